@@ -1,0 +1,44 @@
+"""Complement naive Bayes: choose the class whose rivals fit the document worst.
+
+A small class has few words to estimate from, but "all the other classes" always has
+plenty. So this variant (Rennie, Shih, Teevan and Karger, 2003) suits uneven classes.
+A prime, as in n' and T', means "over all the other classes".
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from ..bow.vectors import Vector
+from .counts import Label
+from .model import NaiveBayes, Power, Ratio, smooth
+
+
+class Complement(NaiveBayes):
+    """Its factors are not probabilities, and it uses no prior."""
+
+    def count(self, term: str, label: Label) -> float:
+        """n' = the term's count over all classes, less its count in this one."""
+        return self.counts.vocabulary.get(term, 0) - self.counts.of(term, label)
+
+    def estimate(self, n: float, label: Label) -> Ratio:
+        """1 / P(t|not c) = (T' + alpha V) / (n' + alpha).
+
+        "chinese" is 1 of the 3 words filed elsewhere than under "yes":
+
+        >>> from naivebow.examples import CHINA
+        >>> Complement(CHINA.bags()).factor("chinese", "yes")
+        (9, 2)
+        """
+        T = self._grand_total - self.counts.totals[label]
+        V = len(self.counts.vocabulary)
+        numerator, denominator = smooth(n, T, self.alpha, outcomes=V)
+        return denominator, numerator
+
+    def start(self, vector: Vector, label: Label) -> list[Power]:
+        """An empty product, which is 1. A class with no rival keeps its prior."""
+        return [] if len(self.counts.documents) > 1 else super().start(vector, label)
+
+    @cached_property
+    def _grand_total(self) -> float:
+        return sum(self.counts.totals[label] for label in self.counts.labels)

@@ -1,0 +1,99 @@
+"""What every variant shares: a class's score is one product.
+
+Bayes' rule says that P(class | document) is proportional to P(class) P(document | class).
+The naive step treats terms as independent, which breaks the second part into a factor
+for each term:
+
+    score(c) = start(c) * product of factor(t, c) ** x[t]
+
+Every number here is a ratio left undivided, such as (6, 14). So one formula serves
+floats, exact fractions, and the calculation as a teacher would write it.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from ..bow.vectors import Vector
+from .counts import Counts, Label
+
+Ratio = tuple[float, float]  # numerator, denominator
+Power = tuple[Ratio, float]  # ratio, exponent
+
+
+class NaiveBayes(ABC):
+    """The counts, read with smoothing `alpha`. A variant says how to `estimate` a factor."""
+
+    def __init__(
+        self, counts: Counts, alpha: float = 1, priors: Mapping[Label, Ratio] | None = None
+    ) -> None:
+        if not 0 <= alpha < math.inf:
+            raise ValueError(f"alpha must be a finite number, 0 or more, got {alpha!r}")
+        self.counts = counts
+        self.alpha = alpha
+        self.priors = priors or shares(counts)
+
+    @abstractmethod
+    def estimate(self, n: float, label: Label) -> Ratio:
+        """The factor of a term whose count is n."""
+
+    def count(self, term: str, label: Label) -> float:
+        """The count from which the term's factor is estimated."""
+        return self.counts.of(term, label)
+
+    def factor(self, term: str, label: Label) -> Ratio:
+        """What the term contributes to the class's score."""
+        return self.estimate(self.count(term, label), label)
+
+    def start(self, vector: Vector, label: Label) -> list[Power]:
+        """The part of the score that does not come from the document's terms: the prior."""
+        return [(self.priors[label], 1)]
+
+    def gain(self, n: float, label: Label) -> Ratio:
+        """What a score is multiplied by when a term whose count is n joins the document."""
+        return self.estimate(n, label)
+
+    def exponents(self, vector: Vector) -> Vector:
+        """x, without the terms that were never learned."""
+        return {term: x for term, x in vector.items() if x and term in self.counts.vocabulary}
+
+    def product(self, vector: Vector, label: Label) -> list[Power]:
+        """List all that is multiplied to make the score: here 3/4 * (1/14) ** 2.
+
+        >>> from naivebow.bayes.multinomial import Multinomial
+        >>> from naivebow.examples import CHINA
+        >>> Multinomial(CHINA.bags()).product({"tokyo": 2, "zebra": 1}, "yes")
+        [((3, 4), 1), ((1, 14), 2)]
+        """
+        factors = [(self.factor(term, label), x) for term, x in self.exponents(vector).items()]
+        return self.start(vector, label) + factors
+
+
+def shares(counts: Counts) -> dict[Label, Ratio]:
+    """P(c) = N / all documents: the prior, or belief in a class before any word is read.
+
+    >>> from naivebow.examples import CHINA
+    >>> shares(CHINA.bags())
+    {'no': (1, 4), 'yes': (3, 4)}
+    """
+    documents = sum(counts.documents.values())
+    return {label: (counts.documents[label], documents) for label in counts.labels}
+
+
+def smooth(n: float, total: float, alpha: float, outcomes: int) -> Ratio:
+    """(n + alpha) / (total + alpha * outcomes): a frequency, with Laplace's smoothing.
+
+    Each outcome is credited with alpha sightings that it never had, so that one unseen
+    word cannot multiply all the other evidence by zero.
+
+    >>> smooth(0, total=8, alpha=1, outcomes=6)
+    (1, 14)
+
+    With nothing seen and nothing credited, 0/0 is read as 0:
+
+    >>> smooth(0, total=0, alpha=0, outcomes=6)
+    (0, 1)
+    """
+    return n + alpha, (total + alpha * outcomes) or 1

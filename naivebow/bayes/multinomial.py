@@ -1,0 +1,23 @@
+"""Multinomial naive Bayes: each word of a document is a draw from its class's bag of words."""
+
+from __future__ import annotations
+
+from .counts import Label
+from .model import NaiveBayes, Ratio, smooth
+
+
+class Multinomial(NaiveBayes):
+    """The usual choice. A word that occurs three times is evidence three times."""
+
+    def estimate(self, n: float, label: Label) -> Ratio:
+        """P(t|c) = (n + alpha) / (T + alpha V).
+
+        "chinese" is 5 of the 8 words filed under "yes", and there are 6 words in all:
+
+        >>> from naivebow.examples import CHINA
+        >>> Multinomial(CHINA.bags(), alpha=1).factor("chinese", "yes")
+        (6, 14)
+        """
+        T = self.counts.totals[label]
+        V = len(self.counts.vocabulary)
+        return smooth(n, T, self.alpha, outcomes=V)

@@ -1,0 +1,55 @@
+"""TF-IDF: weigh a term up for being frequent here, and down for being frequent everywhere.
+
+    x[t] = tf(t) * idf(t), and then x is scaled to length 1
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+from .vectors import Vector, unit
+
+
+def term_frequency(bag: Vector, *, sublinear: bool = False) -> Vector:
+    """tf = n, the raw count; or 1 + ln(n), since a tenth mention says less than the first.
+
+    >>> tf = term_frequency({"tea": 1, "milk": 3}, sublinear=True)
+    >>> tf["tea"], round(tf["milk"], 4)  # 1 + ln(1), 1 + ln(3)
+    (1.0, 2.0986)
+    """
+    return {term: 1 + math.log(n) for term, n in bag.items()} if sublinear else bag
+
+
+def inverse_document_frequency(df: float, documents: float, *, smooth: bool = True) -> float:
+    """idf = ln(documents / df) + 1.
+
+    Smoothing imagines one more document that holds every term, so df is never 0. The
+    final + 1 keeps a term that is in every document from vanishing.
+
+    >>> round(inverse_document_frequency(df=3, documents=4), 5)  # ln(5/4) + 1
+    1.22314
+    >>> inverse_document_frequency(df=4, documents=4, smooth=False)
+    1.0
+    """
+    if smooth:
+        df, documents = df + 1, documents + 1
+    if not 0 < df <= documents:
+        raise ValueError("idf needs a term in at least one document, and at most all; smooth it")
+    return math.log(documents / df) + 1
+
+
+def tfidf(
+    bag: Vector, idf: Mapping[str, float], *, sublinear: bool = False, norm: str | None = "l2"
+) -> dict[str, float]:
+    """Weigh a bag of words. Terms with no idf are unknown, and are dropped first.
+
+    >>> idf = {"tea": 1.0, "milk": 2.0}
+    >>> tfidf({"tea": 3, "milk": 2, "zebra": 9}, idf, norm=None)
+    {'tea': 3.0, 'milk': 4.0}
+    >>> tfidf({"tea": 3, "milk": 2, "zebra": 9}, idf)
+    {'tea': 0.6, 'milk': 0.8}
+    """
+    tf = term_frequency(bag, sublinear=sublinear)
+    weights = {term: x * idf[term] for term, x in tf.items() if term in idf}
+    return weights if norm is None else unit(weights, norm)

@@ -1,0 +1,118 @@
+"""Cut a text into tokens, in any script and with no dictionary.
+
+Each character is given a kind, written as one letter. A text then has a shape,
+and a small pattern over the shape says where the tokens are:
+
+    text    buy 2 手机!
+    shape   www w uup
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Container, Iterable
+from functools import lru_cache
+
+# Saved with each model. Raise it whenever some text would get other tokens.
+TOKENIZER_VERSION = 1
+
+UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
+
+# The soft hyphen and the variation selectors change only how a text is drawn.
+DRAWING_HINTS = dict.fromkeys([0xAD, *range(0xFE00, 0xFE10)])
+
+TOKEN_SHAPES = r"""
+    (?P<word>         w (?: j* [wm] )* )
+  | (?P<unspaced>     u [um]* )
+  | (?P<emoji>        ff? | e m* (?: j e m* )* )
+  | (?P<punctuation>  p )
+"""
+
+
+def tokenize(text: str, *, lowercase: bool = True, punctuation: bool = False) -> list[str]:
+    """List the words and emoji of a text, and on request its punctuation.
+
+    >>> tokenize("Plan B is ＦＲＥＥ! 👍")
+    ['plan', 'b', 'is', 'free', '👍']
+    >>> tokenize("किताब अच्छी है")
+    ['किताब', 'अच्छी', 'है']
+
+    Chinese, Japanese and Thai put no spaces between words. Most Chinese words have
+    one or two characters, so the characters and their adjacent pairs include them:
+
+    >>> tokenize("买iPhone手机!", punctuation=True)
+    ['买', 'iphone', '手', '机', '手机', '!']
+    """
+    text = normalize(text, lowercase=lowercase)
+    tokens = []
+    for match in re.finditer(TOKEN_SHAPES, "".join(map(kind, text)), re.VERBOSE):
+        piece = text[match.start() : match.end()]
+        if match.lastgroup == "unspaced":
+            tokens += characters_and_pairs(piece)
+        elif match.lastgroup != "punctuation" or punctuation:
+            tokens.append(piece)
+    return tokens
+
+
+def normalize(text: str, *, lowercase: bool = True) -> str:
+    """Give one spelling to texts that read the same: NFKC, and case folding.
+
+    >>> normalize("Straße ①")
+    'strasse 1'
+    """
+    text = unicodedata.normalize("NFKC", text.translate(DRAWING_HINTS))
+    # Folding can split a letter from its accent, so compose once more.
+    return unicodedata.normalize("NFKC", text.casefold()) if lowercase else text
+
+
+@lru_cache(maxsize=1 << 16)
+def kind(character: str) -> str:
+    """Name a character's kind: word, unspaced, mark, joiner, emoji, flag or punctuation.
+
+    >>> [kind(character) for character in "a猫👍! "]
+    ['w', 'u', 'e', 'p', ' ']
+    """
+    category = unicodedata.category(character)
+    name = unicodedata.name(character, "")
+    if category[0] == "M" or name.startswith("EMOJI MODIFIER"):
+        return "m"  # An accent, a vowel sign or a skin tone belongs to what it follows.
+    if name in ("ZERO WIDTH JOINER", "ZERO WIDTH NON-JOINER"):
+        return "j"
+    if category[0] in "LN":
+        return "u" if category != "Nd" and name.startswith(UNSPACED_SCRIPTS) else "w"
+    if category == "So":
+        return "f" if name.startswith("REGIONAL INDICATOR") else "e"
+    return "p" if category[0] in "PS" else " "
+
+
+def characters_and_pairs(run: str) -> list[str]:
+    """List the characters of an unspaced run, each with its marks, then adjacent pairs.
+
+    >>> characters_and_pairs("很好看")
+    ['很', '好', '看', '很好', '好看']
+    """
+    characters: list[str] = []
+    for character in run:
+        if characters and kind(character) == "m":
+            characters[-1] += character
+        else:
+            characters.append(character)
+    return characters + [left + right for left, right in zip(characters, characters[1:])]
+
+
+def without(stop_words: Container[str], tokens: Iterable[str]) -> list[str]:
+    """Drop the stop words: words too common to tell one class from another.
+
+    >>> without(ENGLISH_STOP_WORDS, tokenize("This is not a good film"))
+    ['not', 'good', 'film']
+    """
+    return [token for token in tokens if token not in stop_words]
+
+
+# Negations are left out on purpose: "not good" must not become "good".
+ENGLISH_STOP_WORDS = frozenset(
+    """a about also am an and are as at be been being by did do does for from had has have
+    he her here him his i if in into is it its me my of on or our she so than that the their
+    them then there these they this those to too us was we were with you your""".split()
+)

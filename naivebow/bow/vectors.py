@@ -1,0 +1,113 @@
+"""Sparse vectors: plain dicts from term to number, with no zeros stored.
+
+A message uses twenty words out of fifty thousand. A list would spend nearly all its
+room, and every sum nearly all its time, on zeros.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+Vector = Mapping[str, float]
+
+
+def set_of_words(terms: Iterable[str]) -> dict[str, float]:
+    """Record whether each term occurs (词集模型).
+
+    >>> set_of_words(["my", "my", "dog"])
+    {'my': 1, 'dog': 1}
+    """
+    return dict.fromkeys(terms, 1)
+
+
+def bag_of_words(terms: Iterable[str]) -> dict[str, float]:
+    """Record how often each term occurs (词袋模型).
+
+    >>> bag_of_words(["my", "my", "dog"])
+    {'my': 2, 'dog': 1}
+    """
+    return dict(Counter(terms))
+
+
+def add(u: Vector, v: Vector) -> dict[str, float]:
+    """u + v.
+
+    >>> add({"tea": 1, "milk": 2}, {"tea": 3, "milk": -2})
+    {'tea': 4}
+    """
+    total = dict(u)
+    accumulate(total, v)
+    return total
+
+
+def accumulate(total: dict[str, float], v: Vector, times: float = 1) -> None:
+    """total += times * v, in place, so that the cost is the size of v alone.
+
+    >>> total = {"tea": 1}
+    >>> accumulate(total, {"tea": 2, "milk": 1}, times=10)
+    >>> total
+    {'tea': 21, 'milk': 10}
+    """
+    for term, x in v.items():
+        total[term] = value = total.get(term, 0) + times * x
+        if not value:
+            del total[term]
+
+
+def scale(v: Vector, k: float) -> dict[str, float]:
+    """k v.
+
+    >>> scale({"tea": 1, "milk": 2}, 3)
+    {'tea': 3, 'milk': 6}
+    """
+    return {term: k * x for term, x in v.items()} if k else {}
+
+
+def dot(u: Vector, v: Vector) -> float:
+    """u . v = the sum of u[t] v[t].
+
+    >>> dot({"tea": 2, "milk": 5}, {"tea": 3, "cold": 7})
+    6.0
+    """
+    return math.fsum(x * v[term] for term, x in u.items() if term in v)
+
+
+def length(v: Vector, norm: str = "l2") -> float:
+    """|v|: the sum of the sizes ("l1"), or the root of the sum of the squares ("l2").
+
+    >>> length({"tea": 3, "milk": 4}, "l1"), length({"tea": 3, "milk": 4}, "l2")
+    (7.0, 5.0)
+    """
+    if norm not in ("l1", "l2"):
+        raise ValueError(f"norm must be 'l1' or 'l2', got {norm!r}")
+    return math.hypot(*v.values()) if norm == "l2" else math.fsum(map(abs, v.values()))
+
+
+def unit(v: Vector, norm: str = "l2") -> dict[str, float]:
+    """v / |v|, so that a long text and a short one weigh the same. Zero stays zero.
+
+    >>> unit({"tea": 3, "milk": 4}), unit({})
+    ({'tea': 0.6, 'milk': 0.8}, {})
+    """
+    size = length(v, norm)
+    return {term: x / size for term, x in v.items() if x}
+
+
+def cosine(u: Vector, v: Vector) -> float:
+    """u . v / (|u| |v|): 1 for the same mix of words, 0 for no word in common.
+
+    >>> cosine({"tea": 3, "milk": 4}, {"tea": 10})
+    0.6
+    """
+    return dot(unit(u), unit(v))
+
+
+def dense(v: Vector, vocabulary: Iterable[str]) -> list[float]:
+    """Write v as a list, with a column for each term of the vocabulary.
+
+    >>> dense({"tea": 2, "zebra": 1}, ["milk", "tea"])
+    [0, 2]
+    """
+    return [v.get(term, 0) for term in vocabulary]
