@@ -1,0 +1,1 @@
+"""What turns the lessons into a product: input checks, settings, learning, and speed."""

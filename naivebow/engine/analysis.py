@@ -1,0 +1,203 @@
+"""Turn settings into one function from a text to its terms.
+
+The steps, in scikit-learn's order: prepare the text, cut it into tokens, drop the stop
+words, form the n-grams.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, Callable, NamedTuple
+
+from ..bow.ngrams import char_ngrams, char_ngrams_in_words, word_ngrams
+from ..bow.tokenization import ENGLISH_STOP_WORDS, normalize, tokenize, without
+from . import checks, fast_tokens
+
+Analyzer = Callable[[str], list[str]]
+
+LONGEST_NGRAM = 100
+START, END = "<s>", "</s>"  # The default tokenizer can produce neither.
+CHARACTER_ANALYZERS = {"char": char_ngrams, "char_wb": char_ngrams_in_words}
+
+
+class Analysis(NamedTuple):
+    """The checked settings that decide a text's terms.
+
+    >>> Analysis(stop_words=("of",), ngram_range=(1, 2)).build()("Cup of tea")
+    ['cup', 'tea', 'cup tea']
+    """
+
+    analyzer: Any = "word"
+    lowercase: bool = True
+    strip_accents: Any = None
+    preprocessor: Any = None
+    tokenizer: Any = None
+    token_pattern: str | None = None
+    punctuation: bool = False
+    stop_words: tuple[str, ...] | None = None
+    boundaries: bool = False
+    ngram_range: tuple[int, int] = (1, 1)
+
+    @classmethod
+    def checked(cls, params: Mapping[str, Any]) -> Analysis:
+        """Pick these settings out of an estimator's parameters, and check them."""
+        given = {**cls._field_defaults, **{k: params[k] for k in cls._fields if k in params}}
+        for name in ("lowercase", "punctuation", "boundaries"):
+            given[name] = checks.flag(given[name], name)
+        for name, options in [
+            ("analyzer", ("word", *CHARACTER_ANALYZERS)),
+            ("strip_accents", (None, "unicode", "ascii")),
+            ("preprocessor", (None,)),
+            ("tokenizer", (None,)),
+        ]:
+            if not callable(given[name]):
+                given[name] = checks.choice(given[name], f"{name}, if not a function,", options)
+        given["token_pattern"] = _checked_pattern(given["token_pattern"])
+        given["stop_words"] = _checked_stop_words(given["stop_words"])
+        given["ngram_range"] = _checked_range(given["ngram_range"])
+        return cls(**given)
+
+    @property
+    def is_unicode(self) -> bool:
+        """Whether the tokens come from the lesson's tokenizer."""
+        return self.analyzer == "word" and self.tokenizer is None and self.token_pattern is None
+
+    def unused(self) -> dict[str, str]:
+        """Map each setting that can have no effect to the setting that overrides it."""
+        word_steps = ("tokenizer", "token_pattern", "punctuation", "stop_words", "boundaries")
+        overridden = {
+            "preprocessor": ("strip_accents",) * (self.preprocessor is not None),
+            "token_pattern": ("punctuation",) * (self.token_pattern is not None),
+            "tokenizer": ("token_pattern", "punctuation") * (self.tokenizer is not None),
+            "analyzer": word_steps * (self.analyzer != "word")
+            + ("strip_accents", "preprocessor", "ngram_range") * callable(self.analyzer),
+        }
+        return {
+            name: cause
+            for cause, names in overridden.items()
+            for name in names
+            if getattr(self, name) != self._field_defaults[name]
+        }
+
+    def warn(self) -> None:
+        """Warn of settings, and of stop words, that can have no effect."""
+        for name, cause in self.unused().items():
+            warnings.warn(f"{name} is not used with this {cause}; remove one", stacklevel=4)
+        if self.stop_words and self.analyzer == "word":
+            tokens = self._replace(stop_words=None, boundaries=False, ngram_range=(1, 1)).build()
+            if idle := [word for word in self.stop_words if word not in tokens(word)]:
+                warnings.warn(
+                    f"{len(idle)} stop words can never match a token: {idle[:10]}; "
+                    "write them as the tokenizer would",
+                    stacklevel=4,
+                )
+
+    def with_normal_stop_words(self) -> Analysis:
+        """Spell the stop words as the text will be spelled, so that "The" stops "the"."""
+        if not self.stop_words or self.preprocessor or callable(self.strip_accents):
+            return self  # Running a function of the user's twice may not be harmless.
+        words = set(map(self.prepare, self.stop_words))
+        if self.is_unicode:
+            words = {normalize(word, lowercase=self.lowercase) for word in words}
+        return self._replace(stop_words=tuple(sorted(words)))
+
+    def prepare(self, text: str) -> str:
+        """Lower the case and strip the accents, unless a preprocessor replaces both."""
+        if self.preprocessor is not None:
+            return checks.text(self.preprocessor(text), "the preprocessor's result")
+        text = text.lower() if self.lowercase else text
+        if callable(self.strip_accents):
+            return checks.text(self.strip_accents(text), "the result of strip_accents")
+        if self.strip_accents is None or text.isascii():
+            return text
+        decomposed = unicodedata.normalize("NFKD", text)
+        if self.strip_accents == "ascii":
+            return decomposed.encode("ascii", "ignore").decode()
+        return "".join(c for c in decomposed if not unicodedata.combining(c))
+
+    def splitter(self) -> Analyzer:
+        """The function that cuts a prepared text into tokens."""
+        if self.tokenizer is not None:
+            return partial(_terms_from, self.tokenizer)
+        if self.token_pattern == fast_tokens.SKLEARN_PATTERN:
+            return fast_tokens.sklearn_words
+        if self.token_pattern is not None:
+            return re.compile(self.token_pattern).findall
+        if not self.lowercase:
+            return partial(tokenize, lowercase=False, punctuation=self.punctuation)
+        return fast_tokens.words_and_punctuation if self.punctuation else fast_tokens.words
+
+    def build(self) -> Analyzer:
+        """Chain the steps that these settings need, and no others."""
+        if callable(self.analyzer):
+            return partial(_terms_from, self.analyzer)
+        low, high = self.ngram_range
+        steps: list[Callable[[Any], Any]] = []
+        if not self.is_unicode or self.preprocessor or self.strip_accents:
+            steps.append(self.prepare)
+        if self.analyzer != "word":
+            steps.append(partial(CHARACTER_ANALYZERS[self.analyzer], low=low, high=high))
+            return partial(_chain, steps)
+        steps.append(self.splitter())
+        if self.stop_words:
+            steps.append(partial(without, frozenset(self.stop_words)))
+        if high > 1:
+            ngrams = _bounded_ngrams if self.boundaries else word_ngrams
+            steps.append(partial(ngrams, low=low, high=high))
+        return partial(_chain, steps) if len(steps) > 1 else steps[0]
+
+
+def _chain(steps: list[Callable[[Any], Any]], value: Any) -> Any:
+    for step in steps:
+        value = step(value)
+    return value
+
+
+def _bounded_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
+    """Add n-grams such as "<s> who": how a text opens and closes says much about it."""
+    longer = word_ngrams([START, *tokens, END] if tokens else [], max(low, 2), high)
+    return tokens + longer if low == 1 else longer
+
+
+def _terms_from(function: Callable[[str], Any], text: str) -> list[str]:
+    result = function(text)
+    terms = None if isinstance(result, str) or result is None else list(result)
+    if terms is None or not all(isinstance(term, str) for term in terms):
+        raise checks.InputTypeError(
+            f"a tokenizer or analyzer must return a list of str; got {repr(terms or result)[:80]}"
+        )
+    return terms
+
+
+def _checked_pattern(pattern: Any) -> str | None:
+    if pattern is None:
+        return None
+    try:
+        groups = re.compile(checks.text(pattern, "token_pattern")).groups
+    except (re.error, OverflowError) as error:
+        raise ValueError(f"token_pattern is not a regular expression: {error}") from None
+    if groups > 1:
+        raise ValueError(f"token_pattern has {groups} capture groups; write all but one as (?:...)")
+    return str(pattern)
+
+
+def _checked_stop_words(words: Any) -> tuple[str, ...] | None:
+    if words is None:
+        return None
+    if isinstance(words, str):
+        checks.choice(words, "stop_words, if not a list,", ["english"])
+        words = ENGLISH_STOP_WORDS
+    if checks.iterate(words, "stop_words") is words:
+        raise checks.InputTypeError("stop_words can be read only once; pass a list")
+    return tuple(sorted({checks.text(word, "a stop word") for word in words})) or None
+
+
+def _checked_range(sizes: Any) -> tuple[int, int]:
+    if not isinstance(sizes, (tuple, list)) or len(sizes) != 2:
+        raise ValueError(f"ngram_range must be a pair, such as (1, 2); got {sizes!r}")
+    low = checks.whole_number(sizes[0], "ngram_range's start", 1, LONGEST_NGRAM)
+    return low, checks.whole_number(sizes[1], "ngram_range's end", low, LONGEST_NGRAM)

@@ -1,0 +1,145 @@
+"""Check input once, at the entrances, and say how to mend it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from ..bayes.counts import Label
+
+LABEL_TYPES = (str, int, float, bool)  # What JSON can store without changing its type.
+LARGEST_NUMBER = 1e100  # Sums and products of such numbers still fit in a float.
+CHUNK = 256  # Checking many items in one call is quick; holding so few takes no memory.
+
+
+class NotFittedError(ValueError, AttributeError):
+    """The model has learned nothing yet."""
+
+
+class InputTypeError(TypeError, ValueError):
+    """Input of the wrong type. Python's habit is a TypeError, scikit-learn's a ValueError."""
+
+
+def iterate(items: Any, name: str) -> Iterator[Any]:
+    """Iterate a column of values, refusing containers that would yield something else."""
+    if type(items) is not list:
+        kind = type(items).__name__
+        if isinstance(items, (str, bytes, bytearray)):
+            raise InputTypeError(f"{name} is one {kind}; pass a list, even of one: [{name[:-1]}]")
+        if isinstance(items, Mapping):
+            raise InputTypeError(f"{name} is a {kind}; pass a list of its keys or of its values")
+        if len(getattr(items, "shape", ())) > 1:
+            raise InputTypeError(f"{name} is a table ({kind}); pass one column, as in table[name]")
+        if not isinstance(items, Iterable) and not hasattr(items, "__getitem__"):
+            raise InputTypeError(f"{name} must be a list or another iterable, got {kind}")
+    return iter(items)
+
+
+def text(value: Any, name: str = "text") -> str:
+    """Check one text."""
+    if isinstance(value, str):
+        return value
+    fix = "decode it first" if isinstance(value, bytes) else "pass a str, or '' for a missing text"
+    raise InputTypeError(f"{name} is {type(value).__name__}, not str; {fix}")
+
+
+def texts(items: Any) -> Iterator[str]:
+    """Check texts as they are read."""
+    for index, item in enumerate(iterate(items, "texts")):
+        yield item if type(item) is str else text(item, f"texts[{index}]")
+
+
+def labels(items: list[Any], like: Label = None, offset: int = 0) -> list[Label]:
+    """Check that labels are plain values of one type: the type of `like`, if it is given."""
+    if not items:
+        return items
+    kinds = set(map(type, items))
+    if kinds in ({str}, {int}) and (like is None or type(like) in kinds):
+        return items
+    plain = [item.tolist() if hasattr(item, "tolist") else item for item in items]
+    like = plain[0] if like is None else like
+    for index, label in enumerate(plain, offset):
+        kind = type(label)
+        if kind not in LABEL_TYPES or (kind is float and not math.isfinite(label)):
+            raise InputTypeError(
+                f"labels[{index}] is {label!r} ({kind.__name__}); "
+                "give each document one label: a str, int, bool or finite float"
+            )
+        if kind is not type(like):
+            raise InputTypeError(
+                f"labels of mixed types: labels[{index}] is {label!r} ({kind.__name__}), but "
+                f"{like!r} is {type(like).__name__}; convert them all to one type"
+            )
+    return plain
+
+
+def examples(
+    text_items: Any, label_items: Any, like: Label = None
+) -> Iterator[tuple[list[str], list[Label]]]:
+    """Read texts and labels side by side, once, in checked chunks."""
+    if isinstance(text_items, (set, frozenset)) or isinstance(label_items, (set, frozenset)):
+        raise InputTypeError("a set has no order, so texts and labels cannot be paired; use lists")
+    text_stream, label_stream = iterate(text_items, "texts"), iterate(label_items, "labels")
+    if text_stream is label_stream:
+        raise ValueError("texts and labels are the same iterator; pass two, as itertools.tee makes")
+    done = 0
+    while True:
+        chunk, answers = list(islice(text_stream, CHUNK)), list(islice(label_stream, CHUNK))
+        if len(chunk) != len(answers):
+            found = [
+                f"{done + len(part)}{' or more' * (len(part) == CHUNK)}" for part in (chunk, answers)
+            ]
+            raise ValueError(f"{found[0]} texts but {found[1]} labels; give each text one label")
+        if not chunk:
+            return
+        if set(map(type, chunk)) != {str}:
+            chunk = [text(item, f"texts[{index}]") for index, item in enumerate(chunk, done)]
+        answers = labels(answers, like, done)
+        yield chunk, answers
+        like, done = answers[0], done + len(chunk)
+
+
+def example_lists(
+    text_items: Any, label_items: Any, like: Label = None
+) -> tuple[list[str], list[Label]]:
+    """Read all the texts and labels, for work that needs more than one pass."""
+    all_texts, all_labels = [], []
+    for chunk, answers in examples(text_items, label_items, like):
+        all_texts += chunk
+        all_labels += answers
+    if not all_texts:
+        raise ValueError("got 0 documents; pass at least one text and its label")
+    return all_texts, all_labels
+
+
+def number(value: Any, name: str, high: float = LARGEST_NUMBER) -> float:
+    """Check a number from 0 to `high`. An int stays an int."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, bool) or not hasattr(value, "__float__"):
+        raise InputTypeError(f"{name} must be a number, got {value!r}")
+    if not 0 <= value <= high:
+        raise ValueError(f"{name} must be a finite number from 0 to {high:g}, got {value!r}")
+    return int(value) if isinstance(value, int) else abs(float(value))
+
+
+def whole_number(value: Any, name: str, low: int, high: float = LARGEST_NUMBER) -> int:
+    """Check an int from `low` to `high`."""
+    checked = number(value, name, high)
+    if not isinstance(checked, int) or checked < low:
+        raise ValueError(f"{name} must be a whole number, {low} or more, got {value!r}")
+    return checked
+
+
+def flag(value: Any, name: str) -> bool:
+    """Check a switch. The string "False" would otherwise count as true."""
+    return bool(choice(value, name, (True, False)))
+
+
+def choice(value: Any, name: str, options: Iterable[Any]) -> Any:
+    """Check that a value is one of the options, and return that option."""
+    for option in options:
+        if value == option:
+            return option
+    raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}")

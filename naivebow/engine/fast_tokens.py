@@ -1,0 +1,103 @@
+"""The lesson's tokens, several times as fast.
+
+The trick: let one `translate` turn each character into its normal form, or into a space
+if it separates tokens, and one `split` do the rest. That is right only for characters
+that do not depend on their neighbours. Any other, such as a combining mark, translates
+to a warning sign, and its text goes to the plain tokenizer.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache, partial
+from itertools import filterfalse
+from operator import add
+
+from ..bow.tokenization import kind, normalize, tokenize
+from .memo import Memo
+
+SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
+NEEDS_CONTEXT = "\0"
+
+# Below U+3000 `_simplify` lets only spaced scripts through, and above it only unspaced ones.
+BORDER = "\u3000"
+RUNS = "([!-\u2fff]+)|([^ -\u2fff]+)"
+
+
+def _simplify(code: int, punctuation: bool) -> str:
+    character = chr(code)
+    normal = normalize(character)
+    first = unicodedata.normalize("NFKD", character)[0]
+    if code > 0xFFFF or kind(first) == "m" or "\u1100" <= first <= "\u11ff" or not normal:
+        return NEEDS_CONTEXT  # The range is Hangul's letters, which join into syllables.
+    pieces = []
+    for part in normal:
+        letter = kind(part)
+        if letter == " " or (letter == "p" and not punctuation):
+            pieces.append(" ")
+        elif letter == "p":
+            pieces.append(f" {part} ")
+        elif letter == ("w" if part < BORDER else "u"):
+            pieces.append(part)
+        else:
+            return NEEDS_CONTEXT
+    return "".join(pieces)
+
+
+_WORDS = Memo(partial(_simplify, punctuation=False))
+_WORDS_AND_PUNCTUATION = Memo(partial(_simplify, punctuation=True))
+_ASCII_WORDS = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) * 2
+_ASCII_SKLEARN = bytes(ord(c if c.isalnum() or c == "_" else " ") for c in map(chr, range(128))) * 2
+_ONE_CHARACTER = frozenset(map(chr, range(128)))
+
+
+def words(text: str) -> list[str]:
+    """The same as `tokenize(text)`.
+
+    >>> words("Buy 手机!")
+    ['buy', '手', '机', '手机']
+    """
+    if text.isascii():
+        return text.encode().translate(_ASCII_WORDS).decode().split()
+    return _split(text, punctuation=False)
+
+
+def words_and_punctuation(text: str) -> list[str]:
+    """The same as `tokenize(text, punctuation=True)`.
+
+    >>> words_and_punctuation("Buy now!")
+    ['buy', 'now', '!']
+    """
+    return _split(text, punctuation=True)
+
+
+def _split(text: str, punctuation: bool) -> list[str]:
+    simple = text.translate(_WORDS_AND_PUNCTUATION if punctuation else _WORDS)
+    if NEEDS_CONTEXT in simple:
+        return tokenize(text, punctuation=punctuation)
+    if simple.isascii():
+        return simple.split()
+    tokens = []
+    for word, run in _compiled(RUNS).findall(simple):
+        if word:
+            tokens.append(word)
+        else:
+            tokens += run
+            tokens += map(add, run, run[1:])
+    return tokens
+
+
+def sklearn_words(text: str) -> list[str]:
+    """The same as `re.findall(SKLEARN_PATTERN, text)`.
+
+    >>> sklearn_words("plan B_2 or C")
+    ['plan', 'B_2', 'or']
+    """
+    if text.isascii():
+        pieces = text.encode().translate(_ASCII_SKLEARN).decode().split()
+        return list(filterfalse(_ONE_CHARACTER.__contains__, pieces))
+    return _compiled(r"\w\w+").findall(text)  # A greedy match ends at a boundary anyway.
+
+
+_compiled = lru_cache(re.compile)  # On first use, to keep the import quick.
