@@ -1,0 +1,102 @@
+"""Naive Bayes text classification in pure Python, written to be read.
+
+>>> from naivebow import TextClassifier, tokenize
+>>> from naivebow.examples import CHINA
+>>> tokenize("Chinese Beijing 北京")
+['chinese', 'beijing', '北', '京', '北京']
+>>> model = TextClassifier().fit(CHINA.texts, CHINA.labels)
+>>> model.predict(["Chinese Chinese Chinese Tokyo Japan"])
+['yes']
+>>> model.exact_scores("Chinese Chinese Chinese Tokyo Japan")
+{'no': Fraction(8, 59049), 'yes': Fraction(81, 268912)}
+
+Read in this order. Each part imports only those above it, and the first two are the whole
+of the theory.
+
+    bow/            lesson 1, text to vector: tokenization, ngrams, vocabulary, vectors, tfidf
+    bayes/          lesson 2, vector to label: counts, model, the four variants, scoring
+    examples.py     three textbook corpora
+    engine/         input checks, settings, learning, and the fast paths
+    explain/        each word's evidence, and the calculation by hand
+    files/          the model format, and readers for labelled text
+    classifier.py   TextClassifier
+    parallel.py     fit_parallel
+    evaluation/     metrics, cross-validation, calibration, tuning, the HTML report
+    compat/         scikit-learn's classes, and from_sklearn
+    cli/            the command line
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .bow.tokenization import tokenize
+from .bow.vocabulary import Vocabulary
+from .classifier import TextClassifier
+from .engine.checks import NotFittedError
+from .files.model_file import ModelFileError
+
+if TYPE_CHECKING:
+    from .compat.importer import from_sklearn
+    from .compat.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
+    from .compat.vectorizers import CountVectorizer, TfidfTransformer, TfidfVectorizer
+    from .evaluation.calibrating import calibrate
+    from .evaluation.cross_validation import cross_validate, suspect_labels
+    from .evaluation.metrics import evaluate, measure
+    from .evaluation.tuning import tune
+    from .files.datasets import read_examples, read_texts
+    from .files.lines import DataError
+    from .parallel import fit_parallel
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "BernoulliNB",
+    "ComplementNB",
+    "CountVectorizer",
+    "DataError",
+    "ModelFileError",
+    "MultinomialNB",
+    "NotFittedError",
+    "TextClassifier",
+    "TfidfTransformer",
+    "TfidfVectorizer",
+    "Vocabulary",
+    "calibrate",
+    "cross_validate",
+    "evaluate",
+    "fit_parallel",
+    "from_sklearn",
+    "measure",
+    "read_examples",
+    "read_texts",
+    "suspect_labels",
+    "tokenize",
+    "tune",
+]
+
+# These are imported on first use, so that a program that only predicts starts quickly.
+_LATER = {
+    ".compat.importer": "from_sklearn",
+    ".compat.naive_bayes": "BernoulliNB ComplementNB MultinomialNB",
+    ".compat.vectorizers": "CountVectorizer TfidfTransformer TfidfVectorizer",
+    ".evaluation.calibrating": "calibrate",
+    ".evaluation.cross_validation": "cross_validate suspect_labels",
+    ".evaluation.metrics": "evaluate measure",
+    ".evaluation.tuning": "tune",
+    ".files.datasets": "read_examples read_texts",
+    ".files.lines": "DataError",
+    ".parallel": "fit_parallel",
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _LATER.items():
+        if name in names.split():
+            return getattr(import_module(module, __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -39,22 +39,19 @@ class PackedTable:
         complement: bool,
     ) -> None:
         shifts = [LANE_BITS * lane for lane in range(1, len(columns) + 1)]
-        every_class = sum(1 << shift for shift in shifts)
-        weight = weights or dict.fromkeys(vocabulary, 1) if complement or weights else {}
         if complement:
+            weight = weights or dict.fromkeys(vocabulary, 1)
             self.rows = _complement_rows(vocabulary, columns, lifts[0], weight, shifts)
-            largest = abs(lifts[0][max(vocabulary.values())])
+        elif weights:
+            self.rows = _weighted_rows(vocabulary, columns, lifts, weights, shifts)
         else:
-            self.rows = (
-                _weighted_rows(vocabulary, columns, lifts, weight, shifts)
-                if weights
-                else _rows(vocabulary, columns, lifts, shifts)
-            )
-            largest = max(lift[max(c.values(), default=0)] for c, lift in zip(columns, lifts))
+            self.rows = _rows(vocabulary, columns, lifts, shifts)
+        tables = [vocabulary] if complement else columns
+        largest = max(abs(lift[max(t.values(), default=0)]) for t, lift in zip(tables, lifts))
         largest_lane = max(largest, ONE) * max(weights.values() if weights else [1])
-        self.capacity = int(2 ** (LANE_BITS - 2) / max(largest_lane, 1))
+        self.capacity = int(2 ** (LANE_BITS - 2) / largest_lane)
         # Starting each lane at half its range stops a negative lane borrowing from the next.
-        self.halves = (every_class + 1) << (LANE_BITS - 1)
+        self.halves = sum(1 << shift for shift in [0, *shifts]) << (LANE_BITS - 1)
         self.lanes = Struct(f"<{len(columns) + 1}q")
 
     def sums(self, terms: Collection[str]) -> Sequence[int]:

@@ -1,0 +1,130 @@
+"""The settings that decide which terms count, and how much."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable, Mapping
+from operator import mul
+from typing import Any, NamedTuple
+
+from ..bow.tfidf import inverse_document_frequency, term_frequency, tfidf
+from ..bow.vectors import Vector, length, set_of_words
+from ..bow.vocabulary import Vocabulary, prune
+from . import checks
+
+# Floats that are multiples of this add up exactly, in any order, until they reach 2 ** 37.
+QUANTUM = 2.0**-16
+
+
+def normalized_weight(distinct_terms: int) -> float:
+    """1 / sqrt(k): the value of each of k terms in a set of words scaled to length 1.
+
+    >>> normalized_weight(4)
+    0.5
+    """
+    return max(round(1 / math.sqrt(distinct_terms or 1) / QUANTUM), 1) * QUANTUM
+
+
+class Pruning(NamedTuple):
+    """Which terms form the vocabulary: a fixed list, or those that pass the lesson's `prune`."""
+
+    vocabulary: tuple[str, ...] | None = None
+    min_df: float = 1
+    max_df: float = 1.0
+    max_features: int | None = None
+
+    @classmethod
+    def checked(cls, params: Mapping[str, Any]) -> Pruning:
+        """Pick these settings out of an estimator's parameters, and check them."""
+        most = params["max_features"]
+        return cls(
+            None if params["vocabulary"] is None else _checked_vocabulary(params["vocabulary"]),
+            _checked_bound(params["min_df"], "min_df"),
+            _checked_bound(params["max_df"], "max_df"),
+            None if most is None else checks.whole_number(most, "max_features", 1),
+        )
+
+    @property
+    def needs_frequencies(self) -> bool:
+        """Whether min_df or max_df can drop a term."""
+        low_is_idle = self.min_df == 0 or (self.min_df == 1 and isinstance(self.min_df, int))
+        high_is_idle = self.max_df == 1 and isinstance(self.max_df, float)
+        return self.vocabulary is None and not (low_is_idle and high_is_idle)
+
+    @property
+    def keeps_all(self) -> bool:
+        """Whether the vocabulary is simply every term seen."""
+        return self.vocabulary is None and self.max_features is None and not self.needs_frequencies
+
+    def terms(self, df: Vector | None, totals: Vector, documents: float) -> Collection[str]:
+        """The vocabulary. `df` may be None unless `needs_frequencies`."""
+        if self.vocabulary is not None:
+            return self.vocabulary
+        if df is None:
+            df = set_of_words(totals)
+        return prune(df, totals, documents, self.min_df, self.max_df, self.max_features)
+
+
+class Tfidf(NamedTuple):
+    """The options of TF-IDF."""
+
+    binary_tf: bool = False
+    sublinear_tf: bool = False
+    use_idf: bool = True
+    smooth_idf: bool = True
+    norm: str | None = "l2"
+
+    @classmethod
+    def checked(cls, params: Mapping[str, Any]) -> Tfidf:
+        """Pick these settings out of an estimator's parameters, and check them."""
+        flags: dict[str, Any] = {
+            name: checks.flag(params.get(name, False), name) for name in cls._fields[:-1]
+        }
+        return cls(**flags, norm=checks.choice(params["norm"], "norm", ("l2", "l1", None)))
+
+    def idf(self, vocabulary: Iterable[str], df: Vector, documents: float) -> dict[str, float]:
+        """Each term's idf, with one logarithm for each distinct document frequency."""
+        if not self.use_idf:
+            return dict.fromkeys(vocabulary, 1.0)
+        frequencies = {term: df.get(term, 0) for term in vocabulary}
+        by_frequency = {
+            n: inverse_document_frequency(n, documents, smooth=self.smooth_idf)
+            for n in set(frequencies.values())
+        }
+        return {term: by_frequency[n] for term, n in frequencies.items()}
+
+    def vector(self, bag: Vector, idf: Vector) -> dict[str, float]:
+        """The lesson's TF-IDF vector."""
+        bag = set_of_words(bag) if self.binary_tf else bag
+        return tfidf(bag, idf, sublinear=self.sublinear_tf, norm=self.norm)
+
+    def factored(self, known_bag: Vector, idf: Vector) -> tuple[Vector, float]:
+        """The same vector as (tf, scale), where x[t] = scale * tf[t] * idf[t].
+
+        The idf belongs to the term and the scale to the document, so each can be
+        applied once, to a sum, and not to every term of every document.
+        """
+        bag = set_of_words(known_bag) if self.binary_tf else known_bag
+        tf = term_frequency(bag, sublinear=self.sublinear_tf)
+        if self.norm is None or not tf:
+            return tf, 1.0
+        weighted = dict(zip(tf, map(mul, tf.values(), map(idf.__getitem__, tf))))
+        return tf, 1 / length(weighted, self.norm)
+
+
+def _checked_bound(value: Any, name: str) -> float:
+    bound = checks.number(value, name)
+    if isinstance(bound, float) and bound > 1:
+        raise ValueError(f"{name}={value!r}: a float is a share, up to 1.0; count with an int")
+    return bound
+
+
+def _checked_vocabulary(given: Any) -> tuple[str, ...]:
+    if isinstance(given, Mapping):
+        if set(given.values()) != set(range(len(given))):
+            raise ValueError(f"the vocabulary's columns must be 0 to {len(given) - 1}, each once")
+        given = sorted(given, key=given.__getitem__)
+    terms = [str(checks.text(term, "a term")) for term in checks.iterate(given, "vocabulary")]
+    if not terms:
+        raise ValueError("the vocabulary is empty; pass some terms, or None to learn them")
+    return tuple(Vocabulary(sorted(terms) if isinstance(given, (set, frozenset)) else terms))

@@ -1,0 +1,45 @@
+"""Write a file all or nothing."""
+
+from __future__ import annotations
+
+import os
+import stat
+from contextlib import suppress
+from typing import Union
+
+Path = Union[str, "os.PathLike[str]"]
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Write a new file beside the old one, then swap it in with one rename.
+
+    A link is followed, and the old file's mode is kept. A device or a pipe cannot be
+    swapped, so it is written to directly.
+    """
+    path = os.fspath(path)
+    try:
+        old = os.stat(path) if os.path.exists(path) else None
+        if old is not None and not stat.S_ISREG(old.st_mode):
+            with open(path, "wb") as stream:
+                stream.write(content)
+        else:
+            _replace(os.path.realpath(path), content, old)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from None  # Name the caller's file.
+
+
+def _replace(target: str, content: bytes, old: os.stat_result | None) -> None:
+    draft = os.path.join(os.path.dirname(target), f".naivebow-{os.urandom(8).hex()}.tmp")
+    try:
+        with open(draft, "xb") as stream:
+            if old is not None:
+                with suppress(OSError, AttributeError):  # Not everyone may give a file away.
+                    os.chown(draft, old.st_uid, old.st_gid)
+                os.chmod(draft, stat.S_IMODE(old.st_mode))
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(draft, target)
+    finally:
+        with suppress(FileNotFoundError):
+            os.remove(draft)

@@ -1,0 +1,69 @@
+"""Learn on many processes or machines: count each batch apart, then add the counts."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from .bayes.counts import Label
+from .classifier import TextClassifier
+from .engine import checks
+from .engine.learner import Learner
+from .engine.settings import Settings
+from .engine.tally import Tally
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+
+def fit_parallel(
+    model: TextClassifier,
+    batches: Iterable[tuple[Iterable[str], Iterable[Label]]],
+    executor: Executor,
+    *,
+    in_flight: int = 16,
+) -> TextClassifier:
+    """Return a new model with `model`'s settings: the same as one `fit` on all the batches.
+
+    At most `in_flight` batches are out at once, so `batches` can be a stream of any length.
+
+    >>> from concurrent.futures import Executor, Future
+    >>> class Inline(Executor):  # In real use: a ProcessPoolExecutor, or Dask's executor.
+    ...     def submit(self, function, *arguments):
+    ...         future = Future()
+    ...         future.set_result(function(*arguments))
+    ...         return future
+    >>> batches = [(["warm tea"], ["a"]), (["cold milk"], ["b"])]
+    >>> fit_parallel(TextClassifier(), batches, Inline()).predict(["milk"])
+    ['b']
+    """
+    in_flight = checks.whole_number(in_flight, "in_flight", 1)
+    fitted = type(model)(**model.get_params())
+    settings = fitted._additive("learn in parallel")
+    learner = Learner(settings)
+    waiting: deque[Future[Tally]] = deque()
+    try:
+        for number, batch in enumerate(checks.iterate(batches, "batches")):
+            if not isinstance(batch, (tuple, list)) or len(batch) != 2:
+                raise checks.InputTypeError(f"batches[{number}] must be a pair: (texts, labels)")
+            waiting.append(executor.submit(_Job(settings, *batch)))
+            if len(waiting) == in_flight:
+                learner.add(waiting.popleft().result())
+        while waiting:
+            learner.add(waiting.popleft().result())
+    finally:
+        for future in waiting:
+            future.cancel()
+    return fitted._adopt(learner)
+
+
+class _Job:
+    """One batch as one opaque object, so that no engine looks inside it for its own keys."""
+
+    def __init__(self, settings: Settings, texts: Any, labels: Any) -> None:
+        self.settings, self.texts, self.labels = settings, texts, labels
+
+    def __call__(self) -> Tally:
+        chunks = checks.examples(self.texts, self.labels)
+        return Tally(self.settings).read(chunks, self.settings.analysis.build())
