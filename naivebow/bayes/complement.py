@@ -19,7 +19,7 @@ class Complement(NaiveBayes):
 
     def count(self, term: str, label: Label) -> float:
         """n' = the term's count over all classes, less its count in this one."""
-        return self.counts.vocabulary.get(term, 0) - self.counts.of(term, label)
+        return self.counts.overall.get(term, 0) - self.counts.of(term, label)
 
     def estimate(self, n: float, label: Label) -> Ratio:
         """1 / P(t|not c) = (T' + alpha V) / (n' + alpha).

@@ -74,15 +74,16 @@ def dot(u: Vector, v: Vector) -> float:
     return math.fsum(x * v[term] for term, x in u.items() if term in v)
 
 
-def length(v: Vector, norm: str = "l2") -> float:
-    """|v|: the sum of the sizes ("l1"), or the root of the sum of the squares ("l2").
+def length(values: Iterable[float], norm: str = "l2") -> float:
+    """|v|: the sum of the values' sizes ("l1"), or the root of the sum of their squares ("l2").
 
-    >>> length({"tea": 3, "milk": 4}, "l1"), length({"tea": 3, "milk": 4}, "l2")
+    >>> v = {"tea": 3, "milk": 4}
+    >>> length(v.values(), "l1"), length(v.values(), "l2")
     (7.0, 5.0)
     """
     if norm not in ("l1", "l2"):
         raise ValueError(f"norm must be 'l1' or 'l2', got {norm!r}")
-    return math.hypot(*v.values()) if norm == "l2" else math.fsum(map(abs, v.values()))
+    return math.hypot(*values) if norm == "l2" else math.fsum(map(abs, values))
 
 
 def unit(v: Vector, norm: str = "l2") -> dict[str, float]:
@@ -91,7 +92,7 @@ def unit(v: Vector, norm: str = "l2") -> dict[str, float]:
     >>> unit({"tea": 3, "milk": 4}), unit({})
     ({'tea': 0.6, 'milk': 0.8}, {})
     """
-    size = length(v, norm)
+    size = length(v.values(), norm)
     return {term: x / size for term, x in v.items() if x}
 
 

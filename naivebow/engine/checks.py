@@ -11,7 +11,11 @@ from ..bayes.counts import Label
 
 LABEL_TYPES = (str, int, float, bool)  # What JSON can store without changing its type.
 LARGEST_NUMBER = 1e100  # Sums and products of such numbers still fit in a float.
-CHUNK = 256  # Checking many items in one call is quick; holding so few takes no memory.
+
+# Documents are checked and counted a chunk at a time. A large chunk is quicker, since each
+# label's table stays in the processor's cache, but of a stream it would hold too much.
+STREAM_CHUNK = 512
+LIST_CHUNK = 1 << 16
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -84,12 +88,13 @@ def examples(
     text_stream, label_stream = iterate(text_items, "texts"), iterate(label_items, "labels")
     if text_stream is label_stream:
         raise ValueError("texts and labels are the same iterator; pass two, as itertools.tee makes")
+    size = LIST_CHUNK if isinstance(text_items, (list, tuple)) else STREAM_CHUNK
     done = 0
     while True:
-        chunk, answers = list(islice(text_stream, CHUNK)), list(islice(label_stream, CHUNK))
+        chunk, answers = list(islice(text_stream, size)), list(islice(label_stream, size))
         if len(chunk) != len(answers):
             found = [
-                f"{done + len(part)}{' or more' * (len(part) == CHUNK)}" for part in (chunk, answers)
+                f"{done + len(part)}{' or more' * (len(part) == size)}" for part in (chunk, answers)
             ]
             raise ValueError(f"{found[0]} texts but {found[1]} labels; give each text one label")
         if not chunk:

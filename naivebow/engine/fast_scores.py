@@ -13,10 +13,10 @@ and from a packed table once enough work has come to pay for building one.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 from itertools import repeat
-from operator import mul, sub
+from operator import add, mul, sub
 
 from ..bayes.bernoulli import Bernoulli
 from ..bayes.complement import Complement
@@ -25,7 +25,7 @@ from ..bayes.model import NaiveBayes
 from ..bayes.scoring import log_product, log_ratio
 from ..bow.vectors import Vector
 from .memo import Memo
-from .packed_table import ONE, PackedTable, fits_in_memory
+from .packed_table import ONE, Lifts, PackedTable, fits_in_memory, weighted
 
 NEAR_TIE = 1e-9
 
@@ -48,13 +48,14 @@ class FastScorer:
         if not self.usable:
             return
         self.unseen = [log_ratio(model.gain(0, label)) for label in labels]
+        self.lifts: list[Lifts]
         if isinstance(model, Bernoulli):
-            self.lifts = [_lifts_by_formula(model, label) for label in labels]
+            self.lifts = [_remembered(partial(_lift_by_formula, model, label)) for label in labels]
         else:
-            self.lifts = [_shared_lifts(model.alpha, self.complement)] * len(labels)
+            self.lifts = [_shared_lifts(model.alpha, self.complement, bool(weights))] * len(labels)
         self.table: PackedTable | None = None
-        # Building takes about as long as looking up this many (term, class) pairs.
-        self.work_before_table = sum(map(len, self.columns)) / 4 + 50
+        # A model that is asked only a few times, as between two writes, never builds one.
+        self.lookups_before_table = sum(map(len, self.columns)) / 16
 
     def of_terms(self, terms: Collection[str], x: float = 1.0) -> list[float] | None:
         """Score a document in which each listed occurrence adds x to its term's exponent."""
@@ -75,6 +76,8 @@ class FastScorer:
         return _unless_tied(scores)
 
     def _add(self, scores: list[float], terms: Collection[str], x: float) -> list[float]:
+        if self.lookups_before_table < 0:
+            self._build_table()
         known, *lifts = self.table.sums(terms) if self.table else self._sums(terms)
         x /= ONE
         return [
@@ -84,27 +87,20 @@ class FastScorer:
 
     def _sums(self, terms: Collection[str]) -> list[int]:
         """Add up the known terms' weights, then each class's lifts, straight from the counts."""
-        vocabulary = self.counts.vocabulary
-        known = list(filter(vocabulary.__contains__, terms))
-        totals = list(map(vocabulary.__getitem__, known)) if self.complement else None
-        weights = self.weights and list(map(self.weights.__getitem__, known))
-        sums = [sum(int(weight * ONE) for weight in weights) if weights else len(known) * ONE]
-        for column, lift in zip(self.columns, self.lifts):
+        known = list(filter(self.counts.vocabulary.__contains__, terms))
+        totals = list(map(self.counts.overall.get, known, repeat(0))) if self.complement else None
+        weights = list(map(self.weights.__getitem__, known)) if self.weights else None
+        sums = [sum(weighted(repeat(ONE, len(known)), weights))]
+        for column, lifts in zip(self.columns, self.lifts):
             counts = map(column.get, known, repeat(0))
-            lifts = map(lift.__getitem__, map(sub, totals, counts) if totals else counts)
-            sums.append(sum(map(int, map(mul, weights, lifts)) if weights else lifts))
-        self._count_work((len(known) + 8) * len(self.columns))
+            sums.append(sum(weighted(lifts(map(sub, totals, counts) if totals else counts), weights)))
+        self.lookups_before_table -= (len(known) + 1) * len(self.columns)
         return sums
 
-    def _count_work(self, lookups: int) -> None:
-        self.work_before_table -= lookups
-        if self.work_before_table < 0:
-            self.work_before_table = math.inf  # Other threads carry on without the table.
-            vocabulary = self.counts.vocabulary
-            if fits_in_memory(len(vocabulary), len(self.columns)):
-                self.table = PackedTable(
-                    vocabulary, self.columns, self.lifts, self.weights, self.complement
-                )
+    def _build_table(self) -> None:
+        self.lookups_before_table = math.inf  # Other threads carry on without it meanwhile.
+        if fits_in_memory(len(self.counts.vocabulary), len(self.columns)):
+            self.table = PackedTable(self.counts, self.lifts, self.weights, self.complement)
 
 
 def _unless_tied(scores: list[float]) -> list[float] | None:
@@ -115,16 +111,25 @@ def _unless_tied(scores: list[float]) -> list[float] | None:
     return scores
 
 
-def _lifts_by_formula(model: NaiveBayes, label: Label) -> Memo[float, int]:
-    unseen = log_ratio(model.gain(0, label))
-    return Memo(lambda n: round((log_ratio(model.gain(n, label)) - unseen) * ONE))
+def _lift_by_formula(model: NaiveBayes, label: Label, n: float) -> float:
+    return (log_ratio(model.gain(n, label)) - log_ratio(model.gain(0, label))) * ONE
 
 
 @lru_cache(maxsize=8)
-def _shared_lifts(alpha: float, inverted: bool) -> Memo[float, int]:
+def _shared_lifts(alpha: float, inverted: bool, with_weights: bool) -> Lifts:
     """Outside Bernoulli, a count enters its factor only as n + alpha.
 
-    So one table serves every class, and stays true while the model keeps learning.
+    So one function serves every class, and stays true while the model keeps learning.
     """
-    log, log_alpha, one = math.log, math.log(alpha), -ONE if inverted else ONE
-    return Memo(lambda n: round((log(n + alpha) - log_alpha) * one))
+
+    def lifts(counts: Iterable[float]) -> Iterator[float]:
+        logs = map(math.log, map(add, counts, repeat(alpha)))
+        return map(mul, map(sub, logs, repeat(math.log(alpha))), repeat(unit))
+
+    unit = float(-ONE if inverted else ONE)
+    # Weighted counts are nearly all different, so remembering them would not pay.
+    return lifts if with_weights else _remembered(lambda n: next(lifts([n])))
+
+
+def _remembered(lift: Callable[[float], float]) -> Lifts:
+    return partial(map, Memo[float, int](lambda n: round(lift(n))).__getitem__)

@@ -83,8 +83,9 @@ def _split(text: str, punctuation: bool) -> list[str]:
         if word:
             tokens.append(word)
         else:
-            tokens += run
-            tokens += map(add, run, run[1:])
+            characters = [*run]
+            tokens += characters
+            tokens += map(add, characters, characters[1:])
     return tokens
 
 

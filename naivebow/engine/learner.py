@@ -5,17 +5,16 @@ Each write checks first and applies after, so a refused write changes nothing.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping
-from itertools import chain
 from typing import NoReturn
 
 from ..bayes.counts import Counts, Label
-from ..bow.vectors import accumulate, scale
+from ..bow.vectors import accumulate
 from . import checks
 from .analysis import Analyzer
 from .settings import Settings
 from .tally import Chunks, Tally
+from .tfidf_tally import tally_tfidf
 
 
 class Learner:
@@ -32,31 +31,11 @@ class Learner:
         """Learn from scratch."""
         learner = cls(settings)
         if settings.weighting == "tfidf":
-            learner._fit_tfidf(chunks, analyze)
+            tally, learner.idf = tally_tfidf(settings, chunks, analyze)
+            learner.add(tally)
         else:
             learner.add(Tally(settings).read(chunks, analyze))
         return learner
-
-    def _fit_tfidf(self, chunks: Chunks, analyze: Analyzer) -> None:
-        """No weight is known until every document has been seen, so their bags are held."""
-        bags: list[Counter[str]] = []
-        labels: list[Label] = []
-        df: Counter[str] = Counter()
-        for texts, chunk_labels in chunks:
-            chunk_bags = list(map(Counter, map(analyze, texts)))
-            df.update(chain.from_iterable(chunk_bags))
-            bags += chunk_bags
-            labels += chunk_labels
-        pruning, options = self.settings.pruning, self.settings.tfidf
-        totals = df
-        if pruning.max_features and not options.binary_tf:
-            totals = Counter(chain.from_iterable(bag.elements() for bag in bags))
-        vocabulary = df if pruning.keeps_all else pruning.terms(df, totals, len(bags))
-        self.idf = options.idf(vocabulary, df, len(bags)) if bags else {}
-        tally = Tally(self.settings)
-        tally.add_tfidf(bags, labels, self.settings, self.idf)
-        self.add(tally)
-        self.frequencies = {term: df[term] for term in self.idf if term in df}
 
     @property
     def any_label(self) -> Label:
@@ -79,7 +58,7 @@ class Learner:
             self._check_frequencies(self.frequencies, batch.frequencies, batch)
             accumulate(self.frequencies, batch.frequencies, -1)
         for label, terms in batch.terms.items():
-            self.counts.add(scale(terms, -1), label, -batch.documents[label])
+            self.counts.subtract(terms, label, batch.documents[label])
 
     def _check_class(self, label: Label, removed: Mapping[str, float], documents: float) -> None:
         learned = self.counts.documents.get(label, 0)
@@ -103,7 +82,7 @@ class Learner:
         for terms in batch.terms.values():
             accumulate(totals, terms)
         for term, n in removed.items():
-            if n > df[term] or (n == df[term]) != (totals[term] == self.counts.vocabulary[term]):
+            if n > df[term] or (n == df[term]) != (totals[term] == self.counts.overall[term]):
                 _refuse(f"the documents that hold {term!r} would not add up")
 
     def view(self, settings: Settings) -> Counts:
@@ -117,9 +96,9 @@ class Learner:
             return counts
         if self.idf is not None:
             return counts.over(self.idf)
-        df = counts.vocabulary if settings.counted_as == "binary" else self.frequencies
+        df = counts.overall if settings.counted_as == "binary" else self.frequencies
         documents = sum(counts.documents.values())
-        return counts.over(settings.pruning.terms(df, counts.vocabulary, documents))
+        return counts.over(settings.pruning.terms(df, counts.overall, documents))
 
 
 def no_terms(documents: float, stop_words: tuple[str, ...] | None) -> ValueError:

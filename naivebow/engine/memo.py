@@ -22,7 +22,7 @@ class Memo(dict[K, V]):
         self.function = function
 
     def __missing__(self, key: K) -> V:
-        value = self.function(key)
-        if len(self) < LIMIT:
-            self[key] = value
+        if len(self) >= LIMIT:
+            self.clear()
+        self[key] = value = self.function(key)
         return value

@@ -11,15 +11,25 @@ into the next.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import repeat
+from operator import lshift, mul, sub
 from struct import Struct
+from typing import Any, Callable
 
+from ..bayes.counts import Counts
 from .memo import Memo
+
+Lifts = Callable[[Iterable[float]], Iterable[Any]]  # From counts to their lifts.
 
 ONE = 1 << 48
 LANE_BITS = 64
 LARGEST_TABLE = 1 << 28  # Bytes of lanes. Past this, scores come straight from the counts.
+
+
+def weighted(lifts: Iterable[Any], weights: Iterable[float] | None) -> Iterable[int]:
+    """Multiply lifts by their terms' weights, if there are any, into whole units."""
+    return lifts if weights is None else map(int, map(mul, lifts, weights))
 
 
 def fits_in_memory(terms: int, classes: int) -> bool:
@@ -32,24 +42,24 @@ class PackedTable:
 
     def __init__(
         self,
-        vocabulary: Mapping[str, float],
-        columns: Sequence[Mapping[str, float]],
-        lifts: Sequence[Mapping[float, int]],
+        counts: Counts,
+        lifts: Sequence[Lifts],
         weights: Mapping[str, float] | None,
         complement: bool,
     ) -> None:
+        columns = [counts.terms[label] for label in counts.labels]
         shifts = [LANE_BITS * lane for lane in range(1, len(columns) + 1)]
         if complement:
-            weight = weights or dict.fromkeys(vocabulary, 1)
-            self.rows = _complement_rows(vocabulary, columns, lifts[0], weight, shifts)
+            self.rows = _complement_rows(counts, lifts[0], weights, shifts)
         elif weights:
-            self.rows = _weighted_rows(vocabulary, columns, lifts, weights, shifts)
+            self.rows = _weighted_rows(columns, lifts[0], weights, shifts)
         else:
-            self.rows = _rows(vocabulary, columns, lifts, shifts)
-        tables = [vocabulary] if complement else columns
-        largest = max(abs(lift[max(t.values(), default=0)]) for t, lift in zip(tables, lifts))
-        largest_lane = max(largest, ONE) * max(weights.values() if weights else [1])
-        self.capacity = int(2 ** (LANE_BITS - 2) / largest_lane)
+            self.rows = _rows(counts.vocabulary, columns, lifts, shifts)
+        largest = ONE
+        for column, lift in zip([counts.overall] if complement else columns, lifts):
+            largest = max(largest, *map(abs, lift([max(column.values(), default=0)])))
+        largest_weight = max(weights.values()) if weights else 1
+        self.capacity = int(2 ** (LANE_BITS - 2) / (largest * largest_weight))
         # Starting each lane at half its range stops a negative lane borrowing from the next.
         self.halves = sum(1 << shift for shift in [0, *shifts]) << (LANE_BITS - 1)
         self.lanes = Struct(f"<{len(columns) + 1}q")
@@ -60,21 +70,19 @@ class PackedTable:
             terms, step = list(terms), self.capacity
             parts = [self.sums(terms[i : i + step]) for i in range(0, len(terms), step)]
             return list(map(sum, zip(*parts)))
-        total = sum(map(self.rows.get, terms, repeat(0)), self.halves) ^ self.halves
+        total = sum(filter(None, map(self.rows.get, terms)), self.halves) ^ self.halves
         return self.lanes.unpack(total.to_bytes(self.lanes.size, "little"))
 
 
 def _rows(
-    vocabulary: Mapping[str, float],
-    columns: Sequence[Mapping[str, float]],
-    lifts: Sequence[Mapping[float, int]],
-    shifts: list[int],
+    vocabulary: set[str], columns: list[dict[str, float]], lifts: Sequence[Lifts], shifts: list[int]
 ) -> dict[str, int]:
     """Visit only the counts above 0. Most terms have just one, and share their row."""
     empty = ONE
     rows = dict.fromkeys(vocabulary, empty)
     for column, lift, shift in zip(columns, lifts, shifts):
-        lanes = {n: lift[n] << shift for n in set(column.values())}
+        distinct = set(column.values())
+        lanes = dict(zip(distinct, map(lshift, lift(distinct), repeat(shift))))
         alone = {n: empty + lane for n, lane in lanes.items()}
         for term, n in column.items():
             row = rows[term]
@@ -83,34 +91,33 @@ def _rows(
 
 
 def _weighted_rows(
-    vocabulary: Mapping[str, float],
-    columns: Sequence[Mapping[str, float]],
-    lifts: Sequence[Mapping[float, int]],
-    weight: Mapping[str, float],
-    shifts: list[int],
+    columns: list[dict[str, float]], lift: Lifts, weights: Mapping[str, float], shifts: list[int]
 ) -> dict[str, int]:
-    rows = {term: int(weight[term] * ONE) for term in vocabulary}
-    for column, lift, shift in zip(columns, lifts, shifts):
-        for term, n in column.items():
-            rows[term] += int(weight[term] * lift[n]) << shift
+    rows = dict(zip(weights, weighted(repeat(ONE), weights.values())))
+    for column, shift in zip(columns, shifts):
+        lanes = weighted(lift(column.values()), map(weights.__getitem__, column))
+        for term, lane in zip(column, lanes):
+            rows[term] += lane << shift
     return rows
 
 
 def _complement_rows(
-    vocabulary: Mapping[str, float],
-    columns: Sequence[Mapping[str, float]],
-    lift: Mapping[float, int],
-    weight: Mapping[str, float],
-    shifts: list[int],
+    counts: Counts, lift: Lifts, weights: Mapping[str, float] | None, shifts: list[int]
 ) -> dict[str, int]:
     """Give every class the lift of the term's whole count, then correct those that have it."""
+
+    def cells(terms: Iterable[str], lifts: Iterable[float]) -> Iterable[int]:
+        return weighted(lifts, map(weights.__getitem__, terms) if weights else None)
+
+    terms, overall = counts.vocabulary, counts.overall
     every_class = sum(1 << shift for shift in shifts)
-    blank = Memo[tuple[float, float], int](
-        lambda key: int(key[0] * ONE) + int(key[0] * lift[key[1]]) * every_class
-    )
-    rows = {term: blank[weight[term], total] for term, total in vocabulary.items()}
-    for column, shift in zip(columns, shifts):
-        for term, n in column.items():
-            w, total = weight[term], vocabulary[term]
-            rows[term] += (int(w * lift[total - n]) - int(w * lift[total])) << shift
+    blank = Memo[tuple[int, int], int](lambda lanes: lanes[0] + lanes[1] * every_class)
+    whole = cells(terms, lift(map(overall.get, terms, repeat(0))))
+    rows = dict(zip(terms, map(blank.__getitem__, zip(cells(terms, repeat(ONE)), whole))))
+    for label, shift in zip(counts.labels, shifts):
+        column = counts.terms[label]
+        totals = list(map(overall.__getitem__, column))
+        others = cells(column, lift(map(sub, totals, column.values())))
+        for term, correction in zip(column, map(sub, others, cells(column, lift(totals)))):
+            rows[term] += correction << shift
     return rows

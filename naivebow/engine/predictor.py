@@ -40,7 +40,7 @@ class Predictor:
 
     def known(self, terms: list[str]) -> int:
         """How many different terms of the document are in the vocabulary."""
-        return len(self.counts.vocabulary.keys() & terms)
+        return len(self.counts.vocabulary.intersection(terms))
 
     def scores(self, terms: list[str]) -> list[float]:
         """ln(score) of each class, calibrated if the model is."""
@@ -60,8 +60,8 @@ class Predictor:
 
     def _tfidf_scores(self, terms: list[str], idf: Vector) -> list[float] | None:
         options = self.settings.tfidf
-        known = list(filter(idf.__contains__, terms))
-        tf, x = options.factored(Counter(known), idf)
+        tf = options.tf(Counter(terms))
+        x = options.scale(tf, tf.values(), idf)
         if options.sublinear_tf or options.binary_tf:
             return self.fast.of_vector(tf, x)
-        return self.fast.of_terms(known, x)
+        return self.fast.of_terms(terms, x)

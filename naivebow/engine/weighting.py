@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping
+from itertools import repeat
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -95,21 +96,17 @@ class Tfidf(NamedTuple):
 
     def vector(self, bag: Vector, idf: Vector) -> dict[str, float]:
         """The lesson's TF-IDF vector."""
-        bag = set_of_words(bag) if self.binary_tf else bag
-        return tfidf(bag, idf, sublinear=self.sublinear_tf, norm=self.norm)
+        return tfidf(self.tf(bag), idf, norm=self.norm)
 
-    def factored(self, known_bag: Vector, idf: Vector) -> tuple[Vector, float]:
-        """The same vector as (tf, scale), where x[t] = scale * tf[t] * idf[t].
+    def tf(self, bag: Vector) -> Vector:
+        """The first of the three parts of x[t] = tf[t] * idf[t] * scale."""
+        return term_frequency(set_of_words(bag) if self.binary_tf else bag, sublinear=self.sublinear_tf)
 
-        The idf belongs to the term and the scale to the document, so each can be
-        applied once, to a sum, and not to every term of every document.
-        """
-        bag = set_of_words(known_bag) if self.binary_tf else known_bag
-        tf = term_frequency(bag, sublinear=self.sublinear_tf)
-        if self.norm is None or not tf:
-            return tf, 1.0
-        weighted = dict(zip(tf, map(mul, tf.values(), map(idf.__getitem__, tf))))
-        return tf, 1 / length(weighted, self.norm)
+    def scale(self, terms: Iterable[str], tf: Iterable[float], idf: Vector) -> float:
+        """The last part. Kept apart, idf and scale can each be applied once, to a sum."""
+        if self.norm is None:
+            return 1.0
+        return 1 / (length(map(mul, tf, map(idf.get, terms, repeat(0))), self.norm) or 1)
 
 
 def _checked_bound(value: Any, name: str) -> float:

@@ -118,7 +118,7 @@ def _learner(content: dict[str, Any], settings: Settings) -> Learner:
         learner.frequencies = None if df is None else _table(df, "document_frequency")
     elif settings.keeps_frequencies:
         learner.frequencies = _table(df, "document_frequency")
-        if learner.frequencies.keys() != counts.vocabulary.keys():
+        if learner.frequencies.keys() != counts.vocabulary:
             raise ValueError("its document frequencies do not match its vocabulary")
     return learner
 
