@@ -38,9 +38,10 @@ from .engine.checks import NotFittedError
 from .files.model_file import ModelFileError
 
 if TYPE_CHECKING:
+    from .compat.count_vectorizer import CountVectorizer
     from .compat.importer import from_sklearn
     from .compat.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
-    from .compat.vectorizers import CountVectorizer, TfidfTransformer, TfidfVectorizer
+    from .compat.tfidf import TfidfTransformer, TfidfVectorizer
     from .evaluation.calibrating import calibrate
     from .evaluation.cross_validation import cross_validate, suspect_labels
     from .evaluation.metrics import evaluate, measure
@@ -78,9 +79,10 @@ __all__ = [
 
 # These are imported on first use, so that a program that only predicts starts quickly.
 _LATER = {
+    ".compat.count_vectorizer": "CountVectorizer",
     ".compat.importer": "from_sklearn",
     ".compat.naive_bayes": "BernoulliNB ComplementNB MultinomialNB",
-    ".compat.vectorizers": "CountVectorizer TfidfTransformer TfidfVectorizer",
+    ".compat.tfidf": "TfidfTransformer TfidfVectorizer",
     ".evaluation.calibrating": "calibrate",
     ".evaluation.cross_validation": "cross_validate suspect_labels",
     ".evaluation.metrics": "evaluate measure",

@@ -108,7 +108,8 @@ class Analysis(NamedTuple):
     def prepare(self, text: str) -> str:
         """Lower the case and strip the accents, unless a preprocessor replaces both."""
         if self.preprocessor is not None:
-            return checks.text(self.preprocessor(text), "the preprocessor's result")
+            prepared = self.preprocessor(text)  # The user's tokenizer may take something else.
+            return prepared if self.tokenizer else checks.text(prepared, "the preprocessed text")
         text = text.lower() if self.lowercase else text
         if callable(self.strip_accents):
             return checks.text(self.strip_accents(text), "the result of strip_accents")

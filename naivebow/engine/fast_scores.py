@@ -40,6 +40,7 @@ class FastScorer:
     def __init__(self, model: NaiveBayes, weights: Mapping[str, float] | None = None) -> None:
         self.counts = model.counts
         self.weights = weights
+        self.table: PackedTable | None = None
         self.complement = isinstance(model, Complement)
         labels = self.counts.labels
         self.columns = [self.counts.terms[label] for label in labels]
@@ -53,7 +54,6 @@ class FastScorer:
             self.lifts = [_remembered(partial(_lift_by_formula, model, label)) for label in labels]
         else:
             self.lifts = [_shared_lifts(model.alpha, self.complement, bool(weights))] * len(labels)
-        self.table: PackedTable | None = None
         # A model that is asked only a few times, as between two writes, never builds one.
         self.lookups_before_table = sum(map(len, self.columns)) / 16
 
@@ -74,6 +74,14 @@ class FastScorer:
         for x in sorted(groups):
             scores = self._add(scores, groups[x], x * scale)
         return _unless_tied(scores)
+
+    def weights_of(self, terms: Iterable[str]) -> Iterable[float]:
+        """Each term's weight, or 0. The table has them, in rows that the sum will need anyway."""
+        if self.table:
+            units = self.table.first_lanes(terms)
+        else:
+            units = weighted(repeat(ONE), map((self.weights or {}).get, terms, repeat(0)))
+        return map(mul, units, repeat(1 / ONE))
 
     def _add(self, scores: list[float], terms: Collection[str], x: float) -> list[float]:
         if self.lookups_before_table < 0:

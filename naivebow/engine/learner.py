@@ -88,9 +88,7 @@ class Learner:
     def view(self, settings: Settings) -> Counts:
         """The counts over the vocabulary that these settings choose."""
         counts = self.counts
-        if not counts.documents:
-            raise ValueError("empty vocabulary: got 0 documents; pass some texts and their labels")
-        if not counts.vocabulary and settings.pruning.vocabulary is None:
+        if not counts.documents or not (counts.vocabulary or settings.pruning.vocabulary):
             raise no_terms(sum(counts.documents.values()), settings.analysis.stop_words)
         if settings.pruning.keeps_all:
             return counts
@@ -103,6 +101,8 @@ class Learner:
 
 def no_terms(documents: float, stop_words: tuple[str, ...] | None) -> ValueError:
     """The error for documents that gave no term at all."""
+    if not documents:
+        return ValueError("empty vocabulary: got 0 documents; pass some texts")
     cause = "no tokens, or too few for an n-gram; check the texts, the tokenizer and ngram_range"
     if stop_words:
         cause = f"no tokens but stop words; check the texts and the {len(stop_words)} stop_words"

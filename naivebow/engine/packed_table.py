@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import repeat
-from operator import lshift, mul, sub
+from operator import and_, lshift, mul, sub
 from struct import Struct
 from typing import Any, Callable
 
@@ -24,6 +24,7 @@ Lifts = Callable[[Iterable[float]], Iterable[Any]]  # From counts to their lifts
 
 ONE = 1 << 48
 LANE_BITS = 64
+FIRST_LANE = (1 << LANE_BITS) - 1
 LARGEST_TABLE = 1 << 28  # Bytes of lanes. Past this, scores come straight from the counts.
 
 
@@ -73,20 +74,25 @@ class PackedTable:
         total = sum(filter(None, map(self.rows.get, terms)), self.halves) ^ self.halves
         return self.lanes.unpack(total.to_bytes(self.lanes.size, "little"))
 
+    def first_lanes(self, terms: Iterable[str]) -> Iterable[int]:
+        """Each term's weight, in units."""
+        return map(and_, map(self.rows.get, terms, repeat(0)), repeat(FIRST_LANE))
+
 
 def _rows(
     vocabulary: set[str], columns: list[dict[str, float]], lifts: Sequence[Lifts], shifts: list[int]
 ) -> dict[str, int]:
     """Visit only the counts above 0. Most terms have just one, and share their row."""
-    empty = ONE
-    rows = dict.fromkeys(vocabulary, empty)
+    rows: dict[str, int] = {}
     for column, lift, shift in zip(columns, lifts, shifts):
         distinct = set(column.values())
         lanes = dict(zip(distinct, map(lshift, lift(distinct), repeat(shift))))
-        alone = {n: empty + lane for n, lane in lanes.items()}
+        alone = {n: ONE + lane for n, lane in lanes.items()}
         for term, n in column.items():
-            row = rows[term]
-            rows[term] = alone[n] if row is empty else row + lanes[n]
+            row = rows.get(term)
+            rows[term] = alone[n] if row is None else row + lanes[n]
+    if len(rows) < len(vocabulary):  # A fixed vocabulary may hold terms that were never seen.
+        rows.update(dict.fromkeys(vocabulary.difference(rows), ONE))
     return rows
 
 

@@ -47,7 +47,7 @@ class Predictor:
         if self.weighting == "count":
             scores = self.fast.of_terms(terms)
         elif self.learner.idf is not None:
-            scores = self._tfidf_scores(terms, self.learner.idf)
+            scores = self._tfidf_scores(terms)
         else:
             present = set(terms)
             x = 1.0 if self.weighting == "binary" else normalized_weight(len(present))
@@ -58,10 +58,10 @@ class Predictor:
         slope, intercepts = self.calibration.line(self.counts, self.known(terms))
         return [slope * s + b for s, b in zip(scores, intercepts)] if slope else intercepts
 
-    def _tfidf_scores(self, terms: list[str], idf: Vector) -> list[float] | None:
+    def _tfidf_scores(self, terms: list[str]) -> list[float] | None:
         options = self.settings.tfidf
         tf = options.tf(Counter(terms))
-        x = options.scale(tf, tf.values(), idf)
+        x = options.scale(tf.values(), self.fast.weights_of(tf))
         if options.sublinear_tf or options.binary_tf:
             return self.fast.of_vector(tf, x)
         return self.fast.of_terms(terms, x)

@@ -23,7 +23,7 @@ class Tally:
         self.weighting = settings.counted_as
         self.documents: dict[Label, float] = {}
         self.terms: dict[Label, dict[str, float]] = {}
-        self.frequencies: Counter[str] | None = Counter() if settings.keeps_frequencies else None
+        self.frequencies: Any = Counter() if settings.keeps_frequencies else None
 
     def read(self, chunks: Chunks, analyze: Analyzer) -> Tally:
         """Count texts, a label's share of each chunk at a time."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping
-from itertools import repeat
+from functools import partial
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from ..bow.tfidf import inverse_document_frequency, term_frequency, tfidf
 from ..bow.vectors import Vector, length, set_of_words
 from ..bow.vocabulary import Vocabulary, prune
 from . import checks
+from .memo import Memo
 
 # Floats that are multiples of this add up exactly, in any order, until they reach 2 ** 37.
 QUANTUM = 2.0**-16
@@ -83,16 +84,12 @@ class Tfidf(NamedTuple):
         }
         return cls(**flags, norm=checks.choice(params["norm"], "norm", ("l2", "l1", None)))
 
-    def idf(self, vocabulary: Iterable[str], df: Vector, documents: float) -> dict[str, float]:
+    def idf(self, df: Vector, documents: float) -> dict[str, float]:
         """Each term's idf, with one logarithm for each distinct document frequency."""
         if not self.use_idf:
-            return dict.fromkeys(vocabulary, 1.0)
-        frequencies = {term: df.get(term, 0) for term in vocabulary}
-        by_frequency = {
-            n: inverse_document_frequency(n, documents, smooth=self.smooth_idf)
-            for n in set(frequencies.values())
-        }
-        return {term: by_frequency[n] for term, n in frequencies.items()}
+            return dict.fromkeys(df, 1.0)
+        formula = partial(inverse_document_frequency, documents=documents, smooth=self.smooth_idf)
+        return dict(zip(df, map(Memo(formula).__getitem__, df.values())))
 
     def vector(self, bag: Vector, idf: Vector) -> dict[str, float]:
         """The lesson's TF-IDF vector."""
@@ -102,11 +99,9 @@ class Tfidf(NamedTuple):
         """The first of the three parts of x[t] = tf[t] * idf[t] * scale."""
         return term_frequency(set_of_words(bag) if self.binary_tf else bag, sublinear=self.sublinear_tf)
 
-    def scale(self, terms: Iterable[str], tf: Iterable[float], idf: Vector) -> float:
+    def scale(self, tf: Iterable[float], idf: Iterable[float]) -> float:
         """The last part. Kept apart, idf and scale can each be applied once, to a sum."""
-        if self.norm is None:
-            return 1.0
-        return 1 / (length(map(mul, tf, map(idf.get, terms, repeat(0))), self.norm) or 1)
+        return 1.0 if self.norm is None else 1 / (length(map(mul, tf, idf), self.norm) or 1)
 
 
 def _checked_bound(value: Any, name: str) -> float:

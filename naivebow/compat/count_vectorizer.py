@@ -1,0 +1,196 @@
+"""scikit-learn's `CountVectorizer`."""
+
+from __future__ import annotations
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, Callable
+
+from ..bow.vectors import Vector, accumulate, set_of_words
+from ..bow.vocabulary import Vocabulary, document_frequency
+from ..engine import checks
+from ..engine.analysis import Analysis, Analyzer
+from ..engine.array import Array
+from ..engine.estimator import Estimator
+from ..engine.fast_tokens import SKLEARN_PATTERN
+from ..engine.learner import no_terms
+from ..engine.weighting import Pruning
+from .rows import Rows, as_rows
+
+
+class CountVectorizer(Estimator):
+    """Turn texts into rows of counts. The arguments and defaults are scikit-learn's.
+
+    >>> from naivebow.examples import DOCUMENTS
+    >>> vectorizer = CountVectorizer()
+    >>> X = vectorizer.fit_transform(DOCUMENTS)
+    >>> vectorizer.get_feature_names_out()
+    ['and', 'document', 'first', 'is', 'one', 'second', 'the', 'third', 'this']
+    >>> for row in X.toarray():
+    ...     print(*row)
+    0 1 1 1 0 0 1 0 1
+    0 1 0 1 0 2 1 0 1
+    1 0 0 0 1 0 1 1 0
+    0 1 1 1 0 0 1 0 1
+    >>> vectorizer.transform(["Something completely new."]).toarray()
+    [[0, 0, 0, 0, 0, 0, 0, 0, 0]]
+
+    The first and last documents have the same row. Bigrams tell them apart:
+
+    >>> bigrams = CountVectorizer(ngram_range=(1, 2), token_pattern=r"\\b\\w+\\b", min_df=1)
+    >>> print(*bigrams.build_analyzer()(DOCUMENTS[3]), sep=", ")
+    is, this, the, first, document, is this, this the, the first, first document
+    >>> for row in bigrams.fit_transform(DOCUMENTS).toarray():
+    ...     print(*row)
+    0 0 1 1 1 1 1 0 0 0 0 0 1 1 0 0 0 0 1 1 0
+    0 0 1 0 0 1 1 0 0 2 1 1 1 0 1 0 0 0 1 1 0
+    1 1 0 0 0 0 0 0 1 0 0 0 1 0 0 1 1 1 0 0 0
+    0 0 1 1 1 1 0 1 0 0 0 0 1 1 0 0 0 0 1 0 1
+    """
+
+    _takes_text = True
+    _columns: Vocabulary | None = None
+
+    def __init__(
+        self,
+        *,
+        input: str = "content",
+        encoding: str = "utf-8",
+        decode_error: str = "strict",
+        strip_accents: str | Callable[[str], str] | None = None,
+        lowercase: bool = True,
+        preprocessor: Callable[[Any], Any] | None = None,
+        tokenizer: Callable[[Any], Iterable[str]] | None = None,
+        stop_words: str | Iterable[str] | None = None,
+        token_pattern: str | None = SKLEARN_PATTERN,
+        ngram_range: tuple[int, int] = (1, 1),
+        analyzer: str | Callable[[Any], Iterable[str]] = "word",
+        max_df: float = 1.0,
+        min_df: float = 1,
+        max_features: int | None = None,
+        vocabulary: Iterable[str] | Mapping[str, int] | None = None,
+        binary: bool = False,
+    ) -> None:
+        self._store(locals())
+
+    def fit(self, raw_documents: Iterable[Any], y: Any = None) -> CountVectorizer:
+        """Learn the vocabulary."""
+        self.fit_transform(raw_documents)
+        return self
+
+    def fit_transform(self, raw_documents: Iterable[Any], y: Any = None) -> Rows:
+        """Learn the vocabulary and count, reading the documents once."""
+        rows = self._learn(raw_documents)
+        self._columns = rows.columns
+        return rows
+
+    def transform(self, raw_documents: Iterable[Any]) -> Rows:
+        """Count the known terms of each document."""
+        columns = self._fitted_columns()
+        is_known = columns.index.__contains__
+        bags = [self._bag(filter(is_known, terms)) for terms in self._terms(raw_documents)]
+        return Rows(bags, columns)
+
+    def inverse_transform(self, X: Any) -> list[Array]:
+        """The terms of each row, in the order of the columns."""
+        columns = self._fitted_columns()
+        vectors = as_rows(X, columns).vectors
+        return [Array(sorted(vector, key=columns.index.__getitem__)) for vector in vectors]
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """The term of each column."""
+        return Array(self._fitted_columns())
+
+    @property
+    def vocabulary_(self) -> dict[str, int]:
+        """The column of each term."""
+        return self._fitted_columns().index
+
+    @property
+    def fixed_vocabulary_(self) -> bool:
+        """Whether the vocabulary was given, not learned."""
+        return self.get_params()["vocabulary"] is not None
+
+    def get_stop_words(self) -> frozenset[str] | None:
+        """The stop words in use."""
+        words = self._analysis().stop_words
+        return frozenset(words) if words else None
+
+    def build_preprocessor(self) -> Callable[[str], str]:
+        """The function that lowers the case and strips the accents."""
+        return self._analysis().prepare
+
+    def build_tokenizer(self) -> Analyzer:
+        """The function that cuts a prepared text into tokens."""
+        return self._analysis().splitter()
+
+    def build_analyzer(self) -> Callable[[Any], list[str]]:
+        """The function from a document to its terms."""
+        analysis, params, cls = self._analysis(), self.get_params(), type(self)
+        if cls.build_preprocessor is not CountVectorizer.build_preprocessor:  # In a subclass.
+            analysis = analysis._replace(preprocessor=self.build_preprocessor())
+        if cls.build_tokenizer is not CountVectorizer.build_tokenizer:
+            analysis = analysis._replace(tokenizer=self.build_tokenizer())
+        source = checks.choice(params["input"], "input", ("content", "file", "filename"))
+        errors = checks.choice(params["decode_error"], "decode_error", ("strict", "ignore", "replace"))
+        return partial(_analyze, analysis.build(), source, params["encoding"], errors)
+
+    def _analysis(self) -> Analysis:
+        analysis = Analysis.checked(self.get_params())
+        if analysis.token_pattern == SKLEARN_PATTERN and "token_pattern" in analysis.unused():
+            return analysis._replace(token_pattern=None)  # A default deserves no warning.
+        return analysis
+
+    def _learn(self, raw_documents: Iterable[Any]) -> Rows:
+        analysis, pruning = self._analysis(), Pruning.checked(self.get_params())
+        analysis.warn()
+        seen: dict[str, str] = {}  # So that all rows share one str for a term.
+        bags = [self._bag(map(seen.setdefault, t, t)) for t in self._terms(raw_documents)]
+        if pruning.vocabulary is not None:
+            if analysis.lowercase and any(term != term.lower() for term in pruning.vocabulary):
+                warnings.warn("lowercase=True, so no capital in vocabulary can match", stacklevel=3)
+        elif not seen:
+            raise no_terms(len(bags), analysis.stop_words)
+        if pruning.keeps_all:
+            return Rows(bags, Vocabulary(sorted(seen)))
+        totals: dict[str, float] = {}
+        for bag in bags if pruning.max_features else ():
+            accumulate(totals, bag)
+        columns = Vocabulary(pruning.terms(document_frequency(bags), totals, len(bags)))
+        return Rows([{t: n for t, n in bag.items() if t in columns.index} for bag in bags], columns)
+
+    def _terms(self, raw_documents: Iterable[Any]) -> Iterator[list[str]]:
+        params, analyze = self.get_params(), self.build_analyzer()
+        checks.flag(params["binary"], "binary")
+        # A function of the user's may take anything, such as a list of ready-made tokens.
+        own = any(callable(params[name]) for name in ("analyzer", "preprocessor", "tokenizer"))
+        for index, document in enumerate(checks.iterate(raw_documents, "texts")):
+            missing = document is None or isinstance(document, (int, float))
+            if missing or (params["input"] == "content" and not own and type(document) is not bytes):
+                checks.text(document, f"texts[{index}]")
+            yield list(analyze(document))
+
+    def _bag(self, terms: Iterable[str]) -> Vector:
+        return set_of_words(terms) if vars(self)["binary"] else Counter(terms)
+
+    def _fitted_columns(self) -> Vocabulary:
+        if self._columns is None:
+            fixed = Pruning.checked(self.get_params()).vocabulary
+            if fixed is None:
+                raise checks.NotFittedError(f"this {type(self).__name__} is not fitted; call fit")
+            self._columns = Vocabulary(fixed)
+        return self._columns
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._columns is not None or self.fixed_vocabulary_
+
+
+def _analyze(analyze: Analyzer, source: str, encoding: str, errors: str, document: Any) -> list[str]:
+    if source == "filename":
+        with open(document, "rb") as file:
+            document = file.read()
+    elif source == "file":
+        document = document.read()
+    return analyze(document.decode(encoding, errors) if isinstance(document, bytes) else document)

@@ -1,0 +1,141 @@
+"""Train with scikit-learn, deploy without it."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NoReturn
+
+from ..bayes.scoring import log_ratio
+from ..classifier import TextClassifier
+from ..engine import checks
+from ..engine.analysis import Analysis
+from ..engine.learner import Learner
+from ..engine.settings import Settings
+from .naive_bayes import SMALLEST_ALPHA
+
+VARIANTS = {"MultinomialNB": "multinomial", "BernoulliNB": "bernoulli", "ComplementNB": "complement"}
+FRONTS = (["CountVectorizer"], ["TfidfVectorizer"], ["CountVectorizer", "TfidfTransformer"])
+
+
+def from_sklearn(pipeline: Any) -> TextClassifier:
+    """Convert a fitted pipeline: a vectorizer, perhaps a TfidfTransformer, and naive Bayes.
+
+    The result gives the same probabilities. What cannot be reproduced is refused by name.
+
+    >>> from types import SimpleNamespace  # In real use: a sklearn.pipeline.Pipeline.
+    >>> from naivebow import CountVectorizer, MultinomialNB
+    >>> vectorizer = CountVectorizer()
+    >>> bayes = MultinomialNB().fit(vectorizer.fit_transform(["warm tea", "cold milk"]), ["a", "b"])
+    >>> pipeline = SimpleNamespace(steps=[("vectorizer", vectorizer), ("bayes", bayes)])
+    >>> from_sklearn(pipeline).predict(["milk"])
+    ['b']
+    """
+    *front, bayes = _steps(pipeline)
+    vectorizer, weigher = front[0], front[-1]
+    terms = list(map(str, vectorizer.get_feature_names_out()))
+    table = bayes.feature_count_.tolist()
+    if len(table[0]) != len(terms):
+        _refuse("steps fitted on different vocabularies")
+    params = {**_analysis(vectorizer), **_weighting(front, bayes), **_estimation(bayes)}
+    pruned = (vectorizer.min_df, repr(vectorizer.max_df), vectorizer.max_features) != (1, "1.0", None)
+    if pruned or vectorizer.vocabulary is not None or not all(map(any, zip(*table))):
+        params["vocabulary"] = terms  # Later learning must not bring the dropped terms back.
+
+    model = TextClassifier(**params)
+    settings = Settings.checked(model.get_params())
+    learner = Learner(settings)
+    labels = checks.labels(bayes.classes_.tolist())
+    for label, documents, row in zip(labels, bayes.class_count_.tolist(), table):
+        if not documents:
+            _refuse(f"the class {label!r}, which has no examples")
+        # Weighted sums can be rounded to just above the number of documents.
+        most = documents if settings.counted_as == "binary" else math.inf
+        vector = {term: _whole(min(n, most)) for term, n in zip(terms, row) if n}
+        learner.counts.add(vector, label, _whole(documents))
+    if settings.weighting == "tfidf":
+        idf = weigher.idf_.tolist() if weigher.use_idf else [1.0] * len(terms)
+        if not all(map(math.isfinite, idf)):
+            _refuse("an infinite idf_, from smooth_idf=False and a term in no document")
+        learner.idf, learner.frequencies = dict(zip(terms, idf)), None
+    _check_agreement(model._adopt(learner), bayes, terms)
+    return TextClassifier.from_json(model.to_json())
+
+
+def _steps(pipeline: Any) -> list[Any]:
+    if not hasattr(pipeline, "steps"):
+        _refuse(f"a {type(pipeline).__name__}: pass a Pipeline, such as a search's best_estimator_")
+    steps = [step for _, step in pipeline.steps if step not in (None, "passthrough")]
+    names = [type(step).__name__ for step in steps]
+    if names[:-1] not in FRONTS or names[-1] not in VARIANTS:
+        _refuse(
+            f"the steps {', '.join(names)}: it takes a TfidfVectorizer, or a CountVectorizer and "
+            f"perhaps a TfidfTransformer, then one of {', '.join(VARIANTS)}"
+        )
+    if not hasattr(steps[-1], "classes_"):
+        raise checks.NotFittedError("the pipeline is not fitted; call its fit first")
+    return steps
+
+
+def _analysis(vectorizer: Any) -> dict[str, Any]:
+    for name in ("analyzer", "preprocessor", "tokenizer", "strip_accents"):
+        if callable(getattr(vectorizer, name)):
+            _refuse(f"a function as {name}, which a model file cannot hold")
+    if vectorizer.input != "content":
+        _refuse(f"input={vectorizer.input!r}: set it to 'content', and pass texts")
+    analysis = Analysis.checked({**vectorizer.get_params(), "stop_words": None})
+    # scikit-learn never matches a stop word that its own preparation would change.
+    stop_words = [word for word in vectorizer.get_stop_words() or () if analysis.prepare(word) == word]
+    analysis = analysis._replace(stop_words=tuple(stop_words) or None)
+    return {k: v for k, v in analysis._asdict().items() if k not in analysis.unused()}
+
+
+def _weighting(front: list[Any], bayes: Any) -> dict[str, Any]:
+    binary, weigher = front[0].binary, front[-1]
+    is_tfidf = hasattr(weigher, "use_idf")
+    dtype = str(getattr(front[0], "dtype", "float64"))
+    if "int64" not in dtype and "int32" not in dtype and "float64" not in dtype:
+        if is_tfidf or "float32" not in dtype:
+            _refuse(f"dtype={dtype}, which rounds the values")
+    if type(bayes).__name__ == "BernoulliNB":
+        if bayes.binarize is None:
+            means_present = binary and not is_tfidf
+        else:
+            means_present = bayes.binarize == 0 or (bayes.binarize < 1 and not is_tfidf)
+        if not means_present:
+            _refuse(f"binarize={bayes.binarize!r}, which does not mean 'the word is present'")
+        return {"weighting": "binary"}
+    if not is_tfidf:
+        return {"weighting": "binary" if binary else "count"}
+    names = ("norm", "use_idf", "smooth_idf", "sublinear_tf")
+    return {"weighting": "tfidf", "binary_tf": binary, **{n: getattr(weigher, n) for n in names}}
+
+
+def _estimation(bayes: Any) -> dict[str, Any]:
+    if getattr(bayes, "norm", False):
+        _refuse("ComplementNB's norm=True")
+    if hasattr(bayes.alpha, "__len__"):
+        _refuse("an alpha for each feature")
+    return {
+        "variant": VARIANTS[type(bayes).__name__],
+        "alpha": bayes.alpha if bayes.force_alpha else max(bayes.alpha, SMALLEST_ALPHA),
+        "fit_prior": bayes.fit_prior,
+        "class_prior": bayes.class_prior,
+    }
+
+
+def _check_agreement(imported: TextClassifier, bayes: Any, terms: list[str]) -> None:
+    """Catch a setting or a fitted attribute that was changed after fitting."""
+    model = imported._reader().model
+    for label, prior, logs in zip(imported.classes_, bayes.class_log_prior_, bayes.feature_log_prob_):
+        pairs = [(model.priors[label], prior), (model.factor(terms[0], label), logs[0])]
+        for ratio, theirs in pairs:
+            if not math.isclose(log_ratio(ratio), theirs, abs_tol=1e-9):
+                _refuse("log probabilities that its alpha, priors and counts do not give; refit it")
+
+
+def _whole(number: float) -> float:
+    return int(number) if number == int(number) else number
+
+
+def _refuse(what: str) -> NoReturn:
+    raise ValueError(f"from_sklearn cannot reproduce {what}")

@@ -1,0 +1,337 @@
+"""scikit-learn's `MultinomialNB`, `BernoulliNB` and `ComplementNB`."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Iterable, Mapping
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+from ..bayes import scoring
+from ..bayes.counts import Counts, Label
+from ..bayes.model import NaiveBayes
+from ..bow.vectors import Vector, accumulate, dense, set_of_words
+from ..bow.vocabulary import Vocabulary
+from ..engine import checks
+from ..engine.array import Array
+from ..engine.estimator import Estimator
+from ..engine.fast_scores import FastScorer
+from ..engine.memo import Memo
+from ..engine.settings import Estimation
+from .rows import Rows, as_rows
+
+NB = TypeVar("NB", bound="_NaiveBayes")
+
+SMALLEST_ALPHA = 1e-10  # With force_alpha=False.
+
+
+class _Fitted:
+    """A lesson's model over a matrix's columns, with the views that are derived from it."""
+
+    def __init__(self, model: NaiveBayes, columns: Vocabulary) -> None:
+        self.model, self.columns = model, columns
+
+    @cached_property
+    def fast(self) -> FastScorer:
+        return FastScorer(self.model)
+
+    @cached_property
+    def feature_count(self) -> Array:
+        counts = self.model.counts
+        return Array(dense(counts.terms[label], self.columns) for label in counts.labels)
+
+    @cached_property
+    def log_factors(self) -> Array:
+        return Array(map(self._log_factors, self.model.counts.labels))
+
+    @cached_property
+    def log_factor_sums(self) -> list[float]:
+        return [math.fsum(row) or 1 for row in self.log_factors]
+
+    def _log_factors(self, label: Label) -> list[float]:
+        logs = Memo[float, float](lambda n: scoring.log_ratio(self.model.estimate(n, label)))
+        return [logs[n] for n in map(partial(self.model.count, label=label), self.columns)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Fitted, (self.model, self.columns)
+
+
+class _NaiveBayes(Estimator):
+    _is_classifier = True
+    _variant: str
+    _state: _Fitted | None = None
+
+    def fit(self: NB, X: Any, y: Iterable[Label], sample_weight: Any = None) -> NB:
+        """Forget everything, and learn these rows."""
+        rows = as_rows(X)
+        labels = _checked_labels(y, len(rows))
+        return self._learn(rows, labels, sample_weight, _blank(labels, rows.columns))
+
+    def partial_fit(
+        self: NB, X: Any, y: Iterable[Label], classes: Any = None, sample_weight: Any = None
+    ) -> NB:
+        """Learn more rows. The first call must list all the `classes`."""
+        state = self._state
+        if state is None and classes is None:
+            raise ValueError("the first call to partial_fit must list every label in classes=")
+        if isinstance(X, Iterable) and not hasattr(X, "shape"):
+            X = list(checks.iterate(X, "X's rows"))
+        rows = as_rows(X, state.columns if state else None)
+        if isinstance(X, list) and any(map(_lost_a_key, X, rows.vectors)):
+            raise ValueError("X has features that the first call had not; TextClassifier can grow")
+        declared = self.classes_ if classes is None else sorted(set(_checked_labels(classes)))
+        if state and declared != self.classes_:
+            raise ValueError(f"classes={declared} differs from the first call's {self.classes_}")
+        labels = _checked_labels(y, len(rows), like=next(iter(declared), None))
+        for label in set(labels).difference(declared):
+            raise ValueError(f"y holds {label!r}, which is not in classes={declared}; declare it")
+        counts = state.model.counts if state else _blank(declared, rows.columns)
+        return self._learn(rows, labels, sample_weight, counts)
+
+    def _learn(self: NB, rows: Rows, labels: list[Label], sample_weight: Any, counts: Counts) -> NB:
+        estimation = self._estimation()
+        estimation.check_classes(len(counts.documents))
+        weights = _checked_weights(sample_weight, len(rows))
+        if not any(weights) and not any(counts.documents.values()):
+            raise ValueError("nothing to learn: X has 0 rows, or every sample_weight is 0")
+        batches: dict[Label, list[tuple[Vector, float]]] = {}
+        for vector, label, weight in zip(self._vectors(rows), labels, weights):
+            batches.setdefault(label, []).append((vector, weight))
+        for label, batch in batches.items():
+            total: dict[str, float] = {}
+            documents: float = 0
+            for vector, weight in batch:
+                accumulate(total, vector, weight)
+                documents += weight
+            counts.add(total, label, documents)
+        self._state = _Fitted(estimation.model(counts), rows.columns)
+        return self
+
+    def _estimation(self) -> Estimation:
+        params = self.get_params()
+        estimation = Estimation.checked({**params, "variant": self._variant})
+        if checks.flag(params["force_alpha"], "force_alpha") or estimation.alpha >= SMALLEST_ALPHA:
+            return estimation
+        warnings.warn(f"force_alpha=False, so alpha is raised to {SMALLEST_ALPHA}", stacklevel=4)
+        return estimation._replace(alpha=SMALLEST_ALPHA)
+
+    def _vectors(self, rows: Rows) -> Iterable[Vector]:
+        return rows.vectors
+
+    def predict_joint_log_proba(self, X: Any) -> Array:
+        """ln(score) of each class, for each row."""
+        state = self._fitted()
+        return Array(
+            state.fast.of_vector(vector) or scoring.log_scores(state.model, vector)
+            for vector in self._vectors(as_rows(X, state.columns))
+        )
+
+    def predict_log_proba(self, X: Any) -> Array:
+        """ln P(class | row), in the order of `classes_`."""
+        return Array(map(scoring.log_posteriors, self.predict_joint_log_proba(X)))
+
+    def predict_proba(self, X: Any) -> Array:
+        """P(class | row), in the order of `classes_`."""
+        return Array(map(scoring.posteriors, self.predict_joint_log_proba(X)))
+
+    def predict(self, X: Any) -> Array:
+        """The best label for each row."""
+        labels = list(self.classes_)
+        return Array(labels[scoring.winner(row)] for row in self.predict_joint_log_proba(X))
+
+    def score(self, X: Any, y: Iterable[Label], sample_weight: Any = None) -> float:
+        """The share of the rows that get their given label."""
+        guesses = self.predict(X)
+        labels = _checked_labels(y, len(guesses), like=self.classes_[0])
+        weights = _checked_weights(sample_weight, len(labels))
+        if not any(weights):
+            raise ValueError("nothing to score: X has 0 rows, or every sample_weight is 0")
+        return sum(w for w, a, b in zip(weights, guesses, labels) if a == b) / sum(weights)
+
+    @property
+    def classes_(self) -> Array:
+        """The labels, sorted."""
+        return Array(self._fitted().model.counts.labels)
+
+    @property
+    def class_count_(self) -> Array:
+        """N for each class."""
+        return Array(map(self._fitted().model.counts.documents.get, self.classes_))
+
+    @property
+    def class_log_prior_(self) -> Array:
+        """ln P(c) for each class."""
+        return Array(scoring.log_ratio(self._fitted().model.priors[c]) for c in self.classes_)
+
+    @property
+    def feature_count_(self) -> Array:
+        """n: a row for each class, with a column for each feature."""
+        return self._fitted().feature_count
+
+    @property
+    def feature_log_prob_(self) -> Array:
+        """ln factor(t, c): a row for each class, with a column for each feature."""
+        return self._fitted().log_factors
+
+    @property
+    def n_features_in_(self) -> int:
+        """V: the number of columns."""
+        return len(self._fitted().columns)
+
+    def _fitted(self) -> _Fitted:
+        if self._state is None:
+            raise checks.NotFittedError(f"this {type(self).__name__} is not fitted; call fit")
+        return self._state
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._state is not None
+
+
+class MultinomialNB(_NaiveBayes):
+    """Multinomial naive Bayes on rows. The arguments and defaults are scikit-learn's.
+
+    >>> from naivebow import CountVectorizer, TfidfVectorizer
+    >>> from naivebow.examples import CHINA, CHINA_TEST
+    >>> for vectorizer in CountVectorizer(), TfidfVectorizer():
+    ...     model = MultinomialNB().fit(vectorizer.fit_transform(CHINA.texts), CHINA.labels)
+    ...     test = vectorizer.transform([CHINA_TEST])
+    ...     print(model.predict(test), round(model.predict_proba(test)[0][1], 5))
+    ['yes'] 0.68976
+    ['yes'] 0.67043
+    """
+
+    _variant = "multinomial"
+
+    def __init__(
+        self,
+        *,
+        alpha: float = 1.0,
+        force_alpha: bool = True,
+        fit_prior: bool = True,
+        class_prior: Iterable[float] | None = None,
+    ) -> None:
+        self._store(locals())
+
+
+class BernoulliNB(_NaiveBayes):
+    """Bernoulli naive Bayes on rows. A feature is present if it is above `binarize`.
+
+    >>> from naivebow import CountVectorizer
+    >>> from naivebow.examples import CHINA, CHINA_TEST
+    >>> vectorizer = CountVectorizer()
+    >>> model = BernoulliNB().fit(vectorizer.fit_transform(CHINA.texts), CHINA.labels)
+    >>> no, yes = model.predict_joint_log_proba(vectorizer.transform([CHINA_TEST]))[0]
+    >>> import math
+    >>> round(math.exp(no) * 729, 9), round(math.exp(yes) * 15625, 9)  # 16/729, 81/15625
+    (16.0, 81.0)
+    """
+
+    _variant = "bernoulli"
+    binarize: float | None
+
+    def __init__(
+        self,
+        *,
+        alpha: float = 1.0,
+        force_alpha: bool = True,
+        binarize: float | None = 0.0,
+        fit_prior: bool = True,
+        class_prior: Iterable[float] | None = None,
+    ) -> None:
+        self._store(locals())
+
+    def _vectors(self, rows: Rows) -> Iterable[Vector]:
+        if self.binarize is not None:
+            threshold = checks.number(self.binarize, "binarize")
+            return [set_of_words(t for t, x in v.items() if x > threshold) for v in rows.vectors]
+        if any(x != 1 for vector in rows.vectors for x in vector.values()):
+            raise ValueError("binarize=None needs X to hold only 0 and 1; set binarize=0.0")
+        return rows.vectors
+
+
+class ComplementNB(_NaiveBayes):
+    """Complement naive Bayes on rows. `norm` scales each class's log factors to sum to 1.
+
+    >>> from naivebow import CountVectorizer
+    >>> from naivebow.examples import CHINA, CHINA_TEST
+    >>> vectorizer = CountVectorizer()
+    >>> model = ComplementNB().fit(vectorizer.fit_transform(CHINA.texts), CHINA.labels)
+    >>> no, yes = model.predict_joint_log_proba(vectorizer.transform([CHINA_TEST]))[0]
+    >>> import math
+    >>> round(math.exp(no) * 27, 6), round(math.exp(yes) * 32, 6)  # 67228/27, 59049/32
+    (67228.0, 59049.0)
+    """
+
+    _variant = "complement"
+    norm: bool
+
+    def __init__(
+        self,
+        *,
+        alpha: float = 1.0,
+        force_alpha: bool = True,
+        fit_prior: bool = True,
+        class_prior: Iterable[float] | None = None,
+        norm: bool = False,
+    ) -> None:
+        self._store(locals())
+
+    def _estimation(self) -> Estimation:
+        estimation = super()._estimation()
+        if checks.flag(self.norm, "norm") and not estimation.alpha:
+            raise ValueError("norm=True cannot scale infinite weights; use an alpha above 0")
+        return estimation
+
+    def predict_joint_log_proba(self, X: Any) -> Array:
+        """ln(score) of each class, for each row. A class with no examples cannot win."""
+        sizes = self.class_count_
+        return Array(
+            [score if size else -math.inf for score, size in zip(self._scaled(row), sizes)]
+            for row in super().predict_joint_log_proba(X)
+        )
+
+    @property
+    def feature_log_prob_(self) -> Array:
+        """ln factor(t, c), scaled if `norm` is set."""
+        state = self._fitted()
+        if not self.norm:
+            return state.log_factors
+        return Array([w / s for w in row] for row, s in zip(state.log_factors, state.log_factor_sums))
+
+    @property
+    def feature_all_(self) -> Array:
+        """Each feature's count over all classes."""
+        return Array(dense(self._fitted().model.counts.overall, self._fitted().columns))
+
+    def _scaled(self, scores: list[float]) -> list[float]:
+        if not self.norm:
+            return scores
+        return [score / total for score, total in zip(scores, self._fitted().log_factor_sums)]
+
+
+def _blank(labels: Iterable[Label], columns: Vocabulary) -> Counts:
+    counts = Counts().over(columns)
+    for label in sorted(set(labels)):
+        counts.add({}, label, documents=0)
+    return counts
+
+
+def _lost_a_key(given: Any, vector: Vector) -> bool:
+    return isinstance(given, Mapping) and sum(map(bool, given.values())) > len(vector)
+
+
+def _checked_labels(y: Any, rows: int | None = None, like: Label = None) -> list[Label]:
+    labels = checks.labels(list(checks.iterate(y, "labels")), like)
+    if rows is not None and len(labels) != rows:
+        raise ValueError(f"X has {rows} rows but y has {len(labels)} labels; give each row one")
+    return labels
+
+
+def _checked_weights(weights: Any, rows: int) -> list[float]:
+    if weights is None or not isinstance(weights, Iterable):
+        return [1 if weights is None else checks.number(weights, "sample_weight")] * rows
+    checked = [checks.number(w, "each sample_weight") for w in checks.iterate(weights, "weights")]
+    if len(checked) != rows:
+        raise ValueError(f"sample_weight has {len(checked)} values for {rows} rows; give one each")
+    return checked
