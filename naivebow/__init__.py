@@ -42,10 +42,10 @@ if TYPE_CHECKING:
     from .compat.importer import from_sklearn
     from .compat.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
     from .compat.tfidf import TfidfTransformer, TfidfVectorizer
-    from .evaluation.calibrating import calibrate
-    from .evaluation.cross_validation import cross_validate, suspect_labels
+    from .evaluation.cross_validation import calibrate, cross_validate, suspect_labels
     from .evaluation.metrics import evaluate, measure
     from .evaluation.tuning import tune
+    from .explain.tfidf_work import show_tfidf
     from .files.datasets import read_examples, read_texts
     from .files.lines import DataError
     from .parallel import fit_parallel
@@ -72,6 +72,7 @@ __all__ = [
     "measure",
     "read_examples",
     "read_texts",
+    "show_tfidf",
     "suspect_labels",
     "tokenize",
     "tune",
@@ -83,10 +84,10 @@ _LATER = {
     ".compat.importer": "from_sklearn",
     ".compat.naive_bayes": "BernoulliNB ComplementNB MultinomialNB",
     ".compat.tfidf": "TfidfTransformer TfidfVectorizer",
-    ".evaluation.calibrating": "calibrate",
-    ".evaluation.cross_validation": "cross_validate suspect_labels",
+    ".evaluation.cross_validation": "calibrate cross_validate suspect_labels",
     ".evaluation.metrics": "evaluate measure",
     ".evaluation.tuning": "tune",
+    ".explain.tfidf_work": "show_tfidf",
     ".files.datasets": "read_examples read_texts",
     ".files.lines": "DataError",
     ".parallel": "fit_parallel",

@@ -239,7 +239,7 @@ class TextClassifier(Estimator):
         """The calculation by hand, in English ("en") or Chinese ("zh"). Print it."""
         from .explain.work import show_work
 
-        return show_work(self._reader(), text, self.analyze(text), lang)
+        return show_work(self._reader(), self.analyze(text), lang)
 
     def top_terms(self, n: int = 10) -> dict[Label, list[tuple[str, float]]]:
         """The n most telling terms of each class, with their evidence against its rivals.

@@ -113,15 +113,23 @@ def exact_scores(model: NaiveBayes, vector: Vector) -> dict[Label, Fraction]:
     {'no': Fraction(8, 59049), 'yes': Fraction(81, 268912)}
     """
     model = exact(model)
-    scores = dict.fromkeys(model.counts.labels, _fraction(1))
-    for label in scores:
-        for (numerator, denominator), x in model.product(vector, label):
-            if x != int(x):
-                raise ValueError(f"a power of {x} is not a fraction; use whole counts")
-            if not denominator:
-                raise ValueError(f"alpha=0 makes {label!r} score infinity; use an alpha above 0")
-            scores[label] *= (_fraction(numerator) / _fraction(denominator)) ** int(x)
-    return scores
+    return {label: exact_product(model.product(vector, label)) for label in model.counts.labels}
+
+
+def exact_product(powers: Iterable[Power]) -> Fraction:
+    """The product of ratio ** x, as a fraction.
+
+    >>> exact_product([((3, 4), 1), ((2, 6), 2)])
+    Fraction(1, 12)
+    """
+    product: Fraction = _fraction(1)
+    for (numerator, denominator), x in powers:
+        if x != int(x):
+            raise ValueError(f"a power of {x} is not a fraction; use whole counts")
+        if not denominator:
+            raise ValueError("alpha=0 makes a score infinite; use an alpha above 0")
+        product *= (_fraction(numerator) / _fraction(denominator)) ** int(x)
+    return product
 
 
 def _fraction(number: float) -> Any:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, Callable, NamedTuple
 
@@ -166,7 +166,7 @@ def _bounded_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
 
 def _terms_from(function: Callable[[str], Any], text: str) -> list[str]:
     result = function(text)
-    terms = None if isinstance(result, str) or result is None else list(result)
+    terms = list(result) if isinstance(result, Iterable) else None
     if terms is None or not all(isinstance(term, str) for term in terms):
         raise checks.InputTypeError(
             f"a tokenizer or analyzer must return a list of str; got {repr(terms or result)[:80]}"

@@ -55,8 +55,14 @@ class Predictor:
         scores = scores or log_scores(self.model, self.vector(terms))
         if self.calibration is None:
             return scores
-        slope, intercepts = self.calibration.line(self.counts, self.known(terms))
+        slope, intercepts = self.line(terms)
         return [slope * s + b for s, b in zip(scores, intercepts)] if slope else intercepts
+
+    def line(self, terms: list[str]) -> tuple[float, list[float]]:
+        """The slope and the intercepts that take this document's scores to calibrated ones."""
+        if self.calibration is None:
+            return 1.0, [0.0] * len(self.labels)
+        return self.calibration.line(self.counts, self.known(terms))
 
     def _tfidf_scores(self, terms: list[str]) -> list[float] | None:
         options = self.settings.tfidf

@@ -1,0 +1,70 @@
+"""A text as HTML, with its words coloured by their evidence."""
+
+from __future__ import annotations
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ..bow.tokenization import kind, normalize
+from ..engine.analysis import END, START
+from .terminal import printable, shorten
+
+FOR, AGAINST = "66,133,244", "245,124,0"  # Blue and orange, which colour-blind eyes tell apart.
+MOST_CHARACTERS = 1500
+MOST_TERMS = 300
+STRONGEST = 50.0  # An infinite weight, which alpha = 0 allows, is drawn as this.
+
+
+def escaped(value: object) -> str:
+    """Make anything safe to put in a page, as text.
+
+    >>> escaped("<b>")
+    '&lt;b&gt;'
+    """
+    return html.escape(printable(value))
+
+
+def highlighted(text: str, evidence: Sequence[tuple[str, float]]) -> str:
+    """Colour each place where a term occurs. Where terms overlap, their weights add up.
+
+    >>> highlighted("Tea & cake", [("tea", 0.5)])
+    '<span style="background:rgba(66,133,244,0.60)" title="+0.50">Tea</span> &amp; cake'
+    """
+    text = unicodedata.normalize("NFC", shorten(" ".join(text.split()), MOST_CHARACTERS))
+    # Terms are spelled in normal form, so search that, and remember where each letter came from.
+    origins = [i for i, character in enumerate(text) for _ in normalize(character)]
+    normal = "".join(map(normalize, text))
+    heat = [0.0] * len(text)
+    for term, weight in evidence[:MOST_TERMS]:
+        spans = list(_occurrences(term, normal))
+        for start, end in spans:
+            for i in {origins[position] for position in range(start, end)}:
+                heat[i] += max(-STRONGEST, min(weight, STRONGEST)) / len(spans)
+    hottest = max(map(abs, heat), default=0)
+    pieces = []
+    for weight, run in groupby(zip(heat, text), key=lambda pair: pair[0]):
+        piece = escaped("".join(character for _, character in run))
+        if weight:
+            colour = f"rgba({FOR if weight > 0 else AGAINST},{0.6 * abs(weight) / hottest:.2f})"
+            piece = f'<span style="background:{colour}" title="{weight:+.2f}">{piece}</span>'
+        pieces.append(piece)
+    return "".join(pieces)
+
+
+def _occurrences(term: str, text: str) -> Iterator[tuple[int, int]]:
+    """Find a term as whole words or, failing that, as part of a word."""
+    words = [normalize(word) for word in term.split() if word not in (START, END)]
+    if not any(words):
+        return
+    pattern = r"\W{0,5}?".join(map(re.escape, words))
+    pattern = "^" * term.startswith(START) + pattern + r"(?=\W*$)" * term.endswith(END)
+    spans = [match.span() for match in re.finditer(pattern, text)]
+    whole = [span for span in spans if not any(_splits_a_word(text, i) for i in span)]
+    yield from whole or spans
+
+
+def _splits_a_word(text: str, position: int) -> bool:
+    return 0 < position < len(text) and {kind(text[position - 1]), kind(text[position])} == {"w"}

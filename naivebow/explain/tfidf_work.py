@@ -1,0 +1,68 @@
+"""One document's TF-IDF, worked by hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..bow.tokenization import tokenize
+from ..bow.vectors import Vector, bag_of_words, length
+from ..bow.vocabulary import document_frequency
+from ..engine import checks
+from ..engine.weighting import Tfidf
+from .board import Board, Chalk, Math, formula, fraction, name, number
+
+MOST_TERMS = 12
+
+
+def show_tfidf(text: str, documents: Iterable[str], lang: str = "en") -> Board:
+    """Work out a text's TF-IDF vector, with the idf of the given documents.
+
+    >>> print(show_tfidf("tea tea milk", ["warm tea", "milk tea"]))
+    1. TF-IDF
+       There are 2 documents.
+       idf(tea) = ln((1+2)/(1+2)) + 1 = 1
+       idf(milk) = ln((1+2)/(1+1)) + 1 = 1.40547
+       length = sqrt(2^2 + 1.40547^2) = 2.44445
+       term  tf  df      idf  tf*idf         x
+       tea    2   2        1       2   0.81818
+       milk   1   1  1.40547  1.40547  0.574962
+    """
+    chalk, options = Chalk(lang), Tfidf()
+    corpus = list(map(tokenize, checks.texts(documents)))
+    df = document_frequency(corpus)
+    bag = bag_of_words(tokenize(checks.text(text)))
+    write_tfidf(chalk, bag, options, options.idf(df, len(corpus)), df, len(corpus))
+    return chalk.board
+
+
+def write_tfidf(
+    chalk: Chalk, bag: Vector, options: Tfidf, idf: Vector, df: Vector | None, documents: float
+) -> None:
+    """Write the step. `df` is None for a model that was imported with its idf alone."""
+    chalk.step("tfidf")
+    chalk.say("corpus", documents=number(documents))
+    tf, x = options.tf(bag), options.vector(bag, idf)
+    if not x:
+        chalk.say("none known")
+        return
+    raw = options._replace(norm=None).vector(bag, idf)
+    shown, hidden = list(x)[:MOST_TERMS], max(len(x) - MOST_TERMS, 0)
+    for term in shown if df is not None and options.use_idf else ():
+        extra = "1+" * options.smooth_idf
+        ratio = fraction(extra + number(documents), extra + number((df or {}).get(term, 0)))
+        working = formula("ln(", ratio, ") + 1")
+        chalk.equation(formula(name("idf"), "(", name(term), ")"), working, number(idf[term]))
+    if options.norm:
+        square = "^2" * (options.norm == "l2")
+        total = formula(" + ".join([number(raw[t]) + square for t in shown] + ["..."] * bool(hidden)))
+        if square:
+            total = Math(f"sqrt({total.text})", rf"\sqrt{{{total.latex}}}")
+        size = length(raw.values(), options.norm)
+        chalk.equation(name(chalk.phrase("length")), total, number(size))
+    rows = [
+        [t, number(tf[t]), "-" if df is None else df.get(t, 0), *(number(v[t]) for v in (idf, raw, x))]
+        for t in shown
+    ]
+    chalk.table([[chalk.phrase("term"), "tf", "df", "idf", "tf*idf", "x"], *rows])
+    if hidden:
+        chalk.say("more terms", count=hidden)

@@ -1,0 +1,201 @@
+"""The classification of one text, as a teacher would write it on the board.
+
+No formula is repeated here: every number comes from the model that scores. A large
+calculation is abridged, and done in logs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Callable
+
+from ..bayes import scoring
+from ..bayes.bernoulli import Bernoulli
+from ..bayes.complement import Complement
+from ..bayes.counts import Label
+from ..bayes.model import NaiveBayes, Power, Ratio
+from ..bow.vectors import bag_of_words
+from ..engine.predictor import Predictor
+from .board import Board, Chalk, Math, formula, fraction, name, number, power
+from .terminal import shorten
+from .tfidf_work import MOST_TERMS, write_tfidf
+
+MOST_CLASSES = 4
+MOST_DIGITS = 120  # In one exact score, before it is reduced.
+
+
+def show_work(predictor: Predictor, terms: list[str], lang: str) -> Board:
+    """Write each step, from the terms to the verdict."""
+    work = _Work(predictor, terms, Chalk(lang))
+    work.write_terms()
+    work.write_counts()
+    work.write_priors()
+    work.write_factors()
+    work.write_scores()
+    work.write_posterior()
+    return work.chalk.board
+
+
+class _Work:
+    def __init__(self, predictor: Predictor, terms: list[str], chalk: Chalk) -> None:
+        self.predictor, self.terms, self.chalk = predictor, terms, chalk
+        self.model = scoring.exact(predictor.model)
+        self.counts = predictor.counts
+        self.vector = self.model.exponents(predictor.vector(terms))
+        self.shown_terms = list(self.vector)[:MOST_TERMS]
+        self.scores = dict(zip(predictor.labels, predictor.scores(terms)))
+        self.labels = sorted(sorted(self.scores, key=lambda c: -self.scores[c])[:MOST_CLASSES])
+        self.products = {c: predictor.model.product(self.vector, c) for c in self.labels}
+        self.exact: dict[Label, Fraction] = {}
+        if all(map(_fits_on_a_board, self.products.values())):
+            for label in self.labels:
+                self.exact[label] = scoring.exact_product(self.model.product(self.vector, label))
+
+    def write_terms(self) -> None:
+        self.chalk.step("terms")
+        known = [t if x == 1 else f"{t} ({number(x)})" for t, x in self.vector.items()]
+        self.chalk.say("known" if known else "none known", terms=_listed(known))
+        if ignored := [term for term in dict.fromkeys(self.terms) if term not in self.vector]:
+            self.chalk.say("ignored", terms=_listed(ignored))
+        learner, documents = self.predictor.learner, sum(self.counts.documents.values())
+        if learner.idf is not None:
+            bag, options = bag_of_words(self.terms), self.predictor.settings.tfidf
+            write_tfidf(self.chalk, bag, options, learner.idf, learner.frequencies, documents)
+
+    def write_counts(self) -> None:
+        chalk, counts = self.chalk, self.counts
+        chalk.step("counts")
+        rows = [[chalk.phrase("class"), *self.labels]]
+        rows.append([chalk.phrase("documents"), *(number(counts.documents[c]) for c in self.labels)])
+        if not isinstance(self.model, Bernoulli):
+            rows.append([chalk.phrase("total"), *(number(counts.totals[c]) for c in self.labels)])
+        for term in self.shown_terms:
+            rows.append([f"n({term})", *(number(counts.of(term, c)) for c in self.labels)])
+        chalk.table(rows)
+        self._abridged("more terms", len(self.vector) - MOST_TERMS)
+        self._abridged("more classes", len(self.scores) - MOST_CLASSES)
+        chalk.say("sizes", V=len(counts.vocabulary), alpha=number(self.model.alpha))
+
+    def write_priors(self) -> None:
+        self.chalk.step("priors")
+        if not self.model.start({}, self.labels[0]):
+            self.chalk.say("no prior")
+            return
+        for label in self.labels:
+            self.chalk.equation(formula("P(", name(label), ")"), _ratio(self.model.priors[label]))
+
+    def write_factors(self) -> None:
+        self.chalk.step("factors")
+        for label in self.labels:
+            for term in self.shown_terms:
+                n = self.model.count(term, label)
+                self._write_estimate(name(term), label, n)
+            self._abridged("more terms", len(self.vector) - MOST_TERMS)
+            if isinstance(self.model, Bernoulli):
+                self._write_absences(label)
+
+    def _write_absences(self, label: Label) -> None:
+        groups: dict[float, list[str]] = {}
+        for term in self.counts.vocabulary.difference(self.vector):
+            groups.setdefault(self.counts.of(term, label), []).append(term)
+        for n, terms in sorted(groups.items())[:MOST_TERMS]:
+            events = [self.chalk.phrase("absent", terms=term) for term in sorted(terms[:4])]
+            if len(terms) > 3:
+                events = [self.chalk.phrase("absent group", terms=len(terms), n=number(n))]
+            for event in events:
+                self._write_estimate(name(event), label, self.counts.documents[label] - n)
+        self._abridged("more terms", len(groups) - MOST_TERMS)
+
+    def _write_estimate(self, event: Math, label: Label, n: float) -> None:
+        left = formula("P(", event, " | ", name(label), ")")
+        if isinstance(self.model, Complement):
+            rivals = name(self.chalk.phrase("not", label=label))
+            left = formula("1/P(", event, " | ", rivals, ")")
+        above, below = _with_smoothing_apart(self.model, lambda model: model.estimate(n, label))
+        self.chalk.equation(left, fraction(above, below), _ratio(self.model.estimate(n, label)))
+
+    def write_scores(self) -> None:
+        self.chalk.step("scores")
+        for label, powers in self.products.items():
+            score = self._of("score", label)
+            if self.exact:
+                factors = [power(_ratio(ratio), x) for ratio, x in powers] or [formula("1")]
+                value = self.exact[label]
+                sides = self._joined(factors, " × "), _reduced(value), number(float(value))
+                self.chalk.equation(score, *sides)
+            else:
+                logs = [
+                    formula(f"{number(x)} × " * (x != 1), "ln(", _ratio(ratio), ")")
+                    for ratio, x in powers
+                ]
+                total = self._joined(logs or [formula("0")], " + ")
+                self.chalk.equation(formula("ln ", score), total, number(scoring.log_product(powers)))
+
+    def write_posterior(self) -> None:
+        chalk, calibrated = self.chalk, self.predictor.calibration is not None
+        if calibrated:
+            chalk.step("calibration")
+            slope, intercepts = self.predictor.line(self.terms)
+            for label in self.labels:
+                intercept = intercepts[self.predictor.labels.index(label)]
+                line = formula(f"{number(slope)} × ln ", self._of("score", label))
+                line = formula(line, f" {'+-'[intercept < 0]} {number(abs(intercept))}")
+                chalk.equation(self._of("calibrated", label), line, number(self.scores[label]))
+        chalk.step("posterior")
+        scores = list(self.scores.values())
+        probabilities = dict(zip(self.scores, scoring.posteriors(scores)))
+        for label in self.labels:
+            above, below = self._of("score", label), name(chalk.phrase("sum"))
+            if calibrated:
+                above = formula(name("exp"), "(", self._of("calibrated", label), ")")
+            elif len(self.exact) == len(scores):
+                above = formula(number(float(self.exact[label])))
+                below = formula(" + ".join(number(float(s)) for s in self.exact.values()))
+            left = formula("P(", name(label), " | ", name(chalk.phrase("text")), ")")
+            chalk.equation(left, fraction(above, below), f"{probabilities[label]:.5f}")
+        chalk.step("verdict")
+        best = self.predictor.labels[scoring.winner(scores)]
+        chalk.say("tie" if scores.count(max(scores)) > 1 else "winner", label=best)
+
+    def _of(self, function: str, label: Label) -> Math:
+        return formula(name(self.chalk.phrase(function)), "(", name(label), ")")
+
+    def _joined(self, pieces: list[Math], sign: str) -> Math:
+        if len(pieces) > MOST_TERMS + 2:
+            rest = self.chalk.phrase("rest", count=len(pieces) - MOST_TERMS - 1)
+            pieces = [*pieces[: MOST_TERMS + 1], name(f"({rest})")]
+        return formula(*[part for piece in pieces for part in (sign, piece)][1:])
+
+    def _abridged(self, phrase: str, count: int) -> None:
+        if count > 0:
+            self.chalk.say(phrase, count=count)
+
+
+def _with_smoothing_apart(model: NaiveBayes, estimate: Callable[[NaiveBayes], Ratio]) -> list[str]:
+    """Write (6, 14) as 5+1 and 8+6. Each side is a count plus a multiple of alpha."""
+    at_1, at_2 = (estimate(type(model)(model.counts, a, model.priors)) for a in (1, 2))
+    steps = [round(two - one) for one, two in zip(at_1, at_2)]
+    return [f"{number(one - k)}+{number(k * model.alpha)}" for one, k in zip(at_1, steps)]
+
+
+def _fits_on_a_board(powers: list[Power]) -> bool:
+    digits = 0.0
+    for ratio, x in powers:
+        if x != int(x) or not ratio[1] or not all(n == 0 or 1e-6 < n < 1e15 for n in ratio):
+            return False
+        digits += x * sum(len(str(n).removesuffix(".0")) for n in ratio)
+    return digits <= MOST_DIGITS
+
+
+def _ratio(ratio: Ratio) -> Math:
+    return formula(number(ratio[0])) if ratio[1] == 1 else fraction(*map(number, ratio))
+
+
+def _reduced(value: Fraction) -> Math:
+    above, below = str(value.numerator), str(value.denominator)
+    return formula(above) if below == "1" else fraction(above, below)
+
+
+def _listed(items: Iterable[str]) -> str:
+    return shorten(", ".join(items), 300)
