@@ -11,7 +11,7 @@ documents. `evaluation/calibrating.py` fits the three other numbers.
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 from ..bayes.counts import Counts, Label
 from ..bayes.model import shares
@@ -25,13 +25,27 @@ class Calibration(NamedTuple):
     damping: float
     offsets: dict[Label, float]
 
-    def line(self, counts: Counts, known_terms: int) -> tuple[float, list[float]]:
-        """The slope, and each class's intercept. With no known term, only the share is left."""
-        log_shares = {label: log_ratio(share) for label, share in shares(counts).items()}
-        if not known_terms:
-            return 0.0, list(log_shares.values())
-        intercepts = [log + self.offsets.get(label, 0) for label, log in log_shares.items()]
-        return self.scale / known_terms**self.damping, intercepts
+    def slope(self, known_terms: int) -> float:
+        """What the log scores are multiplied by."""
+        return float(self.scale / known_terms**self.damping) if known_terms else 0.0
+
+    def on(self, counts: Counts) -> Callable[[int, list[float]], list[float]]:
+        """The function from k and the log scores to the calibrated scores."""
+        priors = log_priors(counts)
+        intercepts = [p + self.offsets.get(label, 0) for p, label in zip(priors, counts.labels)]
+
+        def calibrated(known_terms: int, scores: list[float]) -> list[float]:
+            slope = self.slope(known_terms)
+            if not slope:  # With no evidence to correct, only the share is left.
+                return priors[:]
+            return [slope * score + intercept for score, intercept in zip(scores, intercepts)]
+
+        return calibrated
+
+
+def log_priors(counts: Counts) -> list[float]:
+    """ln share(c), for each class."""
+    return list(map(log_ratio, shares(counts).values()))
 
 
 class Trial(NamedTuple):

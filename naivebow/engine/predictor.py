@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Collection
 
 from ..bayes.scoring import log_scores
 from ..bow.vectors import Vector, bag_of_words, scale, set_of_words
@@ -27,6 +28,7 @@ class Predictor:
         self.labels = self.counts.labels
         self.model = settings.estimation.model(self.counts)
         self.fast = FastScorer(self.model, learner.idf)
+        self._calibrated = calibration.on(self.counts) if calibration else None
 
     def vector(self, terms: list[str]) -> Vector:
         """The document as the lessons see it."""
@@ -42,27 +44,28 @@ class Predictor:
         """How many different terms of the document are in the vocabulary."""
         return len(self.counts.vocabulary.intersection(terms))
 
+    def occurrences(self, terms: list[str]) -> tuple[Collection[str], float]:
+        """The same vector, but for TF-IDF, as terms that each add x to their exponent."""
+        if self.weighting == "count":
+            return terms, 1.0
+        present = set(terms)
+        return present, 1.0 if self.weighting == "binary" else normalized_weight(len(present))
+
     def scores(self, terms: list[str]) -> list[float]:
         """ln(score) of each class, calibrated if the model is."""
-        if self.weighting == "count":
-            scores = self.fast.of_terms(terms)
-        elif self.learner.idf is not None:
+        if self.weighting == "tfidf":
             scores = self._tfidf_scores(terms)
         else:
-            present = set(terms)
-            x = 1.0 if self.weighting == "binary" else normalized_weight(len(present))
-            scores = self.fast.of_terms(present, x)
+            scores = self.fast.of_terms(*self.occurrences(terms))
         scores = scores or log_scores(self.model, self.vector(terms))
-        if self.calibration is None:
-            return scores
-        slope, intercepts = self.line(terms)
-        return [slope * s + b for s, b in zip(scores, intercepts)] if slope else intercepts
+        return self._calibrated(self.known(terms), scores) if self._calibrated else scores
 
     def line(self, terms: list[str]) -> tuple[float, list[float]]:
         """The slope and the intercepts that take this document's scores to calibrated ones."""
-        if self.calibration is None:
-            return 1.0, [0.0] * len(self.labels)
-        return self.calibration.line(self.counts, self.known(terms))
+        zeros, known = [0.0] * len(self.labels), self.known(terms)
+        if self.calibration is None or self._calibrated is None:
+            return 1.0, zeros
+        return self.calibration.slope(known), self._calibrated(known, zeros)
 
     def _tfidf_scores(self, terms: list[str]) -> list[float] | None:
         options = self.settings.tfidf

@@ -1,0 +1,209 @@
+"""Accuracy, precision, recall, F1, and whether the probabilities can be believed."""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ..bayes.counts import Label
+from ..bayes.scoring import posteriors, winner
+from ..classifier import TextClassifier
+from ..engine import checks
+from ..explain.terminal import shorten, table
+
+BINS = 10
+LARGEST_MATRIX = 30  # Classes. Past this, only the commonest confusions are printed.
+
+
+class ClassMetrics(NamedTuple):
+    """One class's results. A share of nothing is 0."""
+
+    precision: float  # Of the documents given this label, the share that deserved it.
+    recall: float  # Of those that deserved it, the share that were given it.
+    f1: float  # The harmonic mean of the two.
+    support: int  # How many deserved it.
+
+
+class Bin(NamedTuple):
+    """The predictions whose confidence fell in one tenth of the scale."""
+
+    documents: int
+    confidence: float
+    accuracy: float
+
+
+class Mistake(NamedTuple):
+    """A document whose label and prediction differ."""
+
+    position: int  # In the input, from 0.
+    text: str
+    label: Label
+    predicted: Label
+    confidence: float  # The probability of `predicted`.
+
+
+class Report:
+    """Predictions, tallied against the right labels. Print it, or read its attributes."""
+
+    def __init__(self) -> None:
+        self.confusion: Counter[tuple[Label, Label]] = Counter()  # (label, predicted): documents
+        self.mistakes: list[Mistake] = []
+        self._bins = [[0.0, 0.0, 0.0] for _ in range(BINS)]
+
+    def _add(self, label: Label, predicted: Label, confidence: float | None = None) -> None:
+        self.confusion[label, predicted] += 1
+        if confidence is not None:
+            sums = self._bins[min(int(confidence * BINS), BINS - 1)]
+            sums[:] = sums[0] + 1, sums[1] + confidence, sums[2] + (label == predicted)
+
+    @property
+    def documents(self) -> int:
+        """How many documents were judged."""
+        return sum(self.confusion.values())
+
+    @property
+    def labels(self) -> list[Label]:
+        """Every label that was right or was predicted, sorted."""
+        return sorted({label for pair in self.confusion for label in pair})
+
+    @property
+    def accuracy(self) -> float:
+        """The share of right predictions."""
+        return sum(n for (a, b), n in self.confusion.items() if a == b) / self.documents
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always answering the commonest label."""
+        return max(metrics.support for metrics in self.classes.values()) / self.documents
+
+    @property
+    def classes(self) -> dict[Label, ClassMetrics]:
+        """Precision, recall and F1 for each label."""
+        deserved: Counter[Label] = Counter()
+        given: Counter[Label] = Counter()
+        for (label, predicted), n in self.confusion.items():
+            deserved[label] += n
+            given[predicted] += n
+        metrics = {}
+        for c in self.labels:
+            right = self.confusion[c, c]
+            precision, recall = right / (given[c] or 1), right / (deserved[c] or 1)
+            f1 = 2 * right / (given[c] + deserved[c])
+            metrics[c] = ClassMetrics(precision, recall, f1, deserved[c])
+        return metrics
+
+    @property
+    def macro_f1(self) -> float:
+        """The mean F1, in which a rare class counts as much as a common one."""
+        return sum(metrics.f1 for metrics in self.classes.values()) / len(self.labels)
+
+    @property
+    def reliability(self) -> list[Bin]:
+        """Confidence beside accuracy, in ten equal bins. Empty bins are left out."""
+        return [Bin(int(n), confidence / n, right / n) for n, confidence, right in self._bins if n]
+
+    @property
+    def calibration_error(self) -> float | None:
+        """The mean gap between confidence and accuracy, or None if no confidence was given."""
+        gaps = [b.documents * abs(b.confidence - b.accuracy) for b in self.reliability]
+        return sum(gaps) / self.documents if gaps else None
+
+    def as_dict(self) -> dict[str, Any]:
+        """Everything, ready for `json.dumps`."""
+        labels = self.labels
+        names = ("documents", "accuracy", "baseline", "macro_f1", "calibration_error")
+        return {
+            **{name: getattr(self, name) for name in names},
+            "classes": {label: metrics._asdict() for label, metrics in self.classes.items()},
+            "confusion": {a: {b: self.confusion[a, b] for b in labels} for a in labels},
+            "mistakes": [mistake._asdict() for mistake in self.mistakes],
+        }
+
+    def __str__(self) -> str:
+        summary = [
+            ["documents", f"{self.documents:,}", ""],
+            ["accuracy", f"{self.accuracy:.4f}", f"(always the commonest label: {self.baseline:.4f})"],
+            ["macro F1", f"{self.macro_f1:.4f}", ""],
+        ]
+        if self.calibration_error is not None:
+            summary.append(["calibration error", f"{self.calibration_error:.4f}", ""])
+        classes = [
+            [shorten(label, 40), *(f"{share:.4f}" for share in metrics[:3]), f"{metrics.support:,}"]
+            for label, metrics in self.classes.items()
+        ]
+        header = ["label", "precision", "recall", "F1", "documents"]
+        return "\n\n".join([table(summary, "<><"), table([header, *classes]), self._matrix()])
+
+    def commonest_confusions(self) -> list[tuple[Label, Label, int]]:
+        """(label, predicted, documents), for when the matrix is too large to read."""
+        wrong = sorted((-n, a, b) for (a, b), n in self.confusion.items() if a != b)
+        return [(a, b, -n) for n, a, b in wrong[:LARGEST_MATRIX]]
+
+    def _matrix(self) -> str:
+        labels = self.labels
+        if len(labels) > LARGEST_MATRIX:
+            return table([("label", "predicted", "documents"), *self.commonest_confusions()], "<<>")
+        names = columns = [shorten(label, 40) for label in labels]
+        if sum(map(len, names)) > 70:  # Too wide for a terminal, so number the columns.
+            columns = [str(i) for i in range(1, len(labels) + 1)]
+            names = [f"{i:>2} {name}" for i, name in zip(columns, names)]
+        rows = [[name, *(self.confusion[a, b] for b in labels)] for name, a in zip(names, labels)]
+        return table([["label \\ predicted", *columns], *rows])
+
+
+def measure(
+    labels: Iterable[Label], predictions: Iterable[Label], confidences: Iterable[float] | None = None
+) -> Report:
+    """Compare any classifier's predictions with the right labels.
+
+    >>> report = measure(["a", "a", "a", "b"], ["a", "a", "b", "b"])
+    >>> report.accuracy, report.baseline, report.classes["b"].precision
+    (0.75, 0.75, 0.5)
+    """
+    right = checks.labels(list(checks.iterate(labels, "labels")))
+    given = checks.labels(list(checks.iterate(predictions, "predictions")), next(iter(right), None))
+    sure: list[float | None] = [None] * len(right)
+    if confidences is not None:
+        sure = [checks.number(confidence, "each confidence", high=1) for confidence in confidences]
+    if not right or not len(right) == len(given) == len(sure):
+        raise ValueError(
+            f"got {len(right)} labels and {len(given)} predictions; pass the same number, "
+            "at least one, and as many confidences if you give any"
+        )
+    report = Report()
+    for row in zip(right, given, sure):
+        report._add(*row)
+    return report
+
+
+def evaluate(
+    model: TextClassifier, texts: Iterable[str], labels: Iterable[Label], *, mistakes: int = 0
+) -> Report:
+    """Judge a model on a stream of documents, keeping its most confident `mistakes`.
+
+    >>> model = TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"])
+    >>> report = evaluate(model, ["tea", "cold tea milk"], ["a", "a"], mistakes=1)
+    >>> report.accuracy, report.mistakes[0].text
+    (0.5, 'cold tea milk')
+    """
+    mistakes = checks.whole_number(mistakes, "mistakes", 0)
+    report, classes, position = Report(), list(model.classes_), 0
+    worst: list[tuple[float, float, int, Mistake]] = []
+    for chunk, answers in checks.examples(texts, labels, classes[0]):
+        for text, label, scores in zip(chunk, answers, model._scores(chunk)):
+            best = winner(scores)
+            confidence = posteriors(scores)[best]
+            report._add(label, classes[best], confidence)
+            if mistakes and label != classes[best]:
+                # Confidence often rounds to 1, so the lead over the runner-up ranks them.
+                lead = scores[best] - max(scores[:best] + scores[best + 1 :], default=0)
+                mistake = Mistake(position, text, label, classes[best], confidence)
+                push = heapq.heappush if len(worst) < mistakes else heapq.heappushpop
+                push(worst, (confidence, lead, -position, mistake))
+            position += 1
+    if not position:
+        raise ValueError("got 0 documents to evaluate; pass at least one text and its label")
+    report.mistakes = [entry[-1] for entry in sorted(worst, reverse=True)]
+    return report

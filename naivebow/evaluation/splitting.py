@@ -1,0 +1,70 @@
+"""Seeded, stratified splits that keep the copies of a text together.
+
+A held-out text with a copy in training would be recognised, not classified.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+
+from ..bayes.counts import Label
+
+Group = list[int]  # The positions of one text's copies.
+
+
+def copies(texts: Sequence[str], seed: int) -> list[Group]:
+    """Group texts that differ at most in letter case and spacing, and shuffle the groups.
+
+    >>> sorted(copies(["Tea", "milk", "tea "], seed=0))
+    [[0, 2], [1]]
+    """
+    by_text: dict[str, Group] = {}
+    for position, text in enumerate(texts):
+        by_text.setdefault(" ".join(text.casefold().split()), []).append(position)
+    groups = list(by_text.values())
+    random.Random(seed).shuffle(groups)
+    return groups
+
+
+def _strata(texts: Sequence[str], labels: Sequence[Label], seed: int) -> list[list[Group]]:
+    by_label: dict[Label, list[Group]] = {}
+    for group in copies(texts, seed):
+        by_label.setdefault(labels[group[0]], []).append(group)
+    return [by_label[label] for label in sorted(by_label)]
+
+
+def assign_folds(texts: Sequence[str], labels: Sequence[Label], folds: int, seed: int) -> list[int]:
+    """Give each document a fold, dealing each label out as evenly as its copies allow.
+
+    >>> assign_folds(["tea", "milk", "ale", "rum"], ["a", "a", "b", "b"], folds=2, seed=0)
+    [0, 1, 0, 1]
+    """
+    assigned, sizes = [0] * len(texts), [0] * min(folds, len(texts))
+    for groups in _strata(texts, labels, seed):
+        if len(groups) < len(sizes):  # Too few different texts to reach every fold.
+            groups = [[position] for group in groups for position in group]
+        own = [0] * len(sizes)
+        for group in sorted(groups, key=len, reverse=True):
+            _, _, fold = min(zip(own, sizes, range(len(sizes))))
+            own[fold] += len(group)
+            sizes[fold] += len(group)
+            for position in group:
+                assigned[position] = fold
+    return assigned
+
+
+def hold_out(texts: Sequence[str], labels: Sequence[Label], share: float, seed: int) -> set[int]:
+    """Choose about this share of each label's documents, always leaving it one to train on.
+
+    >>> len(hold_out(list("abcdefgh"), [0, 0, 0, 0, 1, 1, 1, 1], share=0.25, seed=0))
+    2
+    """
+    held: set[int] = set()
+    for groups in _strata(texts, labels, seed):
+        room = round(share * sum(map(len, groups)))
+        for group in groups[1:]:
+            if len(group) <= room:
+                held.update(group)
+                room -= len(group)
+    return held
