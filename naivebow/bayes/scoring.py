@@ -52,7 +52,9 @@ def log_scores(model: NaiveBayes, vector: Vector) -> list[float]:
     """
     scores = [log_product(model.product(vector, label)) for label in model.counts.labels]
     best = max(scores)
-    return [best if math.isclose(s, best, rel_tol=ROUNDING, abs_tol=ROUNDING) else s for s in scores]
+    return [
+        best if math.isclose(s, best, rel_tol=ROUNDING, abs_tol=ROUNDING) else s for s in scores
+    ]
 
 
 def winner(scores: Sequence[float]) -> int:

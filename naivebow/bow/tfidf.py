@@ -1,6 +1,6 @@
 """TF-IDF: weigh a term up for being frequent here, and down for being frequent everywhere.
 
-    x[t] = tf(t) * idf(t), and then x is scaled to length 1
+x[t] = tf(t) * idf(t), and then x is scaled to length 1
 """
 
 from __future__ import annotations

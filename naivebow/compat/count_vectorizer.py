@@ -134,7 +134,9 @@ class CountVectorizer(Estimator):
         if cls.build_tokenizer is not CountVectorizer.build_tokenizer:
             analysis = analysis._replace(tokenizer=self.build_tokenizer())
         source = checks.choice(params["input"], "input", ("content", "file", "filename"))
-        errors = checks.choice(params["decode_error"], "decode_error", ("strict", "ignore", "replace"))
+        errors = checks.choice(
+            params["decode_error"], "decode_error", ("strict", "ignore", "replace")
+        )
         return partial(_analyze, analysis.build(), source, params["encoding"], errors)
 
     def _analysis(self) -> Analysis:
@@ -168,7 +170,9 @@ class CountVectorizer(Estimator):
         own = any(callable(params[name]) for name in ("analyzer", "preprocessor", "tokenizer"))
         for index, document in enumerate(checks.iterate(raw_documents, "texts")):
             missing = document is None or isinstance(document, (int, float))
-            if missing or (params["input"] == "content" and not own and type(document) is not bytes):
+            if missing or (
+                params["input"] == "content" and not own and type(document) is not bytes
+            ):
                 checks.text(document, f"texts[{index}]")
             yield list(analyze(document))
 
@@ -187,7 +191,9 @@ class CountVectorizer(Estimator):
         return self._columns is not None or self.fixed_vocabulary_
 
 
-def _analyze(analyze: Analyzer, source: str, encoding: str, errors: str, document: Any) -> list[str]:
+def _analyze(
+    analyze: Analyzer, source: str, encoding: str, errors: str, document: Any
+) -> list[str]:
     if source == "filename":
         with open(document, "rb") as file:
             document = file.read()

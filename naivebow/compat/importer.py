@@ -13,7 +13,11 @@ from ..engine.learner import Learner
 from ..engine.settings import Settings
 from .naive_bayes import SMALLEST_ALPHA
 
-VARIANTS = {"MultinomialNB": "multinomial", "BernoulliNB": "bernoulli", "ComplementNB": "complement"}
+VARIANTS = {
+    "MultinomialNB": "multinomial",
+    "BernoulliNB": "bernoulli",
+    "ComplementNB": "complement",
+}
 FRONTS = (["CountVectorizer"], ["TfidfVectorizer"], ["CountVectorizer", "TfidfTransformer"])
 
 
@@ -37,7 +41,11 @@ def from_sklearn(pipeline: Any) -> TextClassifier:
     if len(table[0]) != len(terms):
         _refuse("steps fitted on different vocabularies")
     params = {**_analysis(vectorizer), **_weighting(front, bayes), **_estimation(bayes)}
-    pruned = (vectorizer.min_df, repr(vectorizer.max_df), vectorizer.max_features) != (1, "1.0", None)
+    pruned = (vectorizer.min_df, repr(vectorizer.max_df), vectorizer.max_features) != (
+        1,
+        "1.0",
+        None,
+    )
     if pruned or vectorizer.vocabulary is not None or not all(map(any, zip(*table))):
         params["vocabulary"] = terms  # Later learning must not bring the dropped terms back.
 
@@ -84,7 +92,9 @@ def _analysis(vectorizer: Any) -> dict[str, Any]:
         _refuse(f"input={vectorizer.input!r}: set it to 'content', and pass texts")
     analysis = Analysis.checked({**vectorizer.get_params(), "stop_words": None})
     # scikit-learn never matches a stop word that its own preparation would change.
-    stop_words = [word for word in vectorizer.get_stop_words() or () if analysis.prepare(word) == word]
+    stop_words = [
+        word for word in vectorizer.get_stop_words() or () if analysis.prepare(word) == word
+    ]
     analysis = analysis._replace(stop_words=tuple(stop_words) or None)
     return {k: v for k, v in analysis._asdict().items() if k not in analysis.unused()}
 
@@ -126,7 +136,9 @@ def _estimation(bayes: Any) -> dict[str, Any]:
 def _check_agreement(imported: TextClassifier, bayes: Any, terms: list[str]) -> None:
     """Catch a setting or a fitted attribute that was changed after fitting."""
     model = imported._reader().model
-    for label, prior, logs in zip(imported.classes_, bayes.class_log_prior_, bayes.feature_log_prob_):
+    for label, prior, logs in zip(
+        imported.classes_, bayes.class_log_prior_, bayes.feature_log_prob_
+    ):
         pairs = [(model.priors[label], prior), (model.factor(terms[0], label), logs[0])]
         for ratio, theirs in pairs:
             if not math.isclose(log_ratio(ratio), theirs, abs_tol=1e-9):

@@ -297,7 +297,9 @@ class ComplementNB(_NaiveBayes):
         state = self._fitted()
         if not self.norm:
             return state.log_factors
-        return Array([w / s for w in row] for row, s in zip(state.log_factors, state.log_factor_sums))
+        return Array(
+            [w / s for w in row] for row, s in zip(state.log_factors, state.log_factor_sums)
+        )
 
     @property
     def feature_all_(self) -> Array:

@@ -49,7 +49,9 @@ class Estimator:
             estimator_type="classifier" if classifier else None,
             requires_fit=True,
             regressor_tags=None,
-            classifier_tags=_tags("poor_score multi_label", multi_class=True) if classifier else None,
+            classifier_tags=_tags("poor_score multi_label", multi_class=True)
+            if classifier
+            else None,
             transformer_tags=None if classifier else _tags("", preserves_dtype=[]),
             target_tags=_tags(
                 "one_d_labels two_d_labels positive_only multi_output",

@@ -101,7 +101,9 @@ class FastScorer:
         sums = [sum(weighted(repeat(ONE, len(known)), weights))]
         for column, lifts in zip(self.columns, self.lifts):
             counts = map(column.get, known, repeat(0))
-            sums.append(sum(weighted(lifts(map(sub, totals, counts) if totals else counts), weights)))
+            sums.append(
+                sum(weighted(lifts(map(sub, totals, counts) if totals else counts), weights))
+            )
         self.lookups_before_table -= (len(known) + 1) * len(self.columns)
         return sums
 

@@ -97,7 +97,9 @@ class Tfidf(NamedTuple):
 
     def tf(self, bag: Vector) -> Vector:
         """The first of the three parts of x[t] = tf[t] * idf[t] * scale."""
-        return term_frequency(set_of_words(bag) if self.binary_tf else bag, sublinear=self.sublinear_tf)
+        return term_frequency(
+            set_of_words(bag) if self.binary_tf else bag, sublinear=self.sublinear_tf
+        )
 
     def scale(self, tf: Iterable[float], idf: Iterable[float]) -> float:
         """The last part. Kept apart, idf and scale can each be applied once, to a sum."""

@@ -37,9 +37,13 @@ class _Scored(NamedTuple):
 class _Folds:
     """Documents, tokenized once, dealt into folds, and each scored by the other folds."""
 
-    def __init__(self, model: TextClassifier, texts: Any, labels: Any, folds: int, seed: int) -> None:
+    def __init__(
+        self, model: TextClassifier, texts: Any, labels: Any, folds: int, seed: int
+    ) -> None:
         if not isinstance(model, TextClassifier):
-            raise checks.InputTypeError(f"model must be a TextClassifier, got {type(model).__name__}")
+            raise checks.InputTypeError(
+                f"model must be a TextClassifier, got {type(model).__name__}"
+            )
         folds, seed = checks.whole_number(folds, "folds", 2), checks.whole_number(seed, "seed", 0)
         self.settings, analyze = model._prepare()
         self.texts, self.labels = checks.example_lists(texts, labels)
@@ -54,7 +58,9 @@ class _Folds:
             predictor = Predictor(learner, self.settings)
             for i in held:
                 terms = self.terms[i]
-                scored[i] = _Scored(predictor.labels, predictor.known(terms), predictor.scores(terms))
+                scored[i] = _Scored(
+                    predictor.labels, predictor.known(terms), predictor.scores(terms)
+                )
         self.scored = [scored[i] for i in range(len(self.texts))]
 
     def _without_each_fold(self) -> Iterator[tuple[list[int], Learner]]:
@@ -78,7 +84,9 @@ class _Folds:
         position = {label: i for i, label in enumerate(classes)}
         for i, (label, (own, known, scores)) in enumerate(zip(self.labels, self.scored)):
             if not all(map(math.isfinite, scores)):
-                raise ValueError("infinite scores cannot be calibrated; use alpha and priors above 0")
+                raise ValueError(
+                    "infinite scores cannot be calibrated; use alpha and priors above 0"
+                )
             if label in own:
                 by_label, worst = dict(zip(own, scores)), min(scores)
                 held[i] = HeldOut(position[label], known, [by_label.get(c, worst) for c in classes])
@@ -151,6 +159,8 @@ def suspect_labels(
         logs = log_posteriors(apply(known, scores))
         best = winner(logs)
         if known and best != answer:
-            suspect = Mistake(i, data.texts[i], classes[answer], classes[best], math.exp(logs[best]))
+            suspect = Mistake(
+                i, data.texts[i], classes[answer], classes[best], math.exp(logs[best])
+            )
             suspects.append((logs[answer] - logs[best], suspect))
     return [suspect for _, suspect in sorted(suspects)]

@@ -66,6 +66,7 @@ class LeftOut:
             ]
         everything, grand_total = logs(self.overall), sum(self.totals)
         return [
-            self.x * (denominators(grand_total - total) - everything + logs(m) - logs(map(sub, m, n)))
+            self.x
+            * (denominators(grand_total - total) - everything + logs(m) - logs(map(sub, m, n)))
             for (n, m), total in zip(self.cells, self.totals)
         ]

@@ -124,7 +124,11 @@ class Report:
     def __str__(self) -> str:
         summary = [
             ["documents", f"{self.documents:,}", ""],
-            ["accuracy", f"{self.accuracy:.4f}", f"(always the commonest label: {self.baseline:.4f})"],
+            [
+                "accuracy",
+                f"{self.accuracy:.4f}",
+                f"(always the commonest label: {self.baseline:.4f})",
+            ],
             ["macro F1", f"{self.macro_f1:.4f}", ""],
         ]
         if self.calibration_error is not None:
@@ -154,7 +158,9 @@ class Report:
 
 
 def measure(
-    labels: Iterable[Label], predictions: Iterable[Label], confidences: Iterable[float] | None = None
+    labels: Iterable[Label],
+    predictions: Iterable[Label],
+    confidences: Iterable[float] | None = None,
 ) -> Report:
     """Compare any classifier's predictions with the right labels.
 

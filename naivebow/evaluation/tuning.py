@@ -140,7 +140,9 @@ class _Search:
             while (up := max([step, step - 1, step + 1], key=partial(judge, variant))) != step:
                 step = up
         variant, step = max(tried, key=tried.__getitem__)
-        return _Candidate(tried[variant, step], model.set_params(variant=variant, alpha=ALPHAS[step]))
+        return _Candidate(
+            tried[variant, step], model.set_params(variant=variant, alpha=ALPHAS[step])
+        )
 
     def calibrated(
         self, model: TextClassifier, held: list[HeldOut], dampings: Iterable[float], most: int
@@ -175,7 +177,10 @@ class _Search:
 def _starts(features: dict[str, Any], classes: int) -> list[tuple[str, float]]:
     """Where each climb begins. With two classes, the variants differ only by the prior."""
     normalized = features["weighting"] == "normalized"
-    starts = [("multinomial", 0.03 if normalized else 0.3), ("complement", 0.1 if normalized else 1.0)]
+    starts = [
+        ("multinomial", 0.03 if normalized else 0.3),
+        ("complement", 0.1 if normalized else 1.0),
+    ]
     return starts if classes > 2 else starts[:1]
 
 

@@ -45,7 +45,10 @@ class Explanation:
 
     def _repr_html_(self) -> str:
         weights = " · ".join(f"{escaped(name)}&nbsp;{w:+.2f}" for name, w in self._rows())
-        notes = [f"{weights} = {self.margin:+.2f}", *[escaped(self._ignored())] * bool(self.ignored)]
+        notes = [
+            f"{weights} = {self.margin:+.2f}",
+            *[escaped(self._ignored())] * bool(self.ignored),
+        ]
         return (
             f"<div><p><b>{escaped(self._verdict())}</b></p>"
             f'<p dir="auto" style="line-height:1.8">{highlighted(self.text, self.evidence)}</p>'
@@ -71,7 +74,9 @@ def explain(predictor: Predictor, text: str, terms: list[str]) -> Explanation:
     model, labels = predictor.model, predictor.labels
     scores = predictor.scores(terms)
     first = winner(scores)
-    second = max((i for i in range(len(labels)) if i != first), key=scores.__getitem__, default=first)
+    second = max(
+        (i for i in range(len(labels)) if i != first), key=scores.__getitem__, default=first
+    )
     a, b = labels[first], labels[second]
     slope, intercepts = predictor.line(terms)
 

@@ -23,8 +23,8 @@ def show_tfidf(text: str, documents: Iterable[str], lang: str = "en") -> Board:
        idf(tea) = ln((1+2)/(1+2)) + 1 = 1
        idf(milk) = ln((1+2)/(1+1)) + 1 = 1.40547
        length = sqrt(2^2 + 1.40547^2) = 2.44445
-       term  tf  df      idf  tf*idf         x
-       tea    2   2        1       2   0.81818
+       term  tf  df      idf   tf*idf         x
+       tea    2   2        1        2   0.81818
        milk   1   1  1.40547  1.40547  0.574962
     """
     chalk, options = Chalk(lang), Tfidf()
@@ -54,13 +54,20 @@ def write_tfidf(
         chalk.equation(formula(name("idf"), "(", name(term), ")"), working, number(idf[term]))
     if options.norm:
         square = "^2" * (options.norm == "l2")
-        total = formula(" + ".join([number(raw[t]) + square for t in shown] + ["..."] * bool(hidden)))
+        total = formula(
+            " + ".join([number(raw[t]) + square for t in shown] + ["..."] * bool(hidden))
+        )
         if square:
             total = Math(f"sqrt({total.text})", rf"\sqrt{{{total.latex}}}")
         size = length(raw.values(), options.norm)
         chalk.equation(name(chalk.phrase("length")), total, number(size))
     rows = [
-        [t, number(tf[t]), "-" if df is None else df.get(t, 0), *(number(v[t]) for v in (idf, raw, x))]
+        [
+            t,
+            number(tf[t]),
+            "-" if df is None else df.get(t, 0),
+            *(number(v[t]) for v in (idf, raw, x)),
+        ]
         for t in shown
     ]
     chalk.table([[chalk.phrase("term"), "tf", "df", "idf", "tf*idf", "x"], *rows])

@@ -67,7 +67,9 @@ class _Work:
         chalk, counts = self.chalk, self.counts
         chalk.step("counts")
         rows = [[chalk.phrase("class"), *self.labels]]
-        rows.append([chalk.phrase("documents"), *(number(counts.documents[c]) for c in self.labels)])
+        rows.append(
+            [chalk.phrase("documents"), *(number(counts.documents[c]) for c in self.labels)]
+        )
         if not isinstance(self.model, Bernoulli):
             rows.append([chalk.phrase("total"), *(number(counts.totals[c]) for c in self.labels)])
         for term in self.shown_terms:
@@ -130,7 +132,9 @@ class _Work:
                     for ratio, x in powers
                 ]
                 total = self._joined(logs or [formula("0")], " + ")
-                self.chalk.equation(formula("ln ", score), total, number(scoring.log_product(powers)))
+                self.chalk.equation(
+                    formula("ln ", score), total, number(scoring.log_product(powers))
+                )
 
     def write_posterior(self) -> None:
         chalk, calibrated = self.chalk, self.predictor.calibration is not None

@@ -73,7 +73,9 @@ def decode(text: str, functions: Mapping[str, Any]) -> Saved:
                 f"its {field} is {content[field]}, newer than {newest}; upgrade naivebow"
             )
     if content.pop("checksum", None) != zlib.crc32(_canonical(content)):
-        raise ValueError("its checksum is wrong, so it was edited or damaged; restore or retrain it")
+        raise ValueError(
+            "its checksum is wrong, so it was edited or damaged; restore or retrain it"
+        )
     try:
         settings = _settings(content["settings"], functions)
         learner = _learner(content, settings)

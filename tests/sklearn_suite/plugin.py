@@ -24,7 +24,9 @@ outcomes = {}
 
 def converted(value):
     if isinstance(value, Rows):
-        cells = [(i, value.columns.index[t], x) for i, row in enumerate(value) for t, x in row.items()]
+        cells = [
+            (i, value.columns.index[t], x) for i, row in enumerate(value) for t, x in row.items()
+        ]
         rows, columns, data = zip(*cells) if cells else ((), (), ())
         return scipy.sparse.csr_matrix((data, (rows, columns)), shape=value.shape)
     if isinstance(value, Array):
@@ -51,7 +53,9 @@ for module, names in {
     sklearn.naive_bayes: "MultinomialNB BernoulliNB ComplementNB",
 }.items():
     for name in names.split():
-        globals()[name] = type(name, (Converting, getattr(naivebow, name)), {"__module__": __name__})
+        globals()[name] = type(
+            name, (Converting, getattr(naivebow, name)), {"__module__": __name__}
+        )
         setattr(module, name, globals()[name])
 
 

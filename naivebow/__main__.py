@@ -1,0 +1,8 @@
+"""`python -m naivebow` is the same program as `naivebow`."""
+
+import sys
+
+from .cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main())

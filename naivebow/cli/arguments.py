@@ -1,0 +1,207 @@
+"""The commands, their flags and their help."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NoReturn
+
+from .. import __version__
+from ..engine.analysis import LONGEST_NGRAM
+from ..engine.settings import VARIANTS, WEIGHTINGS
+from ..explain.phrases import LANGUAGES
+from ..files.datasets import FORMATS
+from .console import message
+
+MOST_JOBS = 256
+DATA_HELP = (
+    "CSV, TSV, JSON Lines or fastText files, perhaps gzipped; a folder with a folder for each "
+    "label; a file for each label; or - for standard input"
+)
+EXAMPLES = """\
+naivebow demo
+naivebow train reviews.csv -o model.json --holdout 0.2
+naivebow evaluate model.json test.csv --html report.html
+echo "a text to label" | naivebow predict model.json"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, text: str) -> NoReturn:
+        message(f"error: {text}; see {self.prog} --help")
+        self.exit(2)
+
+
+def parser() -> argparse.ArgumentParser:
+    """The parser. Its result's `run` is the command's function."""
+    main = _Parser(prog="naivebow", **_help("Classify texts with naive Bayes.", EXAMPLES))
+    main.add_argument("--version", action="version", version=f"naivebow {__version__}")
+    commands = main.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, function: str, about: str, *examples: str) -> argparse.ArgumentParser:
+        lines = "\n".join(f"naivebow {name} {example}".strip() for example in examples)
+        added = commands.add_parser(name, help=about, **_help(about, lines))
+        module, _, attribute = function.partition(".")
+        added.set_defaults(
+            run=lambda given: getattr(import_module(f".{module}", __package__), attribute)(given)
+        )
+        if name not in ("demo", "doctest"):
+            added.add_argument("--json", action="store_true", help="write the result as JSON")
+        return added
+
+    p = command("demo", "demo.demo", "work through the textbook examples", "", "--lang zh")
+    p.add_argument("--lang", choices=LANGUAGES, default="en")
+
+    p = command(
+        "train",
+        "training.train",
+        "learn a new model from labelled texts",
+        "reviews.csv -o model.json --holdout 0.2",
+        "export.csv -o model.json --text 3 --label Topic --encoding gb18030",
+        "good.txt bad.txt -o model.json.gz --tune",
+    )
+    _add_data(p)
+    _add_output(p)
+    _add_training(p)
+
+    p = command(
+        "evaluate",
+        "using.evaluate",
+        "judge a model on labelled texts that it has not learned",
+        "model.json test.csv --mistakes 10",
+        "model.json test.csv --html report.html",
+    )
+    _add_model(p)
+    _add_data(p)
+    p.add_argument("--mistakes", **_count(0, "list the N most confident mistakes"))
+    p.add_argument("--html", metavar="FILE", help="also write the report as one page")
+
+    p = command(
+        "predict",
+        "using.predict",
+        "write a label for each text",
+        "model.json < texts.txt",
+        "model.json new.csv --text body --json --min-confidence 0.9",
+    )
+    _add_model(p)
+    _add_data(p, labelled=False)
+    p.add_argument(
+        "--min-confidence",
+        type=_ranged(float, 0, 1),
+        metavar="P",
+        help="abstain, with an empty line, below this probability or if no word is known",
+    )
+
+    p = command(
+        "explain",
+        "using.explain",
+        "show why a text gets its label",
+        'model.json "win a free prize"',
+        'model.json "这部电影很好看" --show-work --lang zh',
+    )
+    _add_model(p)
+    p.add_argument("text", metavar="TEXT")
+    p.add_argument("--show-work", action="store_true", help="write out the calculation by hand")
+    p.add_argument("--markdown", action="store_true", help="the same, as Markdown with LaTeX")
+    p.add_argument("--lang", choices=LANGUAGES, help="the calculation's language")
+
+    for name, about in ("learn", "add texts to a model"), ("unlearn", "take learned texts out"):
+        p = command(name, "training.learn", about, "model.json corrections.csv")
+        _add_model(p)
+        _add_data(p)
+
+    p = command("merge", "training.merge", "add models together", "a.json b.json -o both.json")
+    p.add_argument("first", metavar="MODEL")
+    p.add_argument("others", metavar="MODEL", nargs="+")
+    _add_output(p)
+
+    p = command(
+        "inspect", "using.inspect", "show settings, classes and telling words", "model.json"
+    )
+    _add_model(p)
+    p.add_argument("--top", **_count(10, "terms for each class (default: 10)"))
+
+    p = command("suspects", "using.suspects", "list labels that look wrong", "reviews.csv --top 50")
+    _add_data(p)
+    p.add_argument("--model", help="judge with this model's settings")
+    p.add_argument("--top", **_count(20, "how many to list (default: 20)"))
+    p.add_argument("--seed", **_count(0, "the seed of the folds (default: 0)"))
+
+    command("doctest", "doctests.run_doctests", "run the examples in the source", "")
+    return main
+
+
+def _add_model(p: argparse.ArgumentParser) -> None:
+    p.add_argument("model", metavar="MODEL", help="a saved model")
+
+
+def _add_output(p: argparse.ArgumentParser) -> None:
+    about = "the file to write; gzipped if it ends in .gz"
+    p.add_argument("-o", "--output", required=True, metavar="MODEL", help=about)
+
+
+def _add_data(p: argparse.ArgumentParser, labelled: bool = True) -> None:
+    add = p.add_argument_group("reading the data").add_argument
+    column: dict[str, Any] = {"metavar": "COLUMN", "type": lambda s: int(s) if s.isdecimal() else s}
+    add("--text", **column, help="the texts' column: its name, or its number from 1")
+    if labelled:
+        p.add_argument("data", metavar="DATA", nargs="+", help=DATA_HELP)
+        add("--label", **column, help="the labels' column")
+    else:
+        about = "a text on each line, or a table (default: standard input)"
+        p.add_argument("data", metavar="DATA", nargs="*", default=["-"], help=about)
+    add("--encoding", default="utf-8", metavar="NAME", help="such as gb18030 (default: utf-8)")
+    add("--format", choices=FORMATS, help="if the name and the first line do not show it")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
+
+
+def _add_training(p: argparse.ArgumentParser) -> None:
+    add = p.add_argument_group("training").add_argument
+    add("--tune", action="store_true", help="choose the settings, and calibrate the probabilities")
+    add("--metric", choices=("accuracy", "macro_f1"), help="what --tune aims for")
+    add("--holdout", type=_ranged(float, 0, 0.9), metavar="SHARE", help="test on this share")
+    add("--seed", **_count(0, "the seed of --holdout and --tune (default: 0)"))
+    add("--jobs", type=_ranged(int, 1, MOST_JOBS), default=1, metavar="N", help="processes to use")
+    add = p.add_argument_group("settings, unless --tune chooses them").add_argument
+    add("--variant", choices=list(VARIANTS), help="default: multinomial")
+    add("--weighting", choices=WEIGHTINGS, help="default: count")
+    add("--alpha", type=float, help="the smoothing (default: 1)")
+    longest = _ranged(int, 1, LONGEST_NGRAM)
+    add(
+        "--ngrams",
+        dest="ngram_range",
+        type=lambda s: (1, longest(s)),
+        metavar="N",
+        help="2: pairs too",
+    )
+    add("--punctuation", action="store_true", default=None, help="keep punctuation as tokens")
+    add("--token-pattern", metavar="REGEX", help="in place of the default tokenizer")
+    add("--stop-words", metavar="FILE", help='words to drop; or "english"')
+    add("--min-df", **_count(None, "drop terms that are in fewer documents"))
+    add("--max-features", **_count(None, "keep only the commonest terms"))
+
+
+def _help(description: str, examples: str) -> dict[str, Any]:
+    return {
+        "description": description,
+        "epilog": "examples:\n  " + examples.replace("\n", "\n  "),
+        "formatter_class": argparse.RawDescriptionHelpFormatter,
+        "allow_abbrev": False,  # A new flag would break a script's abbreviation.
+    }
+
+
+def _count(default: int | None, about: str) -> dict[str, Any]:
+    return {"type": _ranged(int, 0, 2**63), "default": default, "metavar": "N", "help": about}
+
+
+def _ranged(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
+    def convert(text: str) -> float:
+        try:
+            if low <= (value := kind(text)) <= high:
+                return value
+        except ValueError:
+            pass
+        what = "whole number" if kind is int else "number"
+        raise argparse.ArgumentTypeError(f"{text!r} is not a {what} from {low} to {high:g}")
+
+    return convert

@@ -1,0 +1,45 @@
+"""Results go to standard output. Messages and progress go to standard error."""
+
+from __future__ import annotations
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+from ..explain.terminal import UNSAFE, printable
+
+T = TypeVar("T")
+
+CLEAR_LINE = "\r\x1b[K"
+
+
+def message(text: str) -> None:
+    """Tell the user something, on one line."""
+    progress("")
+    print(f"naivebow: {printable(text)}", file=sys.stderr)
+
+
+def progress(text: str) -> None:
+    """Rewrite the progress line, if someone is watching. "" clears it."""
+    if sys.stderr.isatty():
+        print(CLEAR_LINE + printable(text), end="", file=sys.stderr, flush=True)
+
+
+def counted(items: Iterable[T], verb: str) -> Iterator[T]:
+    """Pass items on, showing how many have gone by."""
+    shown = time.monotonic()
+    for count, item in enumerate(items):
+        if time.monotonic() - shown > 0.2:
+            shown = time.monotonic()
+            progress(f"{verb} {count:,} documents")
+        yield item
+    progress("")
+
+
+def print_json(value: Any) -> None:
+    """Print one line of JSON that is safe on a terminal, and in the output's encoding."""
+    is_utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
+    text = json.dumps(value, ensure_ascii=not is_utf8, allow_nan=False)
+    print(UNSAFE.sub(lambda match: f"\\u{ord(match.group()):04x}", text), flush=True)
