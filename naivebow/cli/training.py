@@ -148,9 +148,8 @@ def _report(model: TextClassifier, path: str, as_json: bool, held: Report | None
     if as_json:
         print_json({"model": path, **learned, "holdout": held and held.as_dict()})
         return
-    print(
-        f"{printable(path)}: {documents:,} documents, {len(labels):,} labels, {learned['terms']:,} terms"
-    )
+    sizes = f"{documents:,} documents, {len(labels):,} labels, {learned['terms']:,} terms"
+    print(f"{printable(path)}: {sizes}")
     rows = [[f"  {shorten(label, 60)}", f"{n:,}"] for label, n in labels.items()]
     print(table(rows[:MOST_LABELS_SHOWN] + [["  ...", ""]] * (len(rows) > MOST_LABELS_SHOWN)))
     if model.tuning_:

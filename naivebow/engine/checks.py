@@ -38,7 +38,8 @@ def iterate(items: Any, name: str) -> Iterator[Any]:
             raise InputTypeError(f"{name} is a table ({kind}); pass one column, as in table[name]")
         if not isinstance(items, Iterable) and not hasattr(items, "__getitem__"):
             raise InputTypeError(f"{name} must be a list or another iterable, got {kind}")
-    return iter(items)
+    iterator: Iterator[Any] = iter(items)
+    return iterator
 
 
 def text(value: Any, name: str = "text") -> str:

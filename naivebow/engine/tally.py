@@ -22,7 +22,7 @@ class Tally:
     def __init__(self, settings: Settings) -> None:
         self.weighting = settings.counted_as
         self.documents: dict[Label, float] = {}
-        self.terms: dict[Label, dict[str, float]] = {}
+        self.terms: dict[Label, Any] = defaultdict(Counter)
         self.frequencies: Any = Counter() if settings.keeps_frequencies else None
 
     def read(self, chunks: Chunks, analyze: Analyzer) -> Tally:
@@ -38,7 +38,7 @@ class Tally:
         counts in C. No document needs a dict of its own.
         """
         self.documents[label] = self.documents.get(label, 0) + how_many
-        total: Any = self.terms.get(label) or self.terms.setdefault(label, Counter())
+        total = self.terms[label]
         if self.frequencies is not None:
             documents = list(documents)
             self.frequencies.update(chain.from_iterable(map(set, documents)))

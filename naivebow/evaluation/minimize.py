@@ -5,6 +5,7 @@ It walks downhill, and uses its last few steps to learn how the slope bends.
 
 from __future__ import annotations
 
+import math
 from operator import mul, sub
 from typing import Callable
 
@@ -60,7 +61,7 @@ def _downhill(gradient: Point, history: list[tuple[Point, Point]]) -> Point:
 
 
 def _dot(u: Point, v: Point) -> float:
-    return sum(map(mul, u, v))
+    return math.fsum(map(mul, u, v))
 
 
 def _plus(u: Point, times: float, v: Point) -> Point:

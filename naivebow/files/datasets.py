@@ -60,7 +60,7 @@ def read_records(
 ) -> Iterator[Record]:
     """Yield every record, with its place."""
     checks.choice(format, "format", (None, *FORMATS))
-    records = _records(list(map(os.fspath, paths)), wanted, encoding, format)
+    records = _records([os.fspath(path) for path in paths], wanted, encoding, format)
     return _with_checked_labels(records) if wanted.labelled else records
 
 

@@ -1,0 +1,230 @@
+"""Learning in any order and any pieces gives the same model, byte for byte."""
+
+import multiprocessing
+import weakref
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from strategies import ADDITIVE, alphas, corpora, examples, unzip
+
+from naivebow import NotFittedError, TextClassifier, fit_parallel
+from naivebow.examples import POSTS
+
+TEA = ["warm tea", "cold milk"], ["a", "b"]
+PROBES = ["tea milk", "猫 cold cold", "", "résumé warm 好看"]
+batches = st.lists(examples, max_size=4)
+
+
+class Lifetime(RuleBasedStateMachine):
+    """After any history, a model equals one fitted afresh on what it should hold."""
+
+    @initialize(
+        settings=st.sampled_from(ADDITIVE), min_df=st.sampled_from([1, 2]), n=st.integers(1, 2)
+    )
+    def begin(self, settings, min_df, n):
+        self.model = TextClassifier(**settings, min_df=min_df, ngram_range=(1, n))
+        self.held = []
+
+    def blank(self):
+        return TextClassifier(**self.model.get_params())
+
+    def fresh(self):
+        try:
+            return self.blank().fit(*unzip(self.held))
+        except ValueError:  # An empty vocabulary.
+            return None
+
+    @rule(batch=batches)
+    def learn(self, batch):
+        self.model.partial_fit(*unzip(batch))
+        self.held += batch
+
+    @rule(random=st.randoms(), size=st.integers(1, 4))
+    def unlearn(self, random, size):
+        if self.held:
+            random.shuffle(self.held)
+            self.model.unlearn(*unzip(self.held[:size]))
+            del self.held[:size]
+
+    @rule(batch=batches)
+    def fail_halfway(self, batch):
+        with pytest.raises(ValueError):
+            self.model.partial_fit(*unzip([*batch, (None, "a")]))
+        with pytest.raises(ValueError):
+            self.model.unlearn(*unzip([*self.held[:2], ("zebra", "a")]))
+
+    @rule(batch=batches)
+    def merge(self, batch):
+        self.model = self.blank().partial_fit(*unzip(batch)).merge(self.model)
+        self.held += batch
+
+    @rule(alpha=alphas, fit_prior=st.booleans(), most=st.sampled_from([None, 3]))
+    def set_params(self, alpha, fit_prior, most):
+        self.model.set_params(alpha=alpha, fit_prior=fit_prior, max_features=most)
+
+    @rule(variant=st.sampled_from(["multinomial", "complement", "mlia"]))
+    def change_variant(self, variant):
+        if self.model.variant != "bernoulli":
+            self.model.variant = variant
+
+    @rule()
+    def save_and_load(self):
+        if self.fresh():
+            self.model = TextClassifier.from_json(self.model.to_json())
+
+    @invariant()
+    def equals_a_fresh_fit(self):
+        if fresh := self.fresh():
+            assert self.model.to_json() == fresh.to_json()
+            assert self.model.predict_log_proba(PROBES) == fresh.predict_log_proba(PROBES)
+        else:
+            with pytest.raises(ValueError, match="empty vocabulary|learned nothing"):
+                self.model.predict(PROBES)
+
+
+TestLifetime = Lifetime.TestCase
+TestLifetime.settings = settings(max_examples=80, stateful_step_count=15)
+
+
+@given(st.sampled_from(ADDITIVE), corpora(), corpora(), corpora())
+def test_merge_is_associative_and_commutative_and_changes_neither_input(settings, x, y, z):
+    a, b, c = (TextClassifier(**settings).fit(*corpus) for corpus in (x, y, z))
+    before = a.to_json(), b.to_json()
+    assert a.merge(b).to_json() == b.merge(a).to_json()
+    assert a.merge(b).merge(c).to_json() == a.merge(b.merge(c)).to_json()
+    a.merge(b).partial_fit(*z)
+    assert (a.to_json(), b.to_json()) == before
+
+
+@pytest.mark.parametrize(
+    "setting, value", [("alpha", 2), ("max_df", 1), ("stop_words", ["x"]), ("tokenizer", str.split)]
+)
+def test_merge_names_the_setting_that_differs(setting, value):
+    with pytest.raises(ValueError, match=f"differ in {setting}"):
+        TextClassifier().fit(*TEA).merge(TextClassifier(**{setting: value}).fit(*TEA))
+
+
+def test_label_types_never_mix():
+    model = TextClassifier().fit(TEA[0], [0, 1])
+    with pytest.raises(ValueError, match="mixed types"):
+        model.partial_fit(["tea"], [True])
+    with pytest.raises(ValueError, match="mixed types"):
+        model.merge(TextClassifier().fit(*TEA))
+
+
+@pytest.mark.parametrize(
+    "settings, text, label, cause",
+    [
+        ({}, "tea", "c", "the model has 0"),
+        ({}, "milk", "a", "would be negative"),
+        ({}, "cold", "b", "no document to hold it"),
+        ({"variant": "bernoulli"}, "warm", "a", "no document to hold it"),
+        ({"min_df": 2}, "tea tea", "a", "would not add up"),
+    ],
+)
+def test_unlearning_what_was_never_learned(settings, text, label, cause):
+    model = TextClassifier(**settings).fit([*TEA[0], "tea"], [*TEA[1], "a"])
+    before = model.to_json()
+    with pytest.raises(ValueError, match=cause):
+        model.unlearn([text], [label])
+    assert model.to_json() == before
+
+
+def test_unlearning_everything_leaves_an_unfitted_model():
+    with pytest.raises(NotFittedError):
+        TextClassifier().fit(*TEA).unlearn(*TEA).predict(["tea"])
+
+
+@pytest.mark.parametrize("method", ["fit", "partial_fit", "unlearn"])
+def test_a_generator_that_fails_late_changes_nothing(method):
+    def texts():
+        yield from ["tea"] * 2000
+        raise OSError("the disk went away")
+
+    model = TextClassifier().fit(["tea"] * 3000, ["a"] * 3000)
+    before = model.to_json()
+    with pytest.raises(OSError):
+        getattr(model, method)(texts(), ["a"] * 3000)
+    assert model.to_json() == before
+
+
+def test_a_class_beyond_the_priors_is_refused_but_one_may_be_yet_to_come():
+    model = TextClassifier(class_prior=[0.1, 0.9]).partial_fit(["tea"], ["a"])
+    model.partial_fit(["milk"], ["b"])
+    with pytest.raises(ValueError, match="class_prior"):
+        model.partial_fit(["ale"], ["c"])
+    assert model.predict(["tea"]) == ["b"]
+
+
+def test_tfidf_says_why_it_cannot_keep_learning():
+    model = TextClassifier(weighting="tfidf").fit(*TEA)
+    for attempt in (
+        lambda: model.partial_fit(*TEA),
+        lambda: model.unlearn(*TEA),
+        lambda: model.merge(model),
+        lambda: fit_parallel(model, [TEA], None),
+    ):
+        with pytest.raises(ValueError, match="changes the idf"):
+            attempt()
+
+
+def test_a_stream_is_not_held():
+    class Text(str):
+        pass
+
+    alive, most = weakref.WeakSet(), []
+
+    def texts():
+        for i in range(20_000):
+            alive.add(text := Text(f"tea {i}"))
+            most.append(len(alive))
+            yield text
+
+    TextClassifier().fit(texts(), ["a"] * 20_000)
+    assert max(most) < 2000
+
+
+def posts_in_batches():
+    return [(["?"], [0]), *(([text], [label]) for text, label in zip(*POSTS))]
+
+
+def assert_fits_in_parallel(executor):
+    model = TextClassifier(min_df=2, ngram_range=(1, 2), stop_words=["to"])
+    fitted = fit_parallel(model, posts_in_batches(), executor)
+    assert not hasattr(model, "classes_")
+    assert fitted.to_json() == model.fit(["?", *POSTS.texts], [0, *POSTS.labels]).to_json()
+
+
+def test_fit_parallel_with_spawned_processes():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert_fits_in_parallel(pool)
+
+
+def test_fit_parallel_on_dask():
+    distributed = pytest.importorskip("dask.distributed")
+    options = {"n_workers": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        assert_fits_in_parallel(client.get_executor())
+        model = TextClassifier(tokenizer=lambda text: text.split())
+        assert fit_parallel(model, [TEA, TEA], client.get_executor()).predict(["milk"]) == ["b"]
+
+
+def test_fit_parallel_bounds_the_batches_in_flight():
+    started = []
+
+    def batches():
+        for number in range(30):
+            assert number - len(started) < 3
+            yield ["tea"], ["a"]
+
+    with ThreadPoolExecutor(1) as pool:
+        model = TextClassifier(tokenizer=lambda text: started.append(text) or [text])
+        assert fit_parallel(model, batches(), pool, in_flight=3).classes_ == ["a"]
+
+
+def test_fit_parallel_passes_on_a_workers_error():
+    with ThreadPoolExecutor(2) as pool, pytest.raises(TypeError, match="NoneType"):
+        fit_parallel(TextClassifier(), [TEA, ([None], ["a"])], pool)

@@ -1,0 +1,199 @@
+import gzip
+import json
+import math
+import os
+import pickle
+import stat
+import zlib
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from strategies import MODELS, corpora, queries
+
+from naivebow import ModelFileError, TextClassifier
+
+FIXTURES = Path(__file__).parent / "fixtures"
+EXPECTED = json.loads((FIXTURES / "predictions.json").read_text("utf-8"))
+TEA = ["warm tea", "cold milk"], ["a", "b"]
+GOOD = TextClassifier().fit(*TEA).to_json().encode()
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
+
+
+@pytest.mark.parametrize("file", EXPECTED)
+def test_every_released_format_still_opens(file):
+    model = TextClassifier.load(FIXTURES / file)
+    for text, label, probabilities in EXPECTED[file]:
+        assert model.predict([text]) == [label]
+        assert model.predict_proba([text])[0] == pytest.approx(probabilities, abs=1e-12)
+    assert model.to_json() == (FIXTURES / file).read_text("utf-8")
+
+
+@given(st.sampled_from(MODELS), corpora(), queries, st.sampled_from([None, 2]))
+def test_a_round_trip_changes_nothing(settings, corpus, query, most):
+    model = TextClassifier(**settings, max_features=most).fit(*corpus)
+    loaded = TextClassifier.from_json(model.to_json())
+    assert loaded.to_json() == model.to_json()
+    assert loaded.predict_log_proba([query]) == model.predict_log_proba([query])
+
+
+@pytest.mark.parametrize("file", ["m.json", "m.json.gz"])
+@pytest.mark.parametrize(
+    "labels", [[1, 2], ["1", "2"], [False, True], [0.5, 1.0], ["好", "\ud800"]]
+)
+def test_labels_keep_their_type(tmp_path, file, labels):
+    TextClassifier().fit(["version", "constructor"], labels).save(tmp_path / file)
+    assert repr(TextClassifier.load(tmp_path / file).predict(["version", "constructor"])) == repr(
+        labels
+    )
+
+
+def test_the_bytes_do_not_depend_on_the_hash_seed(python, tmp_path):
+    program = (
+        "import sys; from naivebow import *; from naivebow.examples import POSTS\n"
+        "for w in 'binary', 'normalized', 'tfidf':\n"
+        "    model = TextClassifier(weighting=w, min_df=2, stop_words={'to', 'is', 'so'})\n"
+        "    print(model.fit(*POSTS).to_json(), model.predict_proba(POSTS.texts))\n"
+        "tune(*POSTS).save(sys.argv[1])"
+    )
+    runs = [python("-c", program, f"{seed}.gz", env={"PYTHONHASHSEED": seed}) for seed in "12"]
+    assert runs[0].stdout == runs[1].stdout and not runs[0].stderr
+    assert (tmp_path / "1.gz").read_bytes() == (tmp_path / "2.gz").read_bytes()
+
+
+def test_a_function_is_demanded_again():
+    text = TextClassifier(tokenizer=list).fit(*TEA).to_json()
+    with pytest.raises(ModelFileError, match="tokenizer="):
+        TextClassifier.from_json(text)
+    assert TextClassifier.from_json(text, tokenizer=list).predict(["klm"]) == ["b"]
+    with pytest.raises(ModelFileError, match="not trained with a function"):
+        TextClassifier.from_json(GOOD.decode(), tokenizer=list)
+
+
+BROKEN = [
+    ("empty.json", b"", "cut short"),
+    ("short.json", GOOD[:-20], "cut short"),
+    ("short.gz", gzip.compress(GOOD)[:-20], "cut short"),
+    ("plain.gz", GOOD, "not gzipped"),
+    ("packed.json", gzip.compress(GOOD), "must end in .gz"),
+    ("pickle.json", pickle.dumps(TEA), "not a naivebow model"),
+    ("foreign.json", b'{"version": 1}', "not a naivebow model"),
+    ("edited.json", GOOD.replace(b'"tea":1', b'"tea":2'), "edited"),
+    ("newer.json", GOOD.replace(b'"version":1', b'"version":2'), "upgrade"),
+    ("tokens.json", GOOD.replace(b'izer_version":1', b'izer_version":2'), "tokenizer_version"),
+    ("deep.json", b"[" * 2_000_000, "nested too deeply|cut short"),
+]
+
+
+@pytest.mark.parametrize("file, content, cause", BROKEN, ids=[case[0] for case in BROKEN])
+def test_a_bad_file_is_named_with_its_cause(tmp_path, file, content, cause):
+    (tmp_path / file).write_bytes(content)
+    with pytest.raises(ModelFileError, match=f"{file}: .*({cause})"):
+        TextClassifier.load(tmp_path / file)
+
+
+def test_reformatting_is_not_editing(tmp_path):
+    (tmp_path / "m.json").write_text(json.dumps(json.loads(GOOD), indent=2), "utf-8-sig")
+    assert TextClassifier.load(tmp_path / "m.json").predict(["milk"]) == ["b"]
+
+
+def test_the_unpacked_size_has_a_limit_that_can_be_raised(tmp_path):
+    path = tmp_path / "m.gz"
+    path.write_bytes(gzip.compress(GOOD + b" " * 5_000_000))
+    with pytest.raises(ModelFileError, match="max_bytes"):
+        TextClassifier.load(path, max_bytes=1_000_000)
+    assert TextClassifier.load(path, max_bytes=6_000_000).classes_ == ["a", "b"]
+
+
+def places(value):
+    if isinstance(value, (dict, list)):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from places(value[key])
+
+
+JUNK = [None, True, -1, 0, 2, 0.5, 1e-320, 1e99, 1e308, 10**400, math.nan, "", "x", [], [[]], {}]
+
+
+@settings(max_examples=1500)
+@given(st.sampled_from(list(EXPECTED)), st.data())
+def test_a_mutated_file_is_refused_or_works(file, data):
+    content = json.loads((FIXTURES / file).read_text("utf-8"))
+    del content["checksum"]
+    section = data.draw(st.sampled_from(list(content)))
+    holder, key = data.draw(st.sampled_from([(content, section), *places(content[section])]))
+    junk = data.draw(st.sampled_from(["delete", {"x": 1}, *JUNK]))
+    holder.pop(key) if junk == "delete" else holder.__setitem__(key, junk)
+    body = json.dumps(content, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    try:  # With a true checksum, so that the checks behind it are reached.
+        model = TextClassifier.from_json(
+            json.dumps({**content, "checksum": zlib.crc32(body.encode())})
+        )
+    except ModelFileError:
+        return
+    for text, _, _ in EXPECTED[file] * 2 * (model.alpha > 0):
+        assert sum(model.predict_proba([text])[0]) == pytest.approx(1)
+        assert str(model.explain(text)) and str(model.show_work(text))
+    assert TextClassifier.from_json(model.to_json()).classes_ == model.classes_
+
+
+@posix
+def test_save_keeps_the_mode_and_follows_a_link(tmp_path):
+    real, link = tmp_path / "real.json", tmp_path / "link.json"
+    real.write_text("old")
+    real.chmod(0o640)
+    link.symlink_to(real)
+    TextClassifier().fit(*TEA).save(link)
+    assert link.is_symlink() and real.read_bytes() == GOOD
+    assert stat.S_IMODE(real.stat().st_mode) == 0o640
+    assert sorted(os.listdir(tmp_path)) == ["link.json", "real.json"]
+
+
+@posix
+def test_save_writes_into_a_pipe_and_does_not_replace_it(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    TextClassifier().fit(*TEA).save(tmp_path / "pipe")
+    assert os.read(reader, 10_000) == GOOD and (tmp_path / "pipe").is_fifo()
+    os.close(reader)
+
+
+SAVE = """
+import os, resource, signal, sys
+from naivebow import TextClassifier
+model = TextClassifier().fit(["ale", "rum"], ["x", "y"])
+{trouble}
+model.save("m.json")
+"""
+KILL = """
+left = int(sys.argv[1])
+def trace(frame, event, argument):
+    global left
+    left -= frame.f_code.co_filename.endswith("storage.py")
+    if not left:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return trace
+sys.settrace(trace)
+"""
+
+
+@posix
+def test_a_kill_at_any_line_of_save_leaves_a_whole_model(python, tmp_path):
+    found = []
+    for line in range(1, 100):
+        (tmp_path / "m.json").write_bytes(GOOD)
+        status = python("-S", "-c", SAVE.format(trouble=KILL), line).returncode
+        if not status:
+            break
+        assert status == -9
+        found.append("".join(TextClassifier.load(tmp_path / "m.json").classes_))
+    assert set(found) == {"ab", "xy"}
+
+
+@posix
+def test_a_full_disk_leaves_the_old_model_and_no_litter(python, tmp_path):
+    (tmp_path / "m.json").write_bytes(GOOD)
+    full = "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    assert "OSError" in python("-c", SAVE.format(trouble=full)).stderr
+    assert os.listdir(tmp_path) == ["m.json"] and (tmp_path / "m.json").read_bytes() == GOOD

@@ -1,0 +1,161 @@
+"""The published examples: scikit-learn's guide, Manning and others' China, Harrington's posts."""
+
+import math
+from fractions import Fraction
+
+import pytest
+
+from naivebow import CountVectorizer, MultinomialNB, TextClassifier, TfidfVectorizer, tokenize
+from naivebow.bayes.counts import Counts
+from naivebow.bayes.mlia import MLiA
+from naivebow.bayes.multinomial import Multinomial
+from naivebow.bow.ngrams import word_ngrams
+from naivebow.bow.tfidf import inverse_document_frequency, tfidf
+from naivebow.bow.vectors import bag_of_words, dense, set_of_words
+from naivebow.bow.vocabulary import Vocabulary, document_frequency
+from naivebow.examples import CHINA, CHINA_TEST, DOCUMENTS, POSTS
+
+CHINA_TERMS = ["beijing", "chinese", "japan", "macao", "shanghai", "tokyo"]
+CHINA_TFIDF = {
+    "no": [0.13032796, 0.1754451, 0.21678552, 0.13032796, 0.13032796, 0.21678552],
+    "yes": [0.16624155, 0.28562042, 0.09826111, 0.18537427, 0.16624155, 0.09826111],
+}
+
+
+def matrix(text):
+    return [list(map(float, row.split())) for row in text.split("/")]
+
+
+def tfidf_vectors(texts):
+    bags = [bag_of_words(tokenize(text)) for text in texts]
+    df = document_frequency(bags)
+    idf = {term: inverse_document_frequency(df[term], len(bags)) for term in df}
+    return [tfidf(bag, idf) for bag in bags]
+
+
+def test_counts_of_the_four_documents():
+    documents = list(map(tokenize, DOCUMENTS))
+    vocabulary = Vocabulary.from_documents(documents)
+    assert " ".join(vocabulary) == "and document first is one second the third this"
+    assert [dense(bag_of_words(d), vocabulary) for d in documents] == matrix(
+        "0 1 1 1 0 0 1 0 1 / 0 1 0 1 0 2 1 0 1 / 1 0 0 0 1 0 1 1 0 / 0 1 1 1 0 0 1 0 1"
+    )
+
+
+def test_tfidf_of_the_four_documents():
+    first = "0 0.43877674 0.54197657 0.43877674 0 0 0.35872874 0 0.43877674"
+    second = "0 0.27230147 0 0.27230147 0 0.85322574 0.22262429 0 0.27230147"
+    third = "0.55280532 0 0 0 0.55280532 0 0.28847675 0.55280532 0"
+    vocabulary = Vocabulary.from_documents(map(tokenize, DOCUMENTS))
+    for vector, row in zip(tfidf_vectors(DOCUMENTS), matrix(f"{first}/{second}/{third}/{first}")):
+        assert dense(vector, vocabulary) == pytest.approx(row, abs=1e-8)
+
+
+def test_bigrams_tell_the_first_and_last_documents_apart():
+    documents = [word_ngrams(tokenize(text), 1, 2) for text in DOCUMENTS]
+    assert documents[3][5:] == ["is this", "this the", "the first", "first document"]
+    vocabulary = Vocabulary.from_documents(documents)
+    assert [dense(bag_of_words(d), vocabulary) for d in documents] == matrix(
+        """0 0 1 1 1 1 1 0 0 0 0 0 1 1 0 0 0 0 1 1 0 / 0 0 1 0 0 1 1 0 0 2 1 1 1 0 1 0 0 0 1 1 0 /
+        1 1 0 0 0 0 0 0 1 0 0 0 1 0 0 1 1 1 0 0 0 / 0 0 1 1 1 1 0 1 0 0 0 0 1 1 0 0 0 0 1 0 1"""
+    )
+
+
+def test_china_likelihoods():
+    model = Multinomial(CHINA.bags())
+    assert model.priors == {"no": (1, 4), "yes": (3, 4)}
+    assert [model.factor(t, "no") for t in CHINA_TERMS] == [(n, 9) for n in (1, 2, 2, 1, 1, 2)]
+    assert [model.factor(t, "yes") for t in CHINA_TERMS] == [(n, 14) for n in (2, 6, 1, 2, 2, 1)]
+    assert Multinomial(CHINA.bags(), alpha=0).factor("chinese", "yes") == (5, 8)
+
+
+@pytest.mark.parametrize("row, label", enumerate(CHINA_TFIDF))
+def test_china_tfidf_likelihoods(row, label):
+    model = Multinomial(Counts(tfidf_vectors(CHINA.texts), CHINA.labels))
+    factors = [n / d for n, d in (model.factor(term, label) for term in CHINA_TERMS)]
+    assert factors == pytest.approx(CHINA_TFIDF[label], abs=1e-8)
+    compat = MultinomialNB().fit(TfidfVectorizer().fit_transform(CHINA.texts), CHINA.labels)
+    assert list(map(math.exp, compat.feature_log_prob_[row])) == pytest.approx(factors)
+
+
+@pytest.mark.parametrize(
+    "settings, no, yes, answer",
+    [
+        ({}, "8/59049", "81/268912", "yes"),
+        ({"weighting": "binary"}, "2/729", "1/576", "no"),
+        ({"alpha": 0}, "1/972", "0", "no"),
+        ({"variant": "bernoulli"}, "16/729", "81/15625", "no"),
+        ({"variant": "complement"}, "67228/27", "59049/32", "no"),
+        ({"variant": "mlia"}, "8/3125", "81/50000", "no"),
+    ],
+)
+def test_china_scores(settings, no, yes, answer):
+    model = TextClassifier(**settings).fit(*CHINA)
+    assert model.exact_scores(CHINA_TEST) == {"no": Fraction(no), "yes": Fraction(yes)}
+    assert model.predict([CHINA_TEST]) == [answer]
+
+
+@pytest.mark.parametrize("weighting, yes", [("count", 0.68976), ("tfidf", 0.67043)])
+def test_china_posterior(weighting, yes):
+    model = TextClassifier(weighting=weighting).fit(*CHINA)
+    assert model.predict_proba([CHINA_TEST])[0] == pytest.approx([1 - yes, yes], abs=5e-6)
+
+
+def test_china_counts_through_the_vector_classes():
+    model = MultinomialNB().fit(CountVectorizer().fit_transform(CHINA.texts), CHINA.labels)
+    assert model.feature_count_ == [[0, 1, 1, 0, 0, 1], [1, 5, 0, 1, 1, 0]]
+
+
+def test_posts_sizes():
+    counts = POSTS.sets()
+    assert (len(counts.vocabulary), counts.totals) == (32, {0: 24, 1: 19})
+    assert MLiA(counts).priors == {0: (3, 6), 1: (3, 6)}
+
+
+def test_a_vocabulary_keeps_a_given_order():
+    vocabulary = Vocabulary("cute love help garbage quit I problems is park my".split())
+    vector = set_of_words(tokenize("my cat is so cute"))
+    assert dense(vector, vocabulary) == [1, 0, 0, 0, 0, 0, 0, 1, 0, 1]
+
+
+def test_the_books_estimator_is_not_a_distribution():
+    model = MLiA(POSTS.sets())
+    sums = [sum(Fraction(*model.factor(t, c)) for t in model.counts.vocabulary) for c in (0, 1)]
+    assert sums == [Fraction(28, 13), Fraction(17, 7)]
+
+
+@pytest.mark.parametrize("word, n0, n1", [("my", 3, 0), ("dog", 1, 2), ("stupid", 0, 3)])
+def test_posts_factors(word, n0, n1):
+    smoothed, raw = MLiA(POSTS.sets()), MLiA(POSTS.sets(), alpha=0)
+    assert [smoothed.factor(word, c) for c in (0, 1)] == [(n0 + 1, 26), (n1 + 1, 21)]
+    assert [raw.factor(word, c) for c in (0, 1)] == [(n0, 24), (n1, 19)]
+
+
+@pytest.mark.parametrize(
+    "text, book_sets, book_bags, multinomial",
+    [
+        ("love my dalmation", "1/2197 1/18522", None, "1/21952 1/265302"),
+        ("stupid garbage", "1/1352 4/441", None, "1/6272 4/2601"),
+        ("my dog has flea", "1/28561 1/129654", None, "1/614656 1/4510134"),
+        ("cute dog", "1/338 1/294", None, "1/1568 1/1734"),
+        ("my my stupid", "1/338 2/441", "1/2197 2/9261", "1/1568 2/2601"),
+    ],
+)
+def test_posts_scores(text, book_sets, book_bags, multinomial):
+    for variant, weighting, expected in [
+        ("mlia", "binary", book_sets),
+        ("mlia", "count", book_bags or book_sets),
+        ("multinomial", "binary", multinomial),
+    ]:
+        model = TextClassifier(variant=variant, weighting=weighting).fit(*POSTS)
+        scores = list(map(Fraction, expected.split()))
+        assert list(model.exact_scores(text).values()) == scores
+        assert model.predict([text]) == [scores.index(max(scores))]
+
+
+def test_posts_unsmoothed_and_tied():
+    assert TextClassifier(variant="mlia", alpha=0).fit(*POSTS).exact_scores("my stupid") == {
+        0: 0,
+        1: 0,
+    }
+    assert TextClassifier(variant="mlia").fit(*POSTS).predict(["zebra"]) == [0]

@@ -1,0 +1,70 @@
+import pytest
+
+from naivebow import TextClassifier, Vocabulary, tokenize
+
+
+@pytest.mark.parametrize(
+    "text, tokens",
+    [
+        ("किताब अच्छी है", "किताब अच्छी है"),
+        ("re\u0301sume\u0301 RÉSUMÉ", "résumé résumé"),
+        ("很好看", "很 好 看 很好 好看"),
+        ("买iPhone手机", "买 iphone 手 机 手机"),
+        ("我 爱 猫，好", "我 爱 猫 好"),
+        ("ｶﾞム", "ガ ム ガム"),
+        ("ดีมาก", "ดี ม า ก ดีม มา าก"),
+        ("한국어 좋아요", "한국어 좋아요"),
+        ("می\u200cخواهم", "می\u200cخواهم"),
+        ("plan B", "plan b"),
+        ("ＦＲＥＥ Straße", "free strasse"),
+        ("ok👍👍🏽 👩\u200d💻 🇨🇳🇯🇵", "ok 👍 👍🏽 👩\u200d💻 🇨🇳 🇯🇵"),
+        ("❤\ufe0f ❤", "❤ ❤"),
+        ("hy\u00adphen a_b \0 \ud800", "hyphen a b"),
+    ],
+)
+def test_tokens(text, tokens):
+    assert tokenize(text) == TextClassifier().analyze(text) == tokens.split()
+
+
+@pytest.mark.parametrize(
+    "settings, terms",
+    [
+        ({"token_pattern": r"\w\w+"}, ["the", "café"]),
+        ({"tokenizer": str.split}, ["the", "café", "b!"]),
+        ({"analyzer": str.split}, ["The", "café", "B!"]),
+        ({"lowercase": False, "punctuation": True}, ["The", "café", "B", "!"]),
+        ({"strip_accents": "unicode", "stop_words": ["ＴＨＥ"]}, ["cafe", "b"]),
+        (
+            {"ngram_range": (2, 2), "boundaries": True, "stop_words": "english"},
+            ["<s> café", "café b", "b </s>"],
+        ),
+        ({"analyzer": "char", "ngram_range": (10, 10)}, ["the café b", "he café b!"]),
+        ({"analyzer": "char_wb", "ngram_range": (6, 6)}, [" the ", " café ", " b! "]),
+    ],
+)
+def test_settings_shape_the_terms(settings, terms):
+    assert TextClassifier(**settings).analyze("The café B!") == terms
+
+
+def test_stop_words_that_cannot_match_are_named():
+    with pytest.warns(UserWarning, match="isn't"):
+        assert TextClassifier(stop_words=["isn't", "Bad"]).analyze("not bad") == ["not"]
+
+
+def test_a_setting_that_cannot_act_is_named():
+    with pytest.warns(UserWarning, match="stop_words is not used with this analyzer"):
+        TextClassifier(analyzer="char", stop_words=["a"]).analyze("a")
+
+
+@pytest.mark.parametrize(
+    "options, kept",
+    [
+        ({"min_df": 2}, "ab"),
+        ({"max_df": 0.7}, "bcd"),
+        ({"max_df": 1}, "cd"),
+        ({"max_features": 1}, "d"),
+        ({"max_features": 3, "min_df": 0.3}, "abd"),
+    ],
+)
+def test_pruning(options, kept):
+    assert Vocabulary.from_documents(["abc", "ab", "adddd"], **options).terms == list(kept)
