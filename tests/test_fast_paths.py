@@ -91,7 +91,7 @@ def test_no_lane_overflows(variant):
     predictor.fast._build_table()
     assert predictor.fast.table.capacity < 1000
     plain = log_scores(predictor.model, predictor.vector(terms))
-    assert predictor.scores(terms) == pytest.approx(plain, rel=1e-12)
+    assert predictor.scores(terms) == pytest.approx(plain, abs=1e-7)  # Of sums near 3e7.
 
 
 def test_a_tie_between_different_products_goes_to_the_first_class():

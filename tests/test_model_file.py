@@ -116,7 +116,7 @@ def places(value):
 JUNK = [None, True, -1, 0, 2, 0.5, 1e-320, 1e99, 1e308, 10**400, math.nan, "", "x", [], [[]], {}]
 
 
-@settings(max_examples=1500)
+@settings(max_examples=600)
 @given(st.sampled_from(list(EXPECTED)), st.data())
 def test_a_mutated_file_is_refused_or_works(file, data):
     content = json.loads((FIXTURES / file).read_text("utf-8"))

@@ -69,7 +69,7 @@ def test_china_likelihoods():
     assert Multinomial(CHINA.bags(), alpha=0).factor("chinese", "yes") == (5, 8)
 
 
-@pytest.mark.parametrize("row, label", enumerate(CHINA_TFIDF))
+@pytest.mark.parametrize("row, label", [(0, "no"), (1, "yes")])
 def test_china_tfidf_likelihoods(row, label):
     model = Multinomial(Counts(tfidf_vectors(CHINA.texts), CHINA.labels))
     factors = [n / d for n, d in (model.factor(term, label) for term in CHINA_TERMS)]

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ..bayes.counts import Label
 from ..engine import checks
 from . import formats, names
 from .columns import Column, Wanted, is_plain_header
 from .delimited import Row
+from .labels import with_checked_labels
 from .lines import LONGEST_RECORD, STANDARD_INPUT, DataError, Lines, Record, open_lines
 from .storage import Path
 
@@ -19,7 +20,6 @@ FORMATS = ("csv", "tsv", "jsonl", "fasttext", "lines")
 EXTENSIONS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".parquet", ".zip", ".docx", ".pdf")
 CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__")
-LONGEST_LABEL = 1000
 
 
 def read_examples(
@@ -61,7 +61,7 @@ def read_records(
     """Yield every record, with its place."""
     checks.choice(format, "format", (None, *FORMATS))
     records = _records([os.fspath(path) for path in paths], wanted, encoding, format)
-    return _with_checked_labels(records) if wanted.labelled else records
+    return with_checked_labels(records) if wanted.labelled else records
 
 
 def _records(
@@ -152,32 +152,3 @@ def _labels_from_names(files: list[str]) -> list[str]:
     shared = set.intersection(*map(set, parts)) if parts else set()
     labels = [".".join(part for part in name if part not in shared) or name[0] for name in parts]
     return ["" if file == STANDARD_INPUT else label for file, label in zip(files, labels)]
-
-
-def _with_checked_labels(records: Iterable[Record]) -> Iterator[Record]:
-    spellings: dict[str, list[str]] = {}
-    first = None
-    for text, label, place in records:
-        label = label.strip() if isinstance(label, str) else label
-        first = label if first is None else first
-        if label in ("", None):
-            raise DataError(f"{place}: the label is missing; fill it in, or delete the row")
-        if isinstance(label, str) and type(first) is str:
-            known = spellings.setdefault(label.casefold(), [label])
-            if label not in known:
-                known.append(label)
-                warnings.warn(
-                    f"{place}: the labels {' and '.join(map(repr, known))} differ only in "
-                    "letter case, and are kept apart",
-                    stacklevel=2,
-                )
-            if len(label) > LONGEST_LABEL:
-                raise DataError(
-                    f"{place}: the label is as long as a text; check --text and --label"
-                )
-        else:
-            try:
-                checks.labels([label], first)
-            except ValueError as error:
-                raise DataError(f"{place}: {error}".replace("labels[0]", "this label")) from None
-        yield Record(text, label, place)

@@ -66,7 +66,8 @@ def _objects(lines: Lines) -> Iterator[tuple[dict[str, Any], str]]:
         except (ValueError, RecursionError) as error:
             reason = getattr(error, "msg", "too large or too deep")
             raise DataError(
-                f"{place}: not JSON ({reason}); write one object on each line"
+                f"{place}: {line[:20]!r} is not a whole JSON object ({reason}); "
+                "write one on each line, with no list round them"
             ) from None
         if not isinstance(record, dict):
             raise DataError(f"{place}: not a JSON object; write one object on each line")

@@ -1,0 +1,253 @@
+"""Files as people really save them."""
+
+import csv
+import gzip
+import io
+import json
+import warnings
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from naivebow import DataError, read_examples, read_texts
+from naivebow.files.lines import LONGEST_RECORD
+
+ROWS = [
+    ("See you at lunch, Anna", "ham"),
+    ("WIN a £100 prize; call now", "spam"),
+    ('He said "fine"\nand left', "ham"),
+    ("好的，明天见\x85\u2028吧", "ham"),
+    ("Claim your reward", "spam"),
+]
+
+
+def table(header, rows=ROWS, **dialect):
+    buffer = io.StringIO()
+    csv.writer(buffer, **dialect).writerows([header, *rows] if header else rows)
+    return buffer.getvalue()
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(content, name="data.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True, parents=True)
+        content = content.encode() if isinstance(content, str) else content
+        path.write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+        return path
+
+    return write
+
+
+CLEAN = table(["text", "label"])
+SWAPPED = [(label, text) for text, label in ROWS]
+NUMBERED = [(i, *row) for i, row in enumerate(ROWS)]
+SAME = {
+    "clean.csv": CLEAN,
+    "clean.csv.gz": CLEAN,
+    "no-extension": CLEAN,
+    "mark.csv": "\ufeff" + CLEAN,
+    "mac.csv": table(["text", "label"], lineterminator="\r", quoting=csv.QUOTE_ALL),
+    "semicolons.csv": table(["Message", "CATEGORY"], delimiter=";"),
+    "tabs.csv": table(["review", "class"], delimiter="\t"),
+    "tabs.tsv": table([" Label ", "Text"], SWAPPED, delimiter="\t"),
+    "chinese.csv": table(["标签", "文本"], SWAPPED),
+    "empty-rows.csv": "\n,\n" + CLEAN + ",\n  \n\n",
+    "index.csv": table(["", "text", "label"], NUMBERED),
+    "index-no-header.csv": table(None, NUMBERED),
+    "no-header.tsv": table(None, SWAPPED, delimiter="\t"),
+    "odd-names.csv": table(["v1", "v2", "", ""], [(*row, "", "") for row in SWAPPED]),
+    "long-names.csv": table(["Customer Comment", "Sentiment Score"]),
+    "one-name.csv": table(["id", "Nachricht", "label"], NUMBERED),
+    "spaces.csv": table(["text", "label"], [(text, f" {label} ") for text, label in ROWS]),
+    "lines.jsonl": "".join(json.dumps({"Text": t, "LABEL": c}) + "\n\n" for t, c in ROWS),
+    "lines.json": "".join(json.dumps({"k": c, "v": t}) + "\n" for t, c in ROWS),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", SAME)
+def test_the_same_data_saved_another_way(save, name):
+    assert list(read_examples(save(SAME[name], name))) == ROWS
+
+
+@pytest.mark.parametrize(
+    "content, note",
+    [
+        ("Inbox, March\n\n" + CLEAN, "line 1: skipped 1 lines"),
+        ("Inbox,\n" + table(["v1", "v2"]), "line 1: skipped 1 lines"),
+        ("sep=;\n" + SAME["semicolons.csv"], "line 1: skipped 1 lines"),
+        (CLEAN + "text,label\n", "line 8: skipped a repeat"),
+        (
+            table(["label", "text"], SWAPPED).replace('"See you at lunch, Anna"', ROWS[0][0]),
+            "line 2",
+        ),
+    ],
+)
+def test_what_is_skipped_or_mended_is_reported(save, content, note):
+    with pytest.warns(UserWarning, match=note):
+        assert list(read_examples(save(content))) == ROWS
+
+
+@pytest.mark.parametrize(
+    "label, note",
+    [
+        ("Ham", "'ham' and 'Ham' differ only in letter case"),
+        ("ｈａｍ.", "only in spelling"),
+        ("NaN", "missing value"),
+        ("42", "a slip or a total"),
+    ],
+)
+def test_odd_labels_are_kept_and_named(save, label, note):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        assert list(read_examples(save(table(None, [*ROWS, *ROWS, ("hi", label)]))))[-1][1] == label
+    assert any(note in str(w.message) and "line 13" in str(w.message) for w in caught)
+
+
+@given(
+    st.lists(st.text('ab "\n\r\t,;'), min_size=1, max_size=4),
+    st.sampled_from(",;\t"),
+    st.booleans(),
+)
+def test_whatever_a_csv_writer_saves_is_read_back_or_reported(
+    tmp_path_factory, texts, separator, swap
+):
+    rows = [(f"x{text}", "yes") for text in texts]
+    path = tmp_path_factory.mktemp("csv") / "data.csv"
+    cells = [row[:: -1 if swap else 1] for row in [("text", "label"), *rows]]
+    path.write_bytes(table(None, cells, delimiter=separator).encode())
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            assert list(read_examples(path)) == rows or caught
+        except DataError:
+            assert caught and separator == "\t"
+
+
+@pytest.mark.filterwarnings("ignore:.*read as rows")
+@pytest.mark.parametrize("last", ["fine", 'fine"', '"fine" I said'])
+def test_a_stray_quote_in_a_tsv_loses_no_row(save, last):
+    path = save(f'pos\t"so good\nneg\tso bad\npos\t{last}\n', "data.tsv")
+    assert [text for text, _ in read_examples(path)] == ['"so good', "so bad", last]
+
+
+def test_a_label_that_is_also_a_column_name_is_data(save):
+    rows = [("a fine film", "review"), ("it rained today", "news"), ("a dull book", "review")]
+    assert list(read_examples(save(table(None, rows)))) == rows
+
+
+def test_a_long_field_is_read_and_the_csv_limit_is_left_alone(save):
+    limit, text = csv.field_size_limit(), "a, " * 100_000
+    assert next(read_examples(save(table(["text", "label"], [(text, "x")])))) == (text, "x")
+    assert csv.field_size_limit() == limit
+
+
+@pytest.mark.parametrize("filler", ["aaaa", "aaaaaaa" * 99 + "\n"])
+def test_a_record_past_the_limit_is_refused(save, filler):
+    path = save('label,text\nham,"' + filler * (LONGEST_RECORD // len(filler) + 1))
+    with pytest.raises(DataError, match="line 2: .* longer than 16,777,216"):
+        list(read_examples(path))
+
+
+@pytest.mark.parametrize(
+    "name, content, message",
+    [
+        ("a.csv", 'label,text\nham,"open\nspam,more\n', "a.csv, line 2: .*not closed"),
+        ("a.csv", "text,label\nhi,ham\nlonely\n", "line 3: 1 of 2 cells"),
+        ("a.csv", "text,label\nhi,ham\nhi, you,ham\n", "line 3: 3 cells"),
+        ("a.csv", "text,label\nhi,ham\nhi,\n", "line 3: the label is missing"),
+        ("a.csv", "text,label,category\nhi,a,b\n", "--text and --label.*2='label', 3='category'"),
+        ("a.csv", "text,reply\n" + "".join(f"q {i},a {i}\n" for i in range(60)), "--label"),
+        ("a.csv", "Kunden Art,Was sie schreiben\n" + table(None, SWAPPED * 2), "--header"),
+        ("a.txt", "just a text\nand another\n", "no label beside the text"),
+        (
+            "a.csv",
+            "label,text\nham,hi\nham,café\n".encode("cp1252"),
+            "line 3: .*--encoding.*gb18030",
+        ),
+        ("a.csv", CLEAN.encode("utf-16"), "--encoding.*utf-16"),
+        ("a.csv", "label,text\n".encode("utf-16-le"), "--encoding"),
+        ("a.xlsx", b"PK", "as CSV"),
+        ("a.txt", "__label__a x\n__label__a __label__b y\n", "line 2: .*2 labels"),
+        ("a.jsonl", '{"text": "a", "label": 1}\n{"text": "b"}\n', "line 2: there is no 'label'"),
+        ("a.jsonl", '{"text": "a", "label": 1}\n{"text": "b", "label": "1"}', "line 2: .*mixed"),
+        ("a.jsonl", '{"text": "a", "label": ["x", "y"]}', "line 1: .*one label"),
+        ("a.jsonl", '{"text": null, "label": 1}', "line 1: 'text' is null"),
+        ("a.json", '[\n{"text": "a", "label": 1}\n]', "no list round them"),
+    ],
+)
+def test_an_error_names_the_place_and_the_cause(save, name, content, message):
+    with pytest.raises(DataError, match=message):
+        list(read_examples(save(content, name)))
+
+
+def test_columns_are_chosen_by_name_or_number(save):
+    path = save("Text,Label,Topic,Title\nhello there,a,x,Hi\n")
+    assert list(read_examples(path, text=4, label="topic")) == [("Hi", "x")]
+    assert list(read_examples(path, text=1, label=2, header=False))[0] == ("Text", "Label")
+    for text in 5, 0, "body":
+        with pytest.raises(DataError, match="there is no column"):
+            list(read_examples(path, text=text, label=2))
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
+def test_another_encoding(save, encoding):
+    assert list(read_examples(save(CLEAN.encode(encoding)), encoding=encoding)) == ROWS
+
+
+def test_fasttext(save):
+    path = save("__label__a warm tea\n\ncold milk __label__b\n", "train.txt")
+    assert list(read_examples(path)) == [("warm tea", "a"), ("cold milk", "b")]
+
+
+def test_a_folder_for_each_label(save, tmp_path):
+    for name in "b/2.txt", "b/1.txt", "a/x/3", "a/.DS_Store", ".ipynb_checkpoints/4", "README":
+        save(name, name)
+    with pytest.warns(UserWarning, match="README"):
+        assert list(read_examples(tmp_path)) == [("a/x/3", "a"), ("b/1.txt", "b"), ("b/2.txt", "b")]
+
+
+@pytest.mark.parametrize("pattern", ["{}.txt", "reviews.{}", "{}.txt.gz"])
+def test_a_file_for_each_label(save, tmp_path, pattern):
+    paths = [
+        save("bad, bad\n\nawful, no\n", pattern.format("neg")),
+        save("good", pattern.format("pos")),
+    ]
+    expected = [("bad, bad", "neg"), ("awful, no", "neg"), ("good", "pos")]
+    assert list(read_examples(*paths)) == list(read_examples(tmp_path)) == expected
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("a.txt", "one, two\n\nthree\n"),
+        ("a.csv", 'text\n"one, two"\n""\nthree\n'),
+        ("a.csv", '"one, two"\n\nthree\n'),
+        ("a.csv", 'id,Review\n1,"one, two"\n2,\n\n3,three\n'),
+        ("a.csv", "My inbox\nlabel;text\na;one, two\na;\nb;three\n"),
+        ("a.jsonl", '{"text": "one, two"}\n{"text": ""}\n{"text": "three"}\n'),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*as a title")
+def test_texts_to_predict_keep_their_empty_records(save, name, content):
+    assert list(read_texts(save(content, name))) == ["one, two", "", "three"]
+
+
+@pytest.mark.filterwarnings("ignore:.*rejoined 50 such rows")
+@pytest.mark.parametrize(
+    "files, encoding, expected",
+    [
+        ("SMSSpamCollection", "utf-8", {"ham": 4827, "spam": 747}),
+        ("spam.csv", "latin-1", {"ham": 4825, "spam": 747}),
+        ("waimai_10k.csv", "utf-8", {"0": 7987, "1": 4000}),
+        ("thucnews-dev.txt", "utf-8", dict.fromkeys("0123456789", 1000)),
+        ("email", "cp1252", {"ham": 25, "spam": 25}),
+        ("rt-polarity.pos rt-polarity.neg", "cp1252", {"pos": 5331, "neg": 5331}),
+    ],
+)
+def test_corpora_as_published(corpora, files, encoding, expected):
+    paths = [corpora / "as-published" / name for name in files.split()]
+    assert Counter(label for _, label in read_examples(*paths, encoding=encoding)) == expected

@@ -1,0 +1,207 @@
+import math
+import random
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from strategies import MODELS, name
+from strategies import corpora as random_corpora
+
+from naivebow import (
+    TextClassifier,
+    calibrate,
+    cross_validate,
+    evaluate,
+    measure,
+    read_examples,
+    suspect_labels,
+    tune,
+)
+from naivebow.evaluation.splitting import assign_folds, hold_out
+from naivebow.evaluation.tuning import FEATURES, _Search
+from naivebow.examples import POSTS
+
+
+def noisy(size, seed, shares=(1, 1, 1)):
+    """Each word comes with its echoes, so naive Bayes counts its evidence four times."""
+    chance = random.Random(seed)
+    labels = chance.choices(range(len(shares)), shares, k=size)
+
+    def word(label):
+        topic = label if chance.random() < 0.25 else chance.randrange(len(shares))
+        return " ".join(map(f"t{topic}w{chance.randrange(9)}{{}}".format, "abcd"))
+
+    return [" ".join(word(c) for _ in range(chance.randint(3, 8))) for c in labels], labels
+
+
+@pytest.fixture(scope="module")
+def tuned():
+    return tune(*noisy(400, 0))
+
+
+def test_metrics_on_paper():
+    report = measure(
+        "a a a b b c".split(), "a a b b d b".split(), [0.95, 0.95, 0.55, 0.55, 1, 0.55]
+    )
+    assert (report.documents, report.accuracy, report.baseline) == (6, 0.5, 0.5)
+    assert report.classes == {
+        "a": (1, 2 / 3, 0.8, 3),
+        "b": (1 / 3, 0.5, 0.4, 2),
+        "c": (0, 0, 0, 1),
+        "d": (0, 0, 0, 0),
+    }
+    assert report.macro_f1 == pytest.approx(1.2 / 4)
+    assert report.calibration_error == pytest.approx(((2.9 - 2) + (1.65 - 1)) / 6)
+
+
+def test_mistakes_come_most_confident_first_even_when_all_round_to_one():
+    model = TextClassifier().fit(["tea", "milk"], ["a", "b"])
+    report = evaluate(model, ["tea " * n for n in (100, 1, 300, 200)], ["b"] * 4, mistakes=3)
+    assert [mistake.position for mistake in report.mistakes] == [2, 3, 0]
+
+
+def test_many_classes_get_a_list_in_place_of_a_matrix():
+    assert len(str(measure(range(500), [0] * 500)).split("\n\n")[-1].splitlines()) == 31
+
+
+@pytest.mark.parametrize("model", MODELS, ids=name)
+@settings(max_examples=20)
+@given(
+    random_corpora(min_size=3),
+    st.integers(2, 5),
+    st.sampled_from([{}, {"max_features": 3}, {"min_df": 2}]),
+)
+def test_cross_validation_equals_refitting(model, corpus, folds, pruning):
+    texts, labels = [f"{text} only{i} tea" for i, text in enumerate(corpus[0])], corpus[1]
+    blank = TextClassifier(**model, **pruning)
+    report = cross_validate(blank, texts, labels, folds)
+    assert not hasattr(blank, "classes_")
+    for i, fold in enumerate(report.folds):
+        others = [(t, c) for t, c, f in zip(texts, labels, report.folds) if f != fold]
+        refitted = blank.fit(*zip(*others))
+        assert report.probabilities[i] == refitted.classify(texts[i]).probabilities
+        assert [report.predictions[i]] == refitted.predict([texts[i]])
+
+
+@pytest.mark.parametrize("weighting", ["count", "tfidf"])
+def test_cross_validation_tokenizes_once(weighting):
+    calls = []
+    model = TextClassifier(weighting=weighting, tokenizer=lambda t: calls.append(t) or t.split())
+    cross_validate(model, iter(POSTS.texts), iter(POSTS.labels), folds=3)
+    assert len(calls) == 6
+
+
+def test_splits_are_stratified_seeded_and_keep_copies_together():
+    texts, labels = [f"text {i}" for i in range(100)], ["a"] * 80 + ["b"] * 20
+    folds = assign_folds(texts, labels, 5, seed=0)
+    assert Counter(zip(labels, folds)) == {
+        (c, f): labels.count(c) / 5 for c in "ab" for f in range(5)
+    }
+    assert folds == assign_folds(texts, labels, 5, seed=0) != assign_folds(texts, labels, 5, seed=1)
+    texts, labels = texts + [text.upper() for text in texts], labels * 2
+    folds, held = assign_folds(texts, labels, 5, seed=0), hold_out(texts, labels, 0.25, seed=0)
+    assert folds[:100] == folds[100:] and {(i + 100) % 200 for i in held} == held
+    assert Counter(labels[i] for i in held) == {"a": 40, "b": 10}
+
+
+@pytest.mark.parametrize("variant", ["multinomial", "complement"])
+@settings(max_examples=40)
+@given(random_corpora(min_size=4), st.sampled_from(FEATURES))
+def test_leaving_one_out_equals_unlearning_it(variant, corpus, features):
+    texts, labels = [*corpus[0], "x tea", "y", "z"], [*corpus[1], "a", "b", "c"]
+    model = TextClassifier(**features, variant=variant, alpha=0.3, class_prior=[1, 1, 1])
+    search = _Search(texts, labels, "accuracy", 0, None)
+    for group, (_, rest) in zip(search.groups, search.leave_out(model.fit(texts, labels), 1)):
+        without = TextClassifier.from_json(model.to_json())
+        without.unlearn([texts[i] for i in group], [labels[i] for i in group])
+        if len(without.classes_) == 3:
+            expected = without.predict_joint_log_proba([texts[group[0]]])[0]
+            assert rest.scores(variant, 0.3) == pytest.approx(expected, abs=1e-9)
+
+
+def test_calibration_cures_overconfidence(tuned):
+    train, test = noisy(400, 0), noisy(3000, 1)
+    assert evaluate(TextClassifier().fit(*train), *test).calibration_error > 0.2
+    for model in tuned, calibrate(TextClassifier(variant="bernoulli"), *train):
+        assert evaluate(model, *test).calibration_error < 0.06
+
+
+def test_a_calibrated_model_agrees_with_itself_and_survives_saving(tuned):
+    texts = [*noisy(50, 2)[0], "", "∅"]
+    loaded = TextClassifier.from_json(tuned.to_json())
+    assert loaded.predict_proba(texts) == tuned.predict_proba(texts)
+    assert loaded.tuning_ == tuned.tuning_
+    for text, label, row in zip(texts[:50], tuned.predict(texts), tuned.predict_proba(texts)):
+        why = tuned.explain(text)
+        assert label == row.index(max(row)) == why.label == tuned.classify(text, max(row)).label
+        assert tuned.classify(text, min_confidence=max(row) + 1e-9).label is None
+        assert why.margin == pytest.approx(math.log(row[label] / row[why.runner_up]))
+        assert f"{max(row):.5f}" in str(tuned.show_work(text))
+    shares = [noisy(400, 0)[1].count(label) / 400 for label in range(3)]
+    assert tuned.predict_proba([""])[0] == pytest.approx(shares)
+
+
+def test_tune_shows_its_choice_and_is_repeatable(tuned):
+    best, *others = tuned.tuning_.trials
+    assert best.params.items() <= tuned.get_params().items()
+    assert best.score >= max(trial.score for trial in others)
+    assert tune(*POSTS).to_json() == tune(*map(iter, POSTS)).to_json()
+
+
+def test_learning_keeps_a_calibration_and_new_settings_drop_it(tuned):
+    model, more = TextClassifier.from_json(tuned.to_json()), (["brand new words"], [7])
+    assert model.partial_fit(*more).calibration_ == tuned.calibration_
+    assert sum(model.classify("brand new").probabilities.values()) == pytest.approx(1)
+    assert TextClassifier(**tuned.get_params()).fit(*more).merge(tuned).to_json() == model.to_json()
+    assert model.unlearn(*more).to_json() == tuned.to_json()
+    other = calibrate(model, *noisy(30, 3))
+    with pytest.warns(UserWarning, match="calibrations differ"):
+        assert model.merge(other).calibration_ is None
+    assert model.set_params(alpha=7).calibration_ is other.fit(*more).calibration_ is None
+
+
+@pytest.mark.parametrize(
+    "texts, labels",
+    [
+        (["tea"], ["a"]),
+        (["warm tea", "cold milk"], ["a", "b"]),
+        (["warm tea", "cold milk"] * 30, ["a", "b"] * 30),
+        (["?", "!"], ["a", "b"]),
+        (["warm tea", "green tea", "cold milk", "goat milk", "ale"], list("aabbc")),
+    ],
+)
+@pytest.mark.parametrize("metric", ["accuracy", "macro_f1"])
+def test_tune_on_almost_nothing(texts, labels, metric):
+    assert tune(texts, labels, metric=metric).predict(texts) == labels
+
+
+def test_copies_do_not_make_noise_look_learnable():
+    chance = random.Random(0)
+    texts, labels = noisy(150, 0)[0], chance.choices("ab", k=150)
+    model = tune(texts * 4, labels * 4)
+    assert model.tuning_.trials[0].score < 0.7
+    assert max(map(max, model.predict_proba(noisy(100, 1)[0]))) < 0.85
+
+
+def test_tuning_for_macro_f1_finds_more_of_a_rare_class():
+    train, test = noisy(600, 0, (12, 1)), noisy(3000, 1, (12, 1))
+    plain, balanced = (evaluate(tune(*train, metric=m), *test) for m in ("accuracy", "macro_f1"))
+    assert plain.accuracy > plain.baseline - 0.01
+    assert (
+        balanced.classes[1].recall > plain.classes[1].recall and balanced.macro_f1 > plain.macro_f1
+    )
+
+
+def test_flipped_labels_are_the_top_suspects():
+    texts = [f"{'tea cup' if i % 2 else 'milk cow'} n{i}" for i in range(100)]
+    labels = [i % 2 if i not in (7, 20, 33) else 1 - i % 2 for i in range(100)]
+    assert {s.position for s in suspect_labels(TextClassifier(), texts, labels)} == {7, 20, 33}
+
+
+@pytest.mark.parametrize("longest, published", [(1, 77.9), (2, 79.0)])
+def test_wang_and_mannings_figures(corpora, longest, published):
+    files = sorted((corpora / "as-published").glob("rt-polarity.*"))
+    model = TextClassifier(weighting="binary", tokenizer=str.split, ngram_range=(1, longest))
+    report = cross_validate(model, *zip(*read_examples(*files, encoding="cp1252")))
+    assert 100 * report.accuracy == pytest.approx(published, abs=0.8)
