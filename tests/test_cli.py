@@ -63,7 +63,8 @@ def test_settings_reach_the_model(run, tmp_path):
     (tmp_path / "stop.txt").write_text("Warm\ncold\n")
     ok(
         run(
-            "train data.csv -o n.gz --variant complement --alpha .5 --ngrams 2 --stop-words stop.txt"
+            "train data.csv -o n.gz --variant complement --alpha .5",
+            *"--ngrams 2 --stop-words stop.txt".split(),
         )
     )
     assert repr(TextClassifier.load(tmp_path / "n.gz")) == (

@@ -12,7 +12,7 @@ from os.path import basename
 from ..classifier import TextClassifier
 from ..evaluation import metrics, page
 from ..evaluation.cross_validation import suspect_labels
-from ..evaluation.tuning import FEATURES
+from ..evaluation.tuning import SUSPECT_SETTINGS
 from ..explain.terminal import printable, shorten, table
 from ..files.datasets import read_texts
 from ..files.storage import write_atomically
@@ -61,7 +61,7 @@ def evaluate(arguments: Namespace) -> None:
 
 def suspects(arguments: Namespace) -> None:
     """List the documents whose label looks wrong."""
-    model = TextClassifier(**FEATURES[0], variant="complement", alpha=0.1)
+    model = TextClassifier(**SUSPECT_SETTINGS)
     if arguments.model:
         model = TextClassifier.load(arguments.model)
     records = list(examples(arguments))

@@ -33,6 +33,8 @@ FEATURES: list[dict[str, Any]] = [  # The earlier wins a tie.
     {"weighting": "count"},
     {"weighting": "normalized", "analyzer": "char_wb", "ngram_range": (2, 5)},
 ]
+# For finding wrong labels where no model is given: the first features, at a middling alpha.
+SUSPECT_SETTINGS = {**FEATURES[0], "variant": "complement", "alpha": 0.3}
 ALPHAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 # How far a macro F1 search may shift the classes from their shares toward equal priors.
 LEVELLINGS = (0.0, 0.25, 0.5, 0.75, 1.0)

@@ -1,0 +1,57 @@
+"""What both benchmarks need: the corpora, a clock, and a Markdown table."""
+
+import argparse
+import gc
+import platform
+import sys
+import time
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))  # Measure this checkout, installed or not.
+
+from naivebow import read_examples  # noqa: E402
+
+
+def arguments(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("corpora", type=Path, help="a folder of NAME.{train,test}.jsonl.gz")
+    return parser
+
+
+def load(folder, name, part):
+    """(texts, labels)"""
+    path = folder / f"{name}.{part}.jsonl.gz"
+    if not path.is_file():
+        sys.exit(f"there is no {path}; docs/benchmarks.md describes the corpora")
+    return tuple(map(list, zip(*read_examples(path))))
+
+
+def installed(module):
+    return find_spec(module) is not None
+
+
+def timed(work, clock=time.process_time):
+    """(seconds, result)"""
+    gc.collect()
+    start = clock()
+    result = work()
+    return clock() - start, result
+
+
+def print_versions():
+    peers = {"sklearn": "scikit-learn", "river": "river", "nltk": "nltk"}
+    versions = [f"{name} {metadata.version(name)}" for m, name in peers.items() if installed(m)]
+    python = f"{platform.python_implementation()} {platform.python_version()}"
+    print(", ".join([python, *versions]), end="\n\n")
+
+
+def print_header(*cells):
+    print_row(*cells)
+    print("|---" + "|--:" * (len(cells) - 1) + "|")
+
+
+def print_row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)

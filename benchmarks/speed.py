@@ -1,0 +1,232 @@
+"""Time and peak memory, as ratios to scikit-learn, river and NLTK in the same run."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from itertools import chain, repeat
+from multiprocessing import get_context
+from pathlib import Path
+
+import common
+from common import installed, print_header, print_row, timed
+
+import naivebow
+from naivebow import TextClassifier, fit_parallel, tokenize
+
+for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS":
+    os.environ[variable] = "1"  # One core for everyone.
+
+SKLEARN_TOKENS = r"(?u)\b\w\w+\b"
+load = cache(common.load)
+
+
+def peak_megabytes(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return f"{peak / 1e6:.1f}"
+
+
+def agreement(ours, theirs):
+    return sum(a == b for a, b in zip(ours, theirs)) / len(ours)
+
+
+def race(title, ours, theirs, rounds, clock=time.process_time, memory=True):
+    """Print a row. The two take turns, so that a busy moment on the machine hits both."""
+    runs = [(timed(ours, clock), timed(theirs, clock)) for _ in range(rounds)]
+    our_time, their_time = (min(run[side][0] for run in runs) for side in (0, 1))
+    same = agreement(runs[0][0][1], runs[0][1][1])
+    if same < 0.5:
+        sys.exit(f"{title}: only {same:.0%} of the answers agree, so the times mean nothing")
+    times = f"{our_time:.3f}", f"{their_time:.3f}", f"**{their_time / our_time:.2g}x**"
+    peaks = [peak_megabytes(work) if memory else "" for work in (ours, theirs)]
+    print_row(title, *times, *peaks, f"{same:.1%}")
+
+
+def pipeline(vectorizer="CountVectorizer", bayes="MultinomialNB", **options):
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text
+    from sklearn.pipeline import make_pipeline
+
+    return make_pipeline(getattr(text, vectorizer)(**options), getattr(naive_bayes, bayes)())
+
+
+class OurPipeline:
+    def __init__(self, vectorizer):
+        self.vectorizer, self.bayes = vectorizer(), naivebow.MultinomialNB()
+
+    def fit(self, texts, labels):
+        self.bayes.fit(self.vectorizer.fit_transform(texts), labels)
+        return self
+
+    def predict(self, texts):
+        return self.bayes.predict(self.vectorizer.transform(texts))
+
+
+def fit_and_predict(make, folder, name):
+    train, (texts, _) = load(folder, name, "train"), load(folder, name, "test")
+    return lambda: list(make().fit(*train).predict(texts))
+
+
+def against_scikit_learn(folder, rounds):
+    def both(title, name, ours, theirs=pipeline, rounds=rounds):
+        work = [fit_and_predict(make, folder, name) for make in (ours, theirs)]
+        race(f"{name}, {title}", *work, rounds)
+
+    def text(**settings):
+        return partial(TextClassifier, **settings)
+
+    characters = partial(pipeline, analyzer="char", ngram_range=(1, 2))
+    tfidf = partial(pipeline, "TfidfVectorizer")
+    both("fit + predict", "20news", text())
+    both("fit + predict", "sms", text(), rounds=5 * rounds)
+    both("fit + predict", "thucnews", text(), characters, rounds=2 * rounds)
+    both("Bernoulli", "20news", text(variant="bernoulli"), partial(pipeline, bayes="BernoulliNB"))
+    both(
+        "complement", "20news", text(variant="complement"), partial(pipeline, bayes="ComplementNB")
+    )
+    both("TF-IDF", "20news", text(weighting="tfidf"), tfidf)
+    both("bigrams", "20news", text(ngram_range=(1, 2)), partial(pipeline, ngram_range=(1, 2)), 2)
+    for name in "20news", "sms":
+        both("scikit-learn's tokens", name, text(token_pattern=SKLEARN_TOKENS))
+    both(
+        "`CountVectorizer` + `MultinomialNB`",
+        "20news",
+        partial(OurPipeline, naivebow.CountVectorizer),
+    )
+    both(
+        "`TfidfVectorizer` + `MultinomialNB`",
+        "20news",
+        partial(OurPipeline, naivebow.TfidfVectorizer),
+        tfidf,
+        2,
+    )
+    serving(folder, rounds)
+
+
+def serving(folder, rounds):
+    train, (texts, _) = load(folder, "sms", "train"), load(folder, "sms", "test")
+    models = TextClassifier().fit(*train), pipeline().fit(*train)
+    calls = [lambda model=model: [model.predict([text])[0] for text in texts] for model in models]
+    race("sms, one text per call", *calls, 2 * rounds, memory=False)
+
+    def run(program):
+        command = [sys.executable, "-c", f"{program}.predict(['free prize'])[0])"]
+        return subprocess.check_output(command, cwd=common.ROOT, text=True).split()
+
+    with tempfile.TemporaryDirectory() as home:
+        ours, theirs = Path(home, "m.json"), Path(home, "m.pickle")
+        models[0].save(ours)
+        theirs.write_bytes(pickle.dumps(models[1]))
+        programs = (
+            f"import naivebow; print(naivebow.TextClassifier.load({str(ours)!r})",
+            f"import pickle; print(pickle.load(open({str(theirs)!r}, 'rb'))",
+        )
+        work = [partial(run, program) for program in programs]
+        race("sms, new process: import, load, predict", *work, 2 * rounds, time.perf_counter, False)
+
+
+def against_river(folder, rounds):
+    from river import feature_extraction, naive_bayes
+
+    def ours(texts, labels):
+        model = TextClassifier()
+        steps = zip(texts, labels, texts[1:])
+        return [model.partial_fit([text], [label]).predict([new])[0] for text, label, new in steps]
+
+    def theirs(texts, labels):
+        bag, model, answers = feature_extraction.BagOfWords(), naive_bayes.MultinomialNB(), []
+        bags = list(map(bag.transform_one, texts))
+        for words, label, new in zip(bags, labels, bags[1:]):
+            model.learn_one(words, label)
+            answers.append(model.predict_one(new))
+        return answers
+
+    for name, size in ("sms", None), ("20news", 1000):
+        data = [column[:size] for column in load(folder, name, "train")]
+        work = partial(ours, *data), partial(theirs, *data)
+        race(f"{name}, learn one and predict the next (river)", *work, rounds, memory=False)
+
+
+def against_nltk(folder, rounds):
+    from nltk import NaiveBayesClassifier
+
+    class Nltk:
+        def fit(self, texts, labels):
+            self.model = NaiveBayesClassifier.train(zip(map(self.features, texts), labels))
+            return self
+
+        def predict(self, texts):
+            return self.model.classify_many(map(self.features, texts))
+
+        def features(self, text):
+            return dict.fromkeys(tokenize(text), True)
+
+    work = [fit_and_predict(make, folder, "sms") for make in (TextClassifier, Nltk)]
+    race("sms, fit + predict (NLTK)", *work, rounds)
+
+
+def growth(folder, rounds):
+    texts, labels = load(folder, "20news", "train")
+
+    def stream(times):
+        fresh = (text + " " for text in chain(*repeat(texts, times)))  # Copies, as a file gives.
+        return TextClassifier().fit(fresh, chain(*repeat(labels, times)))
+
+    once, ten = (min(timed(partial(stream, n))[0] for _ in range(rounds)) for n in (1, 10))
+    peaks = [peak_megabytes(partial(stream, n)) for n in (1, 10)]
+    print(f"\n20news from a generator, ten times over: {ten / once:.1f}x the time; ", end="")
+    print(f"peak {peaks[0]} MB once, {peaks[1]} MB ten times")
+
+    def in_parallel():
+        with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+            return fit_parallel(TextClassifier(), [(texts * 5, labels * 5)] * 2, pool)
+
+    work = in_parallel, lambda: TextClassifier().fit(texts * 10, labels * 10)
+    runs = [[timed(w, time.perf_counter) for w in work] for _ in range(rounds)]
+    if len({model.to_json() for _, model in runs[0]}) != 1:
+        sys.exit("two processes learned another model than one")
+    two, one = (min(run[side][0] for run in runs) for side in (0, 1))
+    print(f"ten times 20news, two processes against one: {one / two:.2f}x")
+
+    model = TextClassifier().fit(texts, [i % 1000 for i in range(len(texts))])
+    words = tokenize(" ".join(texts[:50]))
+    documents = [" ".join(words[:length]) for length in (100, 1000)]
+    times = [min(timed(partial(model.predict, [d]))[0] for _ in range(rounds)) for d in documents]
+    peak = peak_megabytes(partial(model.predict, texts[:20]))
+    print(
+        f"1,000 classes: {1000 * times[0]:.0f} ms for 100 words, {1000 * times[1]:.0f} ms for ",
+        end="",
+    )
+    print(f"1,000; predicting adds {peak} MB")
+    print(f"the 20news model file: {len(stream(1).to_json().encode()) / 1e6:.1f} MB", end="")
+    if installed("sklearn"):
+        size = len(pickle.dumps(pipeline().fit(texts, labels)))
+        print(f"; scikit-learn's pickle: {size / 1e6:.1f} MB", end="")
+    print()
+
+
+def main():
+    parser = common.arguments(__doc__)
+    parser.add_argument("--rounds", type=int, default=5, help="keep the best of this many")
+    given = parser.parse_args()
+    common.print_versions()
+    print_header("work", "ours, s", "peer, s", "speed", "ours, MB", "peer, MB", "same answers")
+    peers = {"sklearn": against_scikit_learn, "river": against_river, "nltk": against_nltk}
+    for module, compare in peers.items():
+        if installed(module):
+            compare(given.corpora, given.rounds)
+        else:
+            print(f"{module} is not installed, so its rows are left out", file=sys.stderr)
+    growth(given.corpora, min(given.rounds, 3))
+
+
+if __name__ == "__main__":
+    main()
