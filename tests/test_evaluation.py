@@ -112,7 +112,9 @@ def test_leaving_one_out_equals_unlearning_it(variant, corpus, features):
     texts, labels = [*corpus[0], "x tea", "y", "z"], [*corpus[1], "a", "b", "c"]
     model = TextClassifier(**features, variant=variant, alpha=0.3, class_prior=[1, 1, 1])
     search = _Search(texts, labels, "accuracy", 0, None)
-    for group, (_, rest) in zip(search.groups, search.leave_out(model.fit(texts, labels), 1)):
+    for group, (_, rest) in zip(
+        search.groups, search.leave_out(model.fit(texts, labels), search.groups)
+    ):
         without = TextClassifier.from_json(model.to_json())
         without.unlearn([texts[i] for i in group], [labels[i] for i in group])
         if len(without.classes_) == 3:

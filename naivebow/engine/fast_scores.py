@@ -133,10 +133,10 @@ def _shared_lifts(alpha: float, inverted: bool, with_weights: bool) -> Lifts:
     """
 
     def lifts(counts: Iterable[float]) -> Iterator[float]:
-        logs = map(math.log, map(add, counts, repeat(alpha)))
-        return map(mul, map(sub, logs, repeat(math.log(alpha))), repeat(unit))
+        logs = map(math.log2, map(add, counts, repeat(alpha)))  # Much quicker than math.log.
+        return map(mul, map(sub, logs, repeat(math.log2(alpha))), repeat(unit))
 
-    unit = float(-ONE if inverted else ONE)
+    unit = math.log(2) * (-ONE if inverted else ONE)
     # Weighted counts are nearly all different, so remembering them would not pay.
     return lifts if with_weights else _remembered(lambda n: next(lifts([n])))
 

@@ -47,9 +47,15 @@ def _simplify(code: int, punctuation: bool) -> str:
 
 _WORDS = Memo(partial(_simplify, punctuation=False))
 _WORDS_AND_PUNCTUATION = Memo(partial(_simplify, punctuation=True))
-_ASCII_WORDS = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) * 2
-_ASCII_SKLEARN = bytes(ord(c if c.isalnum() or c == "_" else " ") for c in map(chr, range(128))) * 2
-_ONE_CHARACTER = frozenset(map(chr, range(128)))
+_ASCII = list(map(chr, range(128)))
+_ASCII_PUNCTUATION = [
+    (c, f" {c} ") for c in _ASCII if c > " " and c.isprintable() and not c.isalnum()
+]
+# bytes.translate is the quickest of all. Its tables must have 256 entries.
+_ASCII_WORDS = bytes(ord(c.lower() if c.isalnum() else " ") for c in _ASCII) * 2
+_ASCII_VISIBLE = bytes(ord(c.lower() if c.isprintable() else " ") for c in _ASCII) * 2
+_ASCII_SKLEARN = bytes(ord(c if c.isalnum() or c == "_" else " ") for c in _ASCII) * 2
+_ONE_CHARACTER = frozenset(_ASCII)
 
 
 def words(text: str) -> list[str]:
@@ -69,7 +75,13 @@ def words_and_punctuation(text: str) -> list[str]:
     >>> words_and_punctuation("Buy now!")
     ['buy', 'now', '!']
     """
-    return _split(text, punctuation=True)
+    if not text.isascii():
+        return _split(text, punctuation=True)
+    text = text.encode().translate(_ASCII_VISIBLE).decode()
+    for mark, spaced in _ASCII_PUNCTUATION:
+        if mark in text:
+            text = text.replace(mark, spaced)
+    return text.split()
 
 
 def _split(text: str, punctuation: bool) -> list[str]:

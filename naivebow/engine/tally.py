@@ -22,7 +22,10 @@ class Tally:
     def __init__(self, settings: Settings) -> None:
         self.weighting = settings.counted_as
         self.documents: dict[Label, float] = {}
-        self.terms: dict[Label, Any] = defaultdict(Counter)
+        # A Counter counts quickly, but is slower than a dict at anything else.
+        self.terms: dict[Label, Any] = defaultdict(
+            dict if self.weighting == "normalized" else Counter
+        )
         self.frequencies: Any = Counter() if settings.keeps_frequencies else None
 
     def read(self, chunks: Chunks, analyze: Analyzer) -> Tally:

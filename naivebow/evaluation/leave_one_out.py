@@ -10,12 +10,14 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable, Mapping
 from itertools import compress, repeat
-from math import log
+from math import log, log2
 from operator import add, sub
 
 from ..bayes.counts import Counts, Label
 from ..bayes.model import smooth
 from ..bow.vectors import Vector
+
+LN_2 = log(2)  # Python's log2 is much quicker than its log.
 
 
 class LeftOut:
@@ -53,7 +55,7 @@ class LeftOut:
         """ln(score) without the prior, for "multinomial" or "complement" and alpha > 0."""
 
         def logs(counts: Iterable[float]) -> float:
-            return sum(map(log, map(add, counts, repeat(alpha))))
+            return sum(map(log2, map(add, counts, repeat(alpha)))) * LN_2
 
         def denominators(total: float) -> float:
             return k * log(smooth(0, total, alpha, self.vocabulary)[1])

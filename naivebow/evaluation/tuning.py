@@ -7,9 +7,11 @@ can still learn, unlearn and merge exactly.
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
+from itertools import accumulate as accumulated
 from typing import Any, NamedTuple
 
 from ..bayes.counts import Label
@@ -21,7 +23,7 @@ from ..engine.calibration import Calibration, Trial, Tuning, log_priors
 from .calibrating import DAMPINGS, HeldOut, fit_calibration
 from .leave_one_out import LeftOut
 from .metrics import measure
-from .splitting import copies
+from .splitting import Group, copies
 
 METRICS = ("accuracy", "macro_f1")
 
@@ -36,11 +38,12 @@ FEATURES: list[dict[str, Any]] = [  # The earlier wins a tie.
 # For finding wrong labels where no model is given: the first features, at a middling alpha.
 SUSPECT_SETTINGS = {**FEATURES[0], "variant": "complement", "alpha": 0.3}
 ALPHAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+HOPELESS = 0.02  # A start this far behind the best is not climbed from.
 # How far a macro F1 search may shift the classes from their shares toward equal priors.
 LEVELLINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 # Limits on the work, set by size and never by the clock, so that the result is repeatable.
-MOST_HELD_OUT = 10_000
+FEWEST_HELD_OUT, MOST_HELD_OUT = 100, 10_000
 MOST_CELLS = 10_000_000  # Held-out characters / 4, times classes: about the counts looked up.
 MOST_SCORES = 40_000  # Documents times classes, in a calibration that only ranks a setting.
 LARGE_CORPUS = 4_000_000  # Characters. Past this, only the first two feature sets are tried.
@@ -65,15 +68,15 @@ def tune(
     """
     search = _Search(*checks.example_lists(texts, labels), metric, seed, progress)
     size = sum(map(len, search.texts))
-    best = search.try_features(FEATURES[0])
-    for features in FEATURES[1:] if size <= LARGE_CORPUS else FEATURES[1:2]:
-        best = max(best, search.try_features(features), key=lambda rival: rival.score)
-    return search.finish(best)
+    for features in FEATURES if size <= LARGE_CORPUS else FEATURES[:2]:
+        search.try_features(features)
+    return search.finish()
 
 
-class _Candidate(NamedTuple):
-    score: float
+class _Best(NamedTuple):
+    trial: Trial
     model: TextClassifier
+    held: list[HeldOut]
 
 
 class _Search:
@@ -89,69 +92,68 @@ class _Search:
         self.metric = checks.choice(metric, "metric", METRICS)
         self.classes = sorted(set(labels))
         self.trials: list[Trial] = []
+        self.best: _Best
         groups = copies(texts, checks.whole_number(seed, "seed", 0))
         # A label's only text cannot be predicted from the others, so it tests nothing.
         different = Counter(labels[group[0]] for group in groups)
-        self.groups = [group for group in groups if different[labels[group[0]]] > 1]
+        groups = [group for group in groups if different[labels[group[0]]] > 1]
+        cells = accumulated(
+            (len(texts[group[0]]) // 4 + 10) * len(self.classes) for group in groups
+        )
+        size = min(max(bisect(list(cells), MOST_CELLS), FEWEST_HELD_OUT), MOST_HELD_OUT)
+        self.groups, self.spare_groups = groups[:size], groups[size : 2 * size]
 
-    def sample(self, effort: int) -> list[list[int]]:
-        """As many of the shuffled groups as the limits allow, times `effort`."""
-        cells = 0
-        for taken, group in enumerate(self.groups):
-            cells += (len(self.texts[group[0]]) // 4 + 10) * len(self.classes)
-            if taken >= MOST_HELD_OUT * effort or (cells > MOST_CELLS * effort and taken >= 100):
-                return self.groups[:taken]
-        return self.groups
-
-    def leave_out(self, model: TextClassifier, effort: int) -> Iterator[tuple[int, LeftOut]]:
-        """Yield each sampled text's answer, and the counts without it or its copies."""
+    def leave_out(
+        self, model: TextClassifier, groups: list[Group]
+    ) -> Iterator[tuple[int, LeftOut]]:
+        """Yield each text's answer, and the counts without it or its copies."""
         predictor = model._reader()
         position = {label: i for i, label in enumerate(self.classes)}
-        for group in self.sample(effort):
+        for group in groups:
             own: dict[Label, Any] = {}
             for (text, label), n in Counter((self.texts[i], self.labels[i]) for i in group).items():
                 accumulate(own.setdefault(label, {}), predictor.vector(model.analyze(text)), n)
             terms, x = predictor.occurrences(model.analyze(self.texts[group[0]]))
             yield position[self.labels[group[0]]], LeftOut(predictor.counts, sorted(terms), x, own)
 
-    def try_features(self, features: dict[str, Any]) -> _Candidate:
+    def try_features(self, features: dict[str, Any]) -> None:
         """Count once, then climb along the alphas for each variant."""
         # The calibration supplies the prior, in the right proportion to the evidence.
         model = TextClassifier(**features, fit_prior=False).partial_fit(self.texts, self.labels)
         if self.trials and not model._fitted().counts.vocabulary:  # Such as texts of only "?!".
-            return _Candidate(-math.inf, model)
-        left_out = list(self.leave_out(model, effort=1))
-        tried: dict[tuple[str, int], float] = {}
+            return
+        left_out = list(self.leave_out(model, self.groups))
+        damping = 0.0 if features["weighting"] == "normalized" else 0.5
 
+        @cache
         def judge(variant: str, step: int) -> float:
             if not 0 <= step < len(ALPHAS):
                 return -math.inf
-            if (variant, step) not in tried:
-                params = {"variant": variant, "alpha": ALPHAS[step]}
-                held = _held_out(left_out, variant, ALPHAS[step])
-                damping = 0.0 if features["weighting"] == "normalized" else 0.5
-                _, score = self.calibrated(model, held, [damping], MOST_SCORES)
-                tried[variant, step] = score
-                self.trials.append(Trial({**params, **features}, score))
-                if self.progress:
-                    self.progress(self.trials[-1])
-            return tried[variant, step]
+            held = _held_out(left_out, variant, ALPHAS[step])
+            _, score = self.calibrated(model, held, [damping], MOST_SCORES)
+            trial = Trial({"variant": variant, "alpha": ALPHAS[step], **features}, score)
+            if not self.trials or score > self.best.trial.score:
+                self.best = _Best(trial, model, held)
+            self.trials.append(trial)
+            if self.progress:
+                self.progress(trial)
+            return score
 
         for variant, alpha in _starts(features, len(self.classes)):
             step = ALPHAS.index(alpha)
+            if judge(variant, step) < self.best.trial.score - HOPELESS:
+                continue
             while (up := max([step, step - 1, step + 1], key=partial(judge, variant))) != step:
                 step = up
-        variant, step = max(tried, key=tried.__getitem__)
-        return _Candidate(
-            tried[variant, step], model.set_params(variant=variant, alpha=ALPHAS[step])
-        )
 
     def calibrated(
         self, model: TextClassifier, held: list[HeldOut], dampings: Iterable[float], most: int
     ) -> tuple[Calibration, float]:
         """Calibrate on up to `most` scores, and judge on them all."""
         counts = model._reader().counts
-        fitted = fit_calibration(held[: max(most // len(self.classes), 100)], counts, dampings)
+        fitted = fit_calibration(
+            held[: max(most // len(self.classes), FEWEST_HELD_OUT)], counts, dampings
+        )
         if not held:
             return fitted, 0.0
         log_shares = log_priors(counts)
@@ -165,14 +167,15 @@ class _Search:
             results.append((calibration, getattr(report, self.metric)))
         return max(results, key=lambda result: result[1])
 
-    def finish(self, best: _Candidate) -> TextClassifier:
-        """Calibrate the winner with more care, on a larger sample."""
-        model = best.model
-        estimation = model._reader().settings.estimation
-        held = _held_out(self.leave_out(model, effort=3), estimation.variant, estimation.alpha)
+    def finish(self) -> TextClassifier:
+        """Calibrate the winner with more care, and on more documents if there are any."""
+        (params, _), model, held = self.best
+        model.set_params(**params)
+        spare = self.leave_out(model, self.spare_groups)
+        held = held + _held_out(spare, params["variant"], params["alpha"])
         model.calibration_, _ = self.calibrated(model, held, DAMPINGS, 3 * MOST_SCORES)
         trials = sorted(self.trials, key=lambda trial: -trial.score)
-        model.tuning_ = Tuning(self.metric, len(self.sample(effort=1)), trials)
+        model.tuning_ = Tuning(self.metric, len(self.groups), trials)
         return model
 
 
