@@ -1,0 +1,34 @@
+"""What must work on every Python, with nothing installed: doctests, and saved models."""
+
+import doctest
+import json
+import math
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+sys.path.insert(0, str(ROOT))
+
+from naivebow import TextClassifier  # noqa: E402
+from naivebow.cli.main import main  # noqa: E402
+
+print(sys.implementation.name, sys.version.split()[0], "on", sys.platform)
+assert main(["doctest"]) == 0
+
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+        assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed, page
+    os.chdir(ROOT)
+
+expected = json.loads((FIXTURES / "predictions.json").read_text("utf-8"))
+for file, cases in expected.items():
+    model = TextClassifier.load(FIXTURES / file)
+    for text, label, probabilities in cases:
+        assert model.predict([text]) == [label], (file, text)
+        for ours, saved in zip(model.predict_proba([text])[0], probabilities):
+            assert math.isclose(ours, saved, abs_tol=1e-12), (file, text)
+print(f"the docs' examples passed, and {len(expected)} saved models predict the same")

@@ -1,0 +1,75 @@
+"""The docs' examples run, and their links lead somewhere."""
+
+import doctest
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import naivebow
+from naivebow import TextClassifier
+from naivebow.examples import POSTS
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(page):
+    return doctest.DocTestParser().get_examples((ROOT / page).read_text("utf-8"))
+
+
+def recipe(page, name):
+    """A function that a page defines but cannot call, since it needs another package."""
+    [source] = [e.source for e in examples(page) if e.source.startswith(f"def {name}(")]
+    names = {name: getattr(naivebow, name) for name in naivebow.__all__}
+    exec(source, names)
+    return names[name]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_python_example_is_a_passing_doctest(python, tmp_path, page):
+    blocks = re.findall(r"```py\w*\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    assert all(block.startswith(">>> ") and "+SKIP" not in block for block in blocks)
+    result = python("-S", "-m", "doctest", page)
+    assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (0, "", [])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_two_tutorials_have_the_same_examples():
+    english, chinese = (
+        [(example.source, example.want) for example in examples(f"docs/{name}.md")]
+        for name in ("tutorial", "tutorial.zh")
+    )
+    assert english == chinese and len(english) > 40
+
+
+def test_the_api_page_has_every_public_name_and_setting():
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    methods = [name for name in dir(TextClassifier) if not name.startswith("_")]
+    names = [*naivebow.__all__, *TextClassifier().get_params(), *methods]
+    assert [name for name in names if not re.search(rf"`\w*\.?{name}\b", page)] == []
+
+
+def test_the_dask_recipes(tmp_path):
+    distributed = pytest.importorskip("dask.distributed")
+    paths = [str(tmp_path / f"{i}.jsonl") for i in range(6)]
+    for path, text, label in zip(paths, *POSTS):
+        Path(path).write_text(json.dumps({"text": text, "label": label}))
+    batches = [([text], [label]) for text, label in zip(*POSTS)]
+    options = {"n_workers": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        one = recipe("docs/learning.md", "train_on_dask")(client, batches)
+        other = recipe("docs/learning.md", "train_on_files")(paths)
+    assert one.to_json() == other.to_json() == TextClassifier().fit(*POSTS).to_json()
+
+
+def test_the_scikit_learn_recipe(tmp_path):
+    pytest.importorskip("sklearn")
+    recipe("docs/scikit-learn.md", "train_there")(*POSTS, tmp_path / "m.json")
+    assert TextClassifier.load(tmp_path / "m.json").predict(["stupid garbage"]) == [1]
