@@ -89,7 +89,8 @@ class Analysis(NamedTuple):
             warnings.warn(f"{name} is not used with this {cause}; remove one", stacklevel=4)
         if self.stop_words and self.analyzer == "word":
             tokens = self._replace(stop_words=None, boundaries=False, ngram_range=(1, 1)).build()
-            if idle := [word for word in self.stop_words if word not in tokens(word)]:
+            # A word that gives no token at all, such as "a" to scikit-learn, is stopped anyway.
+            if idle := [word for word in self.stop_words if word not in (tokens(word) or [word])]:
                 warnings.warn(
                     f"{len(idle)} stop words can never match a token: {idle[:10]}; "
                     "write them as the tokenizer would",

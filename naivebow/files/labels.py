@@ -32,7 +32,7 @@ def with_checked_labels(records: Iterable[Record]) -> Iterator[Record]:
             places[label] = place
             twin = spellings.setdefault(_loosely(label), label)
             if twin != label:
-                slip = "letter case" if twin.casefold() == label.casefold() else "spelling"
+                slip = "letter case" if f"{twin}".lower() == f"{label}".lower() else "spelling"
                 _warn(place, f"the labels {twin!r} and {label!r} differ only in {slip}; kept apart")
             if _loosely(label) in NO_VALUE:
                 _warn(place, f"the label {label!r} looks like a missing value")
