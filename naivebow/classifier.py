@@ -151,8 +151,7 @@ class TextClassifier(Estimator):
 
     def predict(self, texts: Iterable[str]) -> list[Label]:
         """The best label for each text."""
-        labels = (self._predictor or self._reader()).labels
-        return [labels[scoring.winner(scores)] for scores in self._scores(texts)]
+        return list(map(self._reader().label, self._terms(texts)))
 
     def predict_proba(self, texts: Iterable[str]) -> Array:
         """P(class | text): a row for each text, in the order of `classes_`."""
@@ -330,9 +329,11 @@ class TextClassifier(Estimator):
             self._predictor = Predictor(learner, learner.settings, self.calibration_)
         return self._predictor
 
+    def _terms(self, texts: Iterable[str]) -> Iterator[list[str]]:
+        return map(self._prepare()[1], checks.texts(texts))
+
     def _scores(self, texts: Iterable[str]) -> Iterator[list[float]]:
-        predictor = self._predictor or self._reader()
-        return map(predictor.scores, map(self._prepare()[1], checks.texts(texts)))
+        return map(self._reader().scores, self._terms(texts))
 
     def _additive(self, action: str) -> Settings:
         settings = self._prepare()[0]

@@ -57,6 +57,7 @@ def test_the_same_scores_and_labels(model, corpus, query, alpha, options, repeat
     assert predictor.fast.table and predictor.scores(terms) == from_counts
     assert from_counts == pytest.approx(plain, abs=1e-9, rel=1e-14)
     assert winner(from_counts) == winner(plain)
+    assert predictor.label(terms) == predictor.labels[winner(plain)]
 
 
 @given(corpora(), st.sampled_from([("count", bag_of_words), ("binary", set_of_words)]))
@@ -92,6 +93,19 @@ def test_no_lane_overflows(variant):
     assert predictor.fast.table.capacity < 1000
     plain = log_scores(predictor.model, predictor.vector(terms))
     assert predictor.scores(terms) == pytest.approx(plain, abs=1e-7)  # Of sums near 3e7.
+
+
+@pytest.mark.parametrize("variant", ["multinomial", "complement", "bernoulli"])
+@pytest.mark.parametrize("alpha", [1e-300, 1, 100])
+def test_the_packed_winner_is_right_up_to_its_capacity(variant, alpha):
+    texts, labels = ["tea", "milk " * 99, "milk"], ["a", "b", "c"]
+    predictor = TextClassifier(variant=variant, alpha=alpha).fit(texts, labels)._reader()
+    predictor.fast._build_table()
+    fast = predictor.fast.winner
+    most = ["tea"] * int(fast.capacity)
+    assert fast.of_terms(most) == 0
+    assert fast.of_terms([*most, "tea"]) is None
+    assert predictor.label(most * 9) == "a"
 
 
 def test_a_tie_between_different_products_goes_to_the_first_class():

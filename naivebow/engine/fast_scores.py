@@ -24,6 +24,7 @@ from ..bayes.counts import Label
 from ..bayes.model import NaiveBayes
 from ..bayes.scoring import log_product, log_ratio
 from ..bow.vectors import Vector
+from .fast_winner import FastWinner
 from .memo import Memo
 from .packed_table import ONE, Lifts, PackedTable, fits_in_memory, weighted
 
@@ -41,6 +42,7 @@ class FastScorer:
         self.counts = model.counts
         self.weights = weights
         self.table: PackedTable | None = None
+        self.winner: FastWinner | None = None
         self.complement = isinstance(model, Complement)
         labels = self.counts.labels
         self.columns = [self.counts.terms[label] for label in labels]
@@ -111,6 +113,8 @@ class FastScorer:
         self.lookups_before_table = math.inf  # Other threads carry on without it meanwhile.
         if fits_in_memory(len(self.counts.vocabulary), len(self.columns)):
             self.table = PackedTable(self.counts, self.lifts, self.weights, self.complement)
+            if not self.weights:
+                self.winner = FastWinner(self.table, self.starts, self.unseen)
 
 
 def _unless_tied(scores: list[float]) -> list[float] | None:

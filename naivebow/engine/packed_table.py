@@ -25,6 +25,7 @@ Lifts = Callable[[Iterable[float]], Iterable[Any]]  # From counts to their lifts
 ONE = 1 << 48
 LANE_BITS = 64
 FIRST_LANE = (1 << LANE_BITS) - 1
+ROOM = 1 << (LANE_BITS - 2)  # The size of sum that a lane is trusted with.
 LARGEST_TABLE = 1 << 28  # Bytes of lanes. Past this, scores come straight from the counts.
 
 
@@ -59,8 +60,8 @@ class PackedTable:
         largest = ONE
         for column, lift in zip([counts.overall] if complement else columns, lifts):
             largest = max(largest, *map(abs, lift([max(column.values(), default=0)])))
-        largest_weight = max(weights.values()) if weights else 1
-        self.capacity = int(2 ** (LANE_BITS - 2) / (largest * largest_weight))
+        self.largest = largest * (max(weights.values()) if weights else 1)
+        self.capacity = int(ROOM / self.largest)
         # Starting each lane at half its range stops a negative lane borrowing from the next.
         self.halves = sum(1 << shift for shift in [0, *shifts]) << (LANE_BITS - 1)
         self.lanes = Struct(f"<{len(columns) + 1}q")

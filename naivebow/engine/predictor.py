@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection
 
-from ..bayes.scoring import log_scores
+from ..bayes.counts import Label
+from ..bayes.scoring import log_scores, winner
 from ..bow.vectors import Vector, bag_of_words, scale, set_of_words
 from .calibration import Calibration
 from .fast_scores import FastScorer
@@ -29,6 +30,7 @@ class Predictor:
         self.model = settings.estimation.model(self.counts)
         self.fast = FastScorer(self.model, learner.idf)
         self._calibrated = calibration.on(self.counts) if calibration else None
+        self._plain_sum = self.weighting in ("count", "binary") and calibration is None
 
     def vector(self, terms: list[str]) -> Vector:
         """The document as the lessons see it."""
@@ -59,6 +61,13 @@ class Predictor:
             scores = self.fast.of_terms(*self.occurrences(terms))
         scores = scores or log_scores(self.model, self.vector(terms))
         return self._calibrated(self.known(terms), scores) if self._calibrated else scores
+
+    def label(self, terms: list[str]) -> Label:
+        """The class with the highest score."""
+        best = None
+        if self._plain_sum and self.fast.winner:
+            best = self.fast.winner.of_terms(terms if self.weighting == "count" else set(terms))
+        return self.labels[winner(self.scores(terms)) if best is None else best]
 
     def line(self, terms: list[str]) -> tuple[float, list[float]]:
         """The slope and the intercepts that take this document's scores to calibrated ones."""
