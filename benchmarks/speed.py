@@ -45,7 +45,7 @@ def race(title, ours, theirs, rounds, clock=time.process_time, memory=True):
     same = agreement(runs[0][0][1], runs[0][1][1])
     if same < 0.5:
         sys.exit(f"{title}: only {same:.0%} of the answers agree, so the times mean nothing")
-    times = f"{our_time:.3f}", f"{their_time:.3f}", f"**{their_time / our_time:.2g}x**"
+    times = f"{our_time:.3f}", f"{their_time:.3f}", f"**{their_time / our_time:.1f}x**"
     peaks = [peak_megabytes(work) if memory else "" for work in (ours, theirs)]
     print_row(title, *times, *peaks, f"{same:.1%}")
 

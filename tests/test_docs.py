@@ -20,7 +20,7 @@ def examples(page):
 
 
 def recipe(page, name):
-    """A function that a page defines but cannot call, since it needs another package."""
+    """A function that a page defines but cannot call, since it needs processes or a peer."""
     [source] = [e.source for e in examples(page) if e.source.startswith(f"def {name}(")]
     names = {name: getattr(naivebow, name) for name in naivebow.__all__}
     exec(source, names)
@@ -54,6 +54,12 @@ def test_the_api_page_has_every_public_name_and_setting():
     methods = [name for name in dir(TextClassifier) if not name.startswith("_")]
     names = [*naivebow.__all__, *TextClassifier().get_params(), *methods]
     assert [name for name in names if not re.search(rf"`\w*\.?{name}\b", page)] == []
+
+
+def test_the_process_pool_recipe():
+    batches = [([text], [label]) for text, label in zip(*POSTS)]
+    model = recipe("docs/learning.md", "train_on_processes")(batches)
+    assert model.to_json() == TextClassifier().fit(*POSTS).to_json()
 
 
 def test_the_dask_recipes(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from naivebow import TextClassifier, Vocabulary, tokenize
+from naivebow import CountVectorizer, TextClassifier, Vocabulary, tokenize
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,12 @@ def test_settings_shape_the_terms(settings, terms):
 def test_stop_words_that_cannot_match_are_named():
     with pytest.warns(UserWarning, match="isn't"):
         assert TextClassifier(stop_words=["isn't", "Bad"]).analyze("not bad") == ["not"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_built_in_stop_words_raise_no_warning():
+    vectorizer = CountVectorizer(stop_words="english").fit(["I saw a dog"])
+    assert sorted(vectorizer.vocabulary_) == ["dog", "saw"]
 
 
 def test_a_setting_that_cannot_act_is_named():
