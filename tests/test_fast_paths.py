@@ -60,6 +60,22 @@ def test_the_same_scores_and_labels(model, corpus, query, alpha, options, repeat
     assert predictor.label(terms) == predictor.labels[winner(plain)]
 
 
+@pytest.mark.parametrize("variant", ["multinomial", "complement"])
+@given(corpora(), st.data(), st.sampled_from([st.integers(1, 9), st.floats(1e-3, 100)]))
+def test_the_same_scores_for_any_vector(variant, corpus, data, values):
+    vector = data.draw(st.dictionaries(st.sampled_from([*WORDS, "zebra"]), values))
+    predictor = TextClassifier(variant=variant).fit(*corpus)._reader()
+    plain = log_scores(predictor.model, vector)
+    from_counts = predictor.fast.of_vector(vector)
+    predictor.fast._build_table()
+    assert predictor.fast.of_vector(dict(reversed(vector.items()))) == from_counts
+    if from_counts is None:
+        runner_up, best = sorted(plain)[-2:]
+        assert runner_up == pytest.approx(best, rel=1e-8, abs=1e-8)
+    else:
+        assert from_counts == pytest.approx(plain, abs=1e-9)
+
+
 @given(corpora(), st.sampled_from([("count", bag_of_words), ("binary", set_of_words)]))
 def test_the_same_counts(corpus, weighting):
     plain = Counts([weighting[1](tokenize(text)) for text in corpus[0]], corpus[1])

@@ -13,10 +13,11 @@ and from a packed table once enough work has come to pay for building one.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
-from itertools import repeat
+from itertools import chain, repeat
 from operator import add, mul, sub
+from typing import Any
 
 from ..bayes.bernoulli import Bernoulli
 from ..bayes.complement import Complement
@@ -29,6 +30,7 @@ from .memo import Memo
 from .packed_table import ONE, Lifts, PackedTable, fits_in_memory, weighted
 
 NEAR_TIE = 1e-9
+FEW_REPEATS = 4  # Up to this mean count, listing every occurrence is quicker than grouping.
 
 
 class FastScorer:
@@ -63,19 +65,21 @@ class FastScorer:
         """Score a document in which each listed occurrence adds x to its term's exponent."""
         if not self.usable:
             return None
-        return _unless_tied(self._add(self.starts, terms, x))
+        return self._scores(self._sums(terms), x)
 
     def of_vector(self, vector: Vector, scale: float = 1.0) -> list[float] | None:
-        """Score `scale * vector`, adding up the terms with equal values together."""
+        """Score `scale * vector`: as a list of occurrences, or in groups of equal value."""
         if not self.usable:
             return None
+        values: Collection[Any] = vector.values()
+        length = sum(values)
+        if isinstance(length, int) and length <= FEW_REPEATS * len(vector):
+            return self.of_terms(list(chain.from_iterable(map(repeat, vector, values))), scale)
         groups: dict[float, list[str]] = {}
         for term, x in vector.items():
             groups.setdefault(x, []).append(term)
-        scores = self.starts[:]
-        for x in sorted(groups):
-            scores = self._add(scores, groups[x], x * scale)
-        return _unless_tied(scores)
+        lanes = zip(*map(self._sums, groups.values()))
+        return self._scores([math.fsum(map(mul, groups, lane)) for lane in lanes], scale)
 
     def weights_of(self, terms: Iterable[str]) -> Iterable[float]:
         """Each term's weight, or 0. The table has them, in rows that the sum will need anyway."""
@@ -85,18 +89,19 @@ class FastScorer:
             units = weighted(repeat(ONE), map((self.weights or {}).get, terms, repeat(0)))
         return map(mul, units, repeat(1 / ONE))
 
-    def _add(self, scores: list[float], terms: Collection[str], x: float) -> list[float]:
+    def _scores(self, sums: Sequence[float], x: float) -> list[float] | None:
+        known, *lifts = sums
+        x /= ONE
+        parts = zip(self.starts, self.unseen, lifts)
+        return _unless_tied([start + x * (known * unseen + lift) for start, unseen, lift in parts])
+
+    def _sums(self, terms: Collection[str]) -> Sequence[int]:
+        """Add up the known terms' weights, then each class's lifts."""
         if self.lookups_before_table < 0:
             self._build_table()
-        known, *lifts = self.table.sums(terms) if self.table else self._sums(terms)
-        x /= ONE
-        return [
-            score + x * (known * unseen + lift)
-            for score, unseen, lift in zip(scores, self.unseen, lifts)
-        ]
+        return self.table.sums(terms) if self.table else self._sums_from_counts(terms)
 
-    def _sums(self, terms: Collection[str]) -> list[int]:
-        """Add up the known terms' weights, then each class's lifts, straight from the counts."""
+    def _sums_from_counts(self, terms: Collection[str]) -> list[int]:
         known = list(filter(self.counts.vocabulary.__contains__, terms))
         totals = list(map(self.counts.overall.get, known, repeat(0))) if self.complement else None
         weights = list(map(self.weights.__getitem__, known)) if self.weights else None
