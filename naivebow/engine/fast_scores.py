@@ -30,7 +30,7 @@ from .memo import Memo
 from .packed_table import ONE, Lifts, PackedTable, fits_in_memory, weighted
 
 NEAR_TIE = 1e-9
-FEW_REPEATS = 4  # Up to this mean count, listing every occurrence is quicker than grouping.
+FEW_REPEATS = 3  # Up to this mean count, listing every occurrence is quicker than grouping.
 
 
 class FastScorer:
