@@ -62,5 +62,10 @@ class Bernoulli(NaiveBayes):
         return self.estimate(n, label)[0], self.absent(n, label)[0]
 
     def exponents(self, vector: Vector) -> Vector:
-        """A coin lands once, however often the word is repeated."""
+        """A coin lands once, however often the word is repeated.
+
+        >>> from naivebow.examples import CHINA
+        >>> Bernoulli(CHINA.sets()).exponents({"chinese": 3, "tokyo": 1})
+        {'chinese': 1, 'tokyo': 1}
+        """
         return set_of_words(super().exponents(vector))

@@ -18,7 +18,14 @@ class Complement(NaiveBayes):
     """Its factors are not probabilities, and it uses no prior."""
 
     def count(self, term: str, label: Label) -> float:
-        """n' = the term's count over all classes, less its count in this one."""
+        """n' = the term's count over all classes, less its count in this one.
+
+        "chinese" occurs 6 times in all, and 5 of them are under "yes":
+
+        >>> from naivebow.examples import CHINA
+        >>> Complement(CHINA.bags()).count("chinese", "yes")
+        1
+        """
         return self.counts.overall.get(term, 0) - self.counts.of(term, label)
 
     def estimate(self, n: float, label: Label) -> Ratio:

@@ -56,7 +56,13 @@ class NaiveBayes(ABC):
         return self.estimate(n, label)
 
     def exponents(self, vector: Vector) -> Vector:
-        """x, without the terms that were never learned."""
+        """x, without the terms that were never learned.
+
+        >>> from naivebow.bayes.multinomial import Multinomial
+        >>> from naivebow.examples import CHINA
+        >>> Multinomial(CHINA.bags()).exponents({"chinese": 3, "zebra": 1})
+        {'chinese': 3}
+        """
         return {term: x for term, x in vector.items() if x and term in self.counts.vocabulary}
 
     def product(self, vector: Vector, label: Label) -> list[Power]:
