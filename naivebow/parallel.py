@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .bayes.counts import Label
 from .classifier import TextClassifier
 from .engine import checks
 from .engine.learner import Learner
 from .engine.settings import Settings
-from .engine.tally import Tally
+from .engine.tally import Chunks, Tally
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -47,7 +47,8 @@ def fit_parallel(
         for number, batch in enumerate(checks.iterate(batches, "batches")):
             if not isinstance(batch, (tuple, list)) or len(batch) != 2:
                 raise checks.InputTypeError(f"batches[{number}] must be a pair: (texts, labels)")
-            waiting.append(executor.submit(_Job(settings, *batch)))
+            # Read here and now: a generator cannot be sent, and a list may be refilled meanwhile.
+            waiting.append(executor.submit(_Job(settings, list(checks.examples(*batch)))))
             if len(waiting) == in_flight:
                 learner.add(waiting.popleft().result())
         while waiting:
@@ -61,9 +62,8 @@ def fit_parallel(
 class _Job:
     """One batch as one opaque object, so that no engine looks inside it for its own keys."""
 
-    def __init__(self, settings: Settings, texts: Any, labels: Any) -> None:
-        self.settings, self.texts, self.labels = settings, texts, labels
+    def __init__(self, settings: Settings, chunks: Chunks) -> None:
+        self.settings, self.chunks = settings, chunks
 
     def __call__(self) -> Tally:
-        chunks = checks.examples(self.texts, self.labels)
-        return Tally(self.settings).read(chunks, self.settings.analysis.build())
+        return Tally(self.settings).read(self.chunks, self.settings.analysis.build())

@@ -226,5 +226,22 @@ def test_fit_parallel_bounds_the_batches_in_flight():
 
 
 def test_fit_parallel_passes_on_a_workers_error():
-    with ThreadPoolExecutor(2) as pool, pytest.raises(TypeError, match="NoneType"):
-        fit_parallel(TextClassifier(), [TEA, ([None], ["a"])], pool)
+    with ThreadPoolExecutor(2) as pool, pytest.raises(TypeError, match="list of str"):
+        fit_parallel(TextClassifier(tokenizer=len), [TEA], pool)
+
+
+@pytest.mark.parametrize("wrap", [lambda column: column, lambda column: (x for x in column)])
+def test_fit_parallel_loses_nothing_from_lists_that_are_refilled(wrap):
+    def batches():
+        texts, labels = [], []
+        for number in range(8000):
+            texts.append(f"tea {number}")
+            labels.append(number % 2)
+            if len(texts) == 500:
+                yield wrap(texts), wrap(labels)
+                texts.clear()
+                labels.clear()
+
+    whole = TextClassifier().fit([f"tea {number}" for number in range(8000)], [0, 1] * 4000)
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert fit_parallel(TextClassifier(), batches(), pool).to_json() == whole.to_json()
