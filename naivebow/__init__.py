@@ -16,9 +16,11 @@ of the theory.
     bow/            lesson 1, text to vector: tokenization, ngrams, vocabulary, vectors, tfidf
     bayes/          lesson 2, vector to label: counts, model, the four variants, scoring
     examples.py     three textbook corpora
-    engine/         input checks, settings, learning, and the fast paths
+    fast/           optional: quicker ways to the lessons' own results
+    engine/         the plain core: input checks, settings, learning, scoring
+    store/          the model file
+    readers/        users' data files
     explain/        each word's evidence, and the calculation by hand
-    files/          the model format, and readers for labelled text
     classifier.py   TextClassifier
     parallel.py     fit_parallel
     evaluation/     metrics, cross-validation, calibration, tuning, the HTML report
@@ -29,13 +31,13 @@ of the theory.
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .bow.tokenization import tokenize
 from .bow.vocabulary import Vocabulary
 from .classifier import TextClassifier
 from .engine.checks import NotFittedError
-from .files.model_file import ModelFileError
+from .store.model_file import ModelFileError
 
 if TYPE_CHECKING:
     from .compat.count_vectorizer import CountVectorizer
@@ -46,9 +48,9 @@ if TYPE_CHECKING:
     from .evaluation.metrics import evaluate, measure
     from .evaluation.tuning import tune
     from .explain.tfidf_work import show_tfidf
-    from .files.datasets import read_examples, read_texts
-    from .files.lines import DataError
     from .parallel import fit_parallel
+    from .readers.datasets import read_examples, read_texts
+    from .readers.lines import DataError
 
 __version__ = "1.0.0"
 
@@ -88,13 +90,13 @@ _LATER = {
     ".evaluation.metrics": "evaluate measure",
     ".evaluation.tuning": "tune",
     ".explain.tfidf_work": "show_tfidf",
-    ".files.datasets": "read_examples read_texts",
-    ".files.lines": "DataError",
+    ".readers.datasets": "read_examples read_texts",
+    ".readers.lines": "DataError",
     ".parallel": "fit_parallel",
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     for module, names in _LATER.items():
         if name in names.split():
             return getattr(import_module(module, __name__), name)

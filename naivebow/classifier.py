@@ -3,31 +3,28 @@
 from __future__ import annotations
 
 import os
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .bayes import scoring
+from .bayes import NaiveBayes, scoring
 from .bayes.counts import Label
 from .engine import checks
-from .engine.analysis import Analyzer
 from .engine.array import Array
 from .engine.calibration import Calibration, Tuning
-from .engine.estimator import Estimator
+from .engine.core import Core
+from .engine.estimator import Estimator, parameter_names, sklearn_tags
 from .engine.learner import Learner
-from .engine.predictor import Predictor
-from .engine.settings import Settings, differences
-from .engine.tally import Tally
-from .files import model_file, model_format
-from .files.storage import Path
+from .engine.settings import NAMES
+from .engine.variants import Variant
+from .store import model_file, model_format, pickles
+from .store.atomic import Path
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
     from .explain.board import Board
     from .explain.evidence import Explanation
-
-MAX_EXACT_TERMS = 20_000  # Their fractions have some 100,000 digits.
 
 
 class Classification(NamedTuple):
@@ -45,19 +42,12 @@ class TextClassifier(Estimator):
     ['a', 'b']
     """
 
-    _is_classifier = _takes_text = True
-
-    calibration_: Calibration | None = None
-    tuning_: Tuning | None = None
-    _learner: Learner | None = None
-    # Derived from the above and from the settings, and dropped when either changes.
-    _prepared: tuple[Settings, Analyzer] | None = None
-    _predictor: Predictor | None = None
+    _estimator_type = "classifier"
 
     def __init__(
         self,
         *,
-        variant: str = "multinomial",
+        variant: Variant = "multinomial",
         weighting: str = "count",
         alpha: float = 1.0,
         fit_prior: bool = True,
@@ -82,14 +72,39 @@ class TextClassifier(Estimator):
         smooth_idf: bool = True,
         norm: str | None = "l2",
     ) -> None:
-        self._store(locals())
+        self.variant = variant
+        self.weighting = weighting
+        self.alpha = alpha
+        self.fit_prior = fit_prior
+        self.class_prior = class_prior
+        self.ngram_range = ngram_range
+        self.punctuation = punctuation
+        self.boundaries = boundaries
+        self.stop_words = stop_words
+        self.token_pattern = token_pattern
+        self.tokenizer = tokenizer
+        self.analyzer = analyzer
+        self.lowercase = lowercase
+        self.strip_accents = strip_accents
+        self.preprocessor = preprocessor
+        self.vocabulary = vocabulary
+        self.min_df = min_df
+        self.max_df = max_df
+        self.max_features = max_features
+        self.binary_tf = binary_tf
+        self.sublinear_tf = sublinear_tf
+        self.use_idf = use_idf
+        self.smooth_idf = smooth_idf
+        self.norm = norm
+        self._settings_seen: tuple[object, ...] = ()
+        self._core = Core({})
 
     # Learning
 
     def fit(self, texts: Iterable[str], labels: Iterable[Label]) -> TextClassifier:
         """Forget everything, and learn these texts. Each iterable is read once."""
-        settings, analyze = self._prepare()
-        return self._adopt(Learner.fitted(settings, checks.examples(texts, labels), analyze))
+        core_of(self).fit(texts, labels)
+        return self
 
     def partial_fit(self, texts: Iterable[str], labels: Iterable[Label]) -> TextClassifier:
         """Learn more. Any pieces, in any order, give the same model as one `fit`.
@@ -98,13 +113,8 @@ class TextClassifier(Estimator):
         >>> model.partial_fit(["cold milk"], ["b"]).classes_
         ['a', 'b']
         """
-        learner, tally = self._tally("partial_fit", texts, labels)
-        estimation = learner.settings.estimation
-        if estimation.class_prior is not None:  # Classes may be yet to come, but not too many.
-            classes = len({*learner.counts.documents, *tally.documents})
-            estimation.check_classes(max(classes, len(estimation.class_prior)))
-        learner.add(tally)
-        return self._wrote(learner)
+        core_of(self).learn(texts, labels)
+        return self
 
     def unlearn(self, texts: Iterable[str], labels: Iterable[Label]) -> TextClassifier:
         """Undo the learning of these texts, down to the words and labels that they brought.
@@ -113,10 +123,8 @@ class TextClassifier(Estimator):
         >>> model.unlearn(["cold milk"], ["b"]).classes_
         ['a']
         """
-        self._learned()
-        learner, tally = self._tally("unlearn", texts, labels)
-        learner.subtract(tally)
-        return self._wrote(learner)
+        core_of(self).unlearn(texts, labels)
+        return self
 
     def merge(self, other: TextClassifier) -> TextClassifier:
         """Return a new model that has learned what both have.
@@ -125,21 +133,8 @@ class TextClassifier(Estimator):
         >>> tea.merge(TextClassifier().fit(["cold milk"], ["b"])).predict(["milk"])
         ['b']
         """
-        if not isinstance(other, TextClassifier):
-            raise checks.InputTypeError(f"merge takes a TextClassifier, got {type(other).__name__}")
-        settings = self._additive("merge")
-        if different := differences(settings.params(), other._prepare()[0].params()):
-            raise ValueError(f"cannot merge: the models differ in {different}; train them alike")
-        learner = Learner(settings)
-        for model in (self, other):
-            if model._learner is not None:
-                learner.add(model._learned())
-        merged = type(self)(**self.get_params())._wrote(learner)
-        calibrated = [model for model in (self, other) if model.calibration_]
-        if calibrated and calibrated[0].calibration_ != calibrated[-1].calibration_:
-            warnings.warn("the calibrations differ, so the merged model has none", stacklevel=2)
-        elif calibrated:
-            merged.calibration_, merged.tuning_ = calibrated[0].calibration_, calibrated[0].tuning_
+        merged = untrained(self)
+        core_of(merged).merge(core_of(self), core_of(checked_model(other)))
         return merged
 
     # Predicting
@@ -147,28 +142,60 @@ class TextClassifier(Estimator):
     @property
     def classes_(self) -> Array:
         """The labels, sorted. Probabilities come in this order, and the first wins a tie."""
-        return Array(self._fitted().counts.labels)
+        return Array(self._core.fitted().counts.labels)
 
-    def predict(self, texts: Iterable[str]) -> list[Label]:
+    @property
+    def lesson_(self) -> NaiveBayes:
+        """The lesson's model that does the scoring. Read it; after more learning, ask again.
+
+        >>> TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"]).lesson_.factor("tea", "a")
+        (2, 6)
+        """
+        return core_of(self).predictor().lesson
+
+    @property
+    def calibration_(self) -> Calibration | None:
+        """The correction that `tune` or `calibrate` fitted for the present settings."""
+        return core_of(self).calibration
+
+    @calibration_.setter
+    def calibration_(self, calibration: Calibration | None) -> None:
+        core = core_of(self)
+        core.hold(core.learner, calibration, core.tuning)
+
+    @property
+    def tuning_(self) -> Tuning | None:
+        """What `tune` tried."""
+        return core_of(self).tuning
+
+    @tuning_.setter
+    def tuning_(self, tuning: Tuning | None) -> None:
+        core_of(self).tuning = tuning
+
+    def predict(self, texts: Iterable[str]) -> Array:
         """The best label for each text."""
-        return list(map(self._reader().label, self._terms(texts)))
+        core, labels = core_of(self), Array()
+        predictor, analyze = core.predictor(), core.checked()[1]
+        for chunk in checks.chunks(texts):
+            labels += predictor.best_labels(chunk, analyze)
+        return labels
 
     def predict_proba(self, texts: Iterable[str]) -> Array:
         """P(class | text): a row for each text, in the order of `classes_`."""
-        return Array(map(scoring.posteriors, self._scores(texts)))
+        return Array(map(scoring.posteriors, core_of(self).scores(texts)))
 
     def predict_log_proba(self, texts: Iterable[str]) -> Array:
         """ln P(class | text), which stays finite where the probability rounds to 0."""
-        return Array(map(scoring.log_posteriors, self._scores(texts)))
+        return Array(map(scoring.log_posteriors, core_of(self).scores(texts)))
 
     def predict_joint_log_proba(self, texts: Iterable[str]) -> Array:
         """ln(score) of each class, before the scores are scaled to sum to 1."""
-        return Array(self._scores(texts))
+        return Array(core_of(self).scores(texts))
 
     def score(self, texts: Iterable[str], labels: Iterable[Label]) -> float:
         """The share of the texts that get their given label."""
         right = total = 0
-        for chunk, answers in checks.examples(texts, labels, self._learned().any_label):
+        for chunk, answers in checks.examples(texts, labels, core_of(self).current().any_label):
             right += sum(guess == answer for guess, answer in zip(self.predict(chunk), answers))
             total += len(chunk)
         if not total:
@@ -185,7 +212,9 @@ class TextClassifier(Estimator):
         (None, None)
         """
         min_confidence = checks.number(min_confidence, "min_confidence", high=1)
-        predictor, terms = self._reader(), self.analyze(text)
+        core = core_of(self)
+        predictor = core.predictor()
+        terms = core.checked()[1](checks.text(text))
         scores = predictor.scores(terms)
         best, probabilities = scoring.winner(scores), scoring.posteriors(scores)
         sure = probabilities[best] >= min_confidence and predictor.known(terms)
@@ -200,7 +229,7 @@ class TextClassifier(Estimator):
         >>> TextClassifier(ngram_range=(1, 2)).analyze("Not bad")
         ['not', 'bad', 'not bad']
         """
-        return self._prepare()[1](checks.text(text))
+        return core_of(self).checked()[1](checks.text(text))
 
     def exact_scores(self, text: str) -> dict[Label, Fraction]:
         """Each class's score as a fraction, before any calibration.
@@ -208,20 +237,9 @@ class TextClassifier(Estimator):
         >>> TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"]).exact_scores("tea")
         {'a': Fraction(1, 6), 'b': Fraction(1, 12)}
         """
-        predictor = self._reader()
-        if predictor.weighting not in ("count", "binary"):
-            raise ValueError(
-                "TF-IDF and normalized weights are irrational, so "
-                f"weighting={predictor.weighting!r} has no exact scores; "
-                "use predict_joint_log_proba, or weighting='count' or 'binary'"
-            )
-        vector = predictor.model.exponents(predictor.vector(self.analyze(text)))
-        if sum(vector.values()) > MAX_EXACT_TERMS:
-            raise ValueError(
-                f"exact_scores takes up to {MAX_EXACT_TERMS:,} known terms, and this text has "
-                f"{sum(vector.values()):,}; use predict_joint_log_proba"
-            )
-        return scoring.exact_scores(predictor.model, vector)
+        from .explain.exact import exact_scores
+
+        return exact_scores(core_of(self).predictor(), self.analyze(text))
 
     def explain(self, text: str) -> Explanation:
         """Each word's evidence for the winner against the runner-up.
@@ -232,13 +250,13 @@ class TextClassifier(Estimator):
         """
         from .explain.evidence import explain
 
-        return explain(self._reader(), text, self.analyze(text))
+        return explain(core_of(self).predictor(), text, self.analyze(text))
 
     def show_work(self, text: str, lang: str = "en") -> Board:
         """The calculation by hand, in English ("en") or Chinese ("zh"). Print it."""
         from .explain.work import show_work
 
-        return show_work(self._reader(), self.analyze(text), lang)
+        return show_work(core_of(self).predictor(), self.analyze(text), lang)
 
     def top_terms(self, n: int = 10) -> dict[Label, list[tuple[str, float]]]:
         """The n most telling terms of each class, with their evidence against its rivals.
@@ -249,15 +267,13 @@ class TextClassifier(Estimator):
         """
         from .explain.top_terms import top_terms
 
-        return top_terms(self._reader().counts, checks.whole_number(n, "n", 0))
+        return top_terms(self.lesson_.counts, checks.whole_number(n, "n", 0))
 
     # Saving
 
     def to_json(self) -> str:
         """The model as a string, for hosts with no disk."""
-        predictor = self._reader()
-        saved = (predictor.settings, predictor.learner, self.calibration_, self.tuning_)
-        return model_format.encode(model_format.Saved(*saved))
+        return model_format.encode(core_of(self))
 
     def save(self, path: Path) -> None:
         """Write the model as JSON, all or nothing; gzipped if the name ends in .gz."""
@@ -265,7 +281,7 @@ class TextClassifier(Estimator):
 
     @classmethod
     def from_json(
-        cls, text: str, *, max_bytes: int = model_file.MAX_BYTES, **functions: Callable[..., Any]
+        cls, text: str, *, max_bytes: int = model_file.MAX_BYTES, **functions: Callable[..., object]
     ) -> TextClassifier:
         """Undo `to_json`. The arguments are those of `load`.
 
@@ -276,106 +292,91 @@ class TextClassifier(Estimator):
         checks.text(text)
         with model_file.blamed_on("the model string"):
             model_file.check_size(len(text), max_bytes)
-            return cls._restore(model_format.decode(text, functions))
+            return restored(cls, *model_format.decode(text, functions))
 
     @classmethod
     def load(
-        cls, path: Path, *, max_bytes: int = model_file.MAX_BYTES, **functions: Callable[..., Any]
+        cls,
+        path: Path,
+        *,
+        max_bytes: int = model_file.MAX_BYTES,
+        **functions: Callable[..., object],
     ) -> TextClassifier:
         """Read a saved model, running no code from it. A bad file raises `ModelFileError`.
 
-        Functions are not saved, so pass again any that it used: `tokenizer=...`.
+        Code is not saved, so pass again any of your own: `tokenizer=...`, `variant=...`.
         """
         with model_file.blamed_on(os.fspath(path)):
-            return cls._restore(model_format.decode(model_file.read(path, max_bytes), functions))
-
-    # Keeping the derived state true
-
-    @classmethod
-    def _restore(cls, saved: model_format.Saved) -> TextClassifier:
-        model = cls(**saved.settings.params())
-        model._prepared = saved.settings, saved.settings.analysis.build()
-        model._adopt(saved.learner)
-        model.calibration_, model.tuning_ = saved.calibration, saved.tuning
-        return model
-
-    def _prepare(self) -> tuple[Settings, Analyzer]:
-        if self._prepared is None:
-            settings = Settings.checked(self.get_params())
-            settings.analysis.warn()
-            self._prepared = settings, settings.analysis.build()
-        return self._prepared
-
-    def _fitted(self) -> Learner:
-        if self._learner is None:
-            raise checks.NotFittedError("this model has learned nothing; call fit(texts, labels)")
-        return self._learner
-
-    def _learned(self) -> Learner:
-        """The learner, if it counted as the present settings would."""
-        learner, settings = self._fitted(), self._prepare()[0]
-        if learner.settings is not settings:
-            if changed := differences(settings.counting(), learner.settings.counting()):
-                raise checks.NotFittedError(
-                    f"a setting has changed since the model learned ({changed}); "
-                    "call fit again, or set it back"
-                )
-            learner.settings = settings
-        return learner
-
-    def _reader(self) -> Predictor:
-        if self._predictor is None:
-            learner = self._learned()
-            self._predictor = Predictor(learner, learner.settings, self.calibration_)
-        return self._predictor
-
-    def _terms(self, texts: Iterable[str]) -> Iterator[list[str]]:
-        return map(self._prepare()[1], checks.texts(texts))
-
-    def _scores(self, texts: Iterable[str]) -> Iterator[list[float]]:
-        return map(self._reader().scores, self._terms(texts))
-
-    def _additive(self, action: str) -> Settings:
-        settings = self._prepare()[0]
-        if settings.weighting == "tfidf":
-            raise ValueError(
-                f"TF-IDF cannot {action} exactly: each document changes the idf, and so the "
-                "weights of all the others; fit on all the texts, or use weighting='normalized'"
-            )
-        return settings
-
-    def _tally(self, action: str, texts: Any, labels: Any) -> tuple[Learner, Tally]:
-        settings = self._additive(action)
-        learner = Learner(settings) if self._learner is None else self._learned()
-        chunks = checks.examples(texts, labels, learner.any_label)
-        return learner, Tally(settings).read(chunks, self._prepare()[1])
-
-    def _adopt(self, learner: Learner) -> TextClassifier:
-        predictor = Predictor(learner, self._prepare()[0])  # It refuses an empty vocabulary.
-        vars(self).update(_learner=learner, _predictor=predictor, calibration_=None, tuning_=None)
-        return self
-
-    def _wrote(self, learner: Learner) -> TextClassifier:
-        vars(self).update(_learner=learner if learner.counts.documents else None, _predictor=None)
-        return self
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        state = vars(self)
-        if name == "calibration_" and value is not self.calibration_:
-            state.update(_predictor=None)
-        elif name in state and name in self.get_params():
-            state.update(_prepared=None, _predictor=None)
-            if repr(value) != repr(state[name]):  # They were fitted for the old settings.
-                state.update(calibration_=None, tuning_=None)
-        state[name] = value
+            return restored(cls, *model_format.decode(model_file.read(path, max_bytes), functions))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_prepared": None, "_predictor": None}
+        own = {k: v for k, v in vars(self).items() if k not in ("_core", "_settings_seen")}
+        return pickles.pack(own, core_of(self))
 
-    def __copy__(self) -> TextClassifier:
-        from copy import deepcopy
-
-        return deepcopy(self)  # Shared counts would let one model's learning change the other.
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        attributes, held = pickles.unpack(state)
+        for name, value in attributes.items():
+            setattr(self, name, value)
+        self._settings_seen, self._core = (), Core({})
+        core_of(self).hold(*held)
 
     def __sklearn_is_fitted__(self) -> bool:
-        return self._learner is not None
+        return self._core.learner is not None
+
+    def __sklearn_tags__(self) -> SimpleNamespace:
+        return sklearn_tags(classifier=True, text=True)
+
+
+# The rest of the package works through these. They are not for export.
+
+
+def core_of(model: TextClassifier) -> Core:
+    """The model's state, told of any setting that was assigned since the last call."""
+    settings = (
+        model.weighting, model.variant, model.alpha, model.fit_prior, model.class_prior,
+        model.analyzer, model.lowercase, model.strip_accents, model.preprocessor, model.tokenizer,
+        model.token_pattern, model.punctuation, model.stop_words, model.boundaries,
+        model.ngram_range, model.vocabulary, model.min_df, model.max_df, model.max_features,
+        model.binary_tf, model.sublinear_tf, model.use_idf, model.smooth_idf, model.norm,
+        type(model.min_df), type(model.max_df),  # For these two, 1 is not the same as 1.0.
+    )  # fmt: skip
+    try:
+        is_same = settings == model._settings_seen
+    except ValueError:  # A new numpy array will not say whether it equals the old one.
+        is_same = False
+    if not is_same:
+        model._core.configure({name: getattr(model, name) for name in NAMES})
+        model._settings_seen = settings
+    return model._core
+
+
+def checked_model(model: object) -> TextClassifier:
+    """Check an argument that should be a model."""
+    if not isinstance(model, TextClassifier):
+        raise checks.InputTypeError(
+            f"the model must be a TextClassifier, got {type(model).__name__}"
+        )
+    return model
+
+
+def untrained(model: TextClassifier) -> TextClassifier:
+    """A new model of the same class, with the same settings."""
+    twin = type(model)(**model.get_params())
+    for name in NAMES:  # A subclass's constructor may not take them all.
+        setattr(twin, name, getattr(model, name))
+    return twin
+
+
+def restored(
+    cls: type[TextClassifier],
+    learner: Learner,
+    calibration: Calibration | None = None,
+    tuning: Tuning | None = None,
+) -> TextClassifier:
+    """A new model with a learner's settings and counts."""
+    params = learner.settings.params()
+    model = cls(**{name: params[name] for name in parameter_names(cls) if name in params})
+    for name in NAMES:
+        setattr(model, name, params[name])
+    core_of(model).take(learner, calibration, tuning)
+    return model

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from .bayes.counts import Label
-from .classifier import TextClassifier
+from .classifier import TextClassifier, checked_model, core_of, untrained
 from .engine import checks
 from .engine.learner import Learner
 from .engine.settings import Settings
-from .engine.tally import Chunks, Tally
+from .engine.tally import Chunks, Tally, tally
+from .engine.variants import Estimation
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -39,16 +40,20 @@ def fit_parallel(
     ['b']
     """
     in_flight = checks.whole_number(in_flight, "in_flight", 1)
-    fitted = type(model)(**model.get_params())
-    settings = fitted._additive("learn in parallel")
-    learner = Learner(settings)
+    fitted = untrained(checked_model(model))
+    settings = core_of(fitted).checked()[0]
+    settings.check_adds_up("learn in parallel")
+    learner = Learner(settings, Tally({}, {}))
+    # Workers only count, so a variant of the user's own need not travel.
+    counting = settings._replace(weighting=settings.counted_as.name, estimation=Estimation())
     waiting: deque[Future[Tally]] = deque()
     try:
         for number, batch in enumerate(checks.iterate(batches, "batches")):
             if not isinstance(batch, (tuple, list)) or len(batch) != 2:
                 raise checks.InputTypeError(f"batches[{number}] must be a pair: (texts, labels)")
             # Read here and now: a generator cannot be sent, and a list may be refilled meanwhile.
-            waiting.append(executor.submit(_Job(settings, list(checks.examples(*batch)))))
+            chunks = [(list(texts), labels) for texts, labels in checks.examples(*batch)]
+            waiting.append(executor.submit(_Job(counting, chunks)))
             if len(waiting) == in_flight:
                 learner.add(waiting.popleft().result())
         while waiting:
@@ -56,7 +61,8 @@ def fit_parallel(
     finally:
         for future in waiting:
             future.cancel()
-    return fitted._adopt(learner)
+    core_of(fitted).take(learner)
+    return fitted
 
 
 class _Job:
@@ -66,4 +72,4 @@ class _Job:
         self.settings, self.chunks = settings, chunks
 
     def __call__(self) -> Tally:
-        return Tally(self.settings).read(self.chunks, self.settings.analysis.build())
+        return tally(self.chunks, self.settings.analysis.build(), self.settings)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -43,3 +44,30 @@ def python(tmp_path):
         return start(command, env=environment, encoding="utf-8", **options)
 
     return run
+
+
+@pytest.fixture
+def copied(python, tmp_path):
+    """A copy of the package to edit. `.run` is `python`, with that copy on its path."""
+
+    class Copy:
+        home = tmp_path / "naivebow"
+
+        def edit(self, file, right, wrong):
+            source = (self.home / file).read_text("utf-8")
+            assert source.count(right) == 1
+            (self.home / file).write_text(source.replace(right, wrong), "utf-8")
+
+        def run(self, *arguments):
+            return python("-B", *arguments, env={"PYTHONPATH": str(tmp_path)})
+
+        def test(self, *files):
+            for file in "conftest.py", "strategies.py", *files:
+                shutil.copy(ROOT / "tests" / file, tmp_path)
+            return self.run("-m", "pytest", "-xq", *files)
+
+    shutil.copytree(ROOT / "naivebow", Copy.home, ignore=shutil.ignore_patterns("__pycache__"))
+    # An editable install would supply any folder that the copy lacks.
+    unhook = "sys.meta_path[:] = [f for f in sys.meta_path if 'editable' not in repr(f)]"
+    (tmp_path / "sitecustomize.py").write_text(f"import sys\n{unhook}")
+    return Copy()

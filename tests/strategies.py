@@ -1,9 +1,12 @@
 """Random corpora and settings. Few words, so that they repeat and scores tie."""
 
+import math
+import re
+
 from hypothesis import strategies as st
 
-from naivebow.engine.settings import VARIANTS, WEIGHTINGS
-
+VARIANTS = "multinomial", "bernoulli", "complement", "mlia"
+WEIGHTINGS = "count", "binary", "normalized", "tfidf"
 WORDS = ["tea", "milk", "Warm", "cold", "a", "version", "猫", "好看", "résumé", "👍", "!"]
 MODELS = [
     {"variant": variant, "weighting": weighting}
@@ -32,3 +35,16 @@ def unzip(pairs):
 
 def name(settings):
     return "-".join(map(str, settings.values()))
+
+
+def arithmetic(board):
+    """For each equation on a board, the value of each side that is plain arithmetic."""
+
+    def ln(x):
+        return math.log(x) if x else -math.inf
+
+    lines = [line.split(" = ")[1:] for line in str(board).splitlines()]
+    sums = [[s for s in sides if re.fullmatch(r"([-\d.+*/^() e]|ln)+", s)] for sides in lines]
+    values = [[eval(side.replace("^", "**"), {"ln": ln}) for side in sides] for sides in sums]
+    assert any(len(sides) > 1 for sides in values), "the board has no arithmetic to check"
+    return values

@@ -92,7 +92,7 @@ def test_combinations_that_make_no_sense_are_refused():
         TextClassifier(variant="bernoulli", weighting="tfidf").fit(*TEA)
     with pytest.raises(ValueError, match="TF-IDF"):
         TextClassifier(weighting="tfidf").fit(*TEA).exact_scores("tea")
-    with pytest.raises(ValueError, match="up to 20,000"):
+    with pytest.raises(ValueError, match="up to 4,300 digits"):
         TextClassifier().fit(*TEA).exact_scores("tea " * 20_001)
 
 
@@ -142,6 +142,20 @@ def test_a_setting_that_shaped_the_counts_cannot_change_under_them():
         model.predict(["tea"])
     model.ngram_range = (1, 1)
     assert model.predict(["milk"]) == ["b"]
+
+
+@pytest.mark.parametrize("setting", TextClassifier().get_params())
+def test_any_assigned_setting_is_noticed(setting):
+    model = TextClassifier().fit(*TEA)
+    setattr(model, setting, -1)
+    with pytest.raises(ValueError, match=setting):
+        model.predict(["tea"])
+
+
+def test_a_count_is_not_mistaken_for_the_share_that_equals_it():
+    model = TextClassifier(max_df=1.0).fit(*TEA).set_params(max_df=1)
+    with pytest.raises(NotFittedError, match="max_df"):
+        model.predict(["tea"])
 
 
 def test_scoring_against_labels_of_another_type_is_refused():

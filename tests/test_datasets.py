@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from naivebow import DataError, read_examples, read_texts
-from naivebow.files.lines import LONGEST_RECORD
+from naivebow.readers.lines import LONGEST_RECORD
 
 ROWS = [
     ("See you at lunch, Anna", "ham"),
@@ -122,9 +122,10 @@ def test_whatever_a_csv_writer_saves_is_read_back_or_reported(
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            assert list(read_examples(path)) == rows or caught
+            found = list(read_examples(path))
         except DataError:
-            assert caught and separator == "\t"
+            found = None
+    assert found == rows or (separator == "\t" and "read as rows" in str(caught[0].message))
 
 
 @pytest.mark.filterwarnings("ignore:.*read as rows")
@@ -132,6 +133,11 @@ def test_whatever_a_csv_writer_saves_is_read_back_or_reported(
 def test_a_stray_quote_in_a_tsv_loses_no_row(save, last):
     path = save(f'pos\t"so good\nneg\tso bad\npos\t{last}\n', "data.tsv")
     assert [text for text, _ in read_examples(path)] == ['"so good', "so bad", last]
+
+
+def test_a_label_is_the_same_composed_or_decomposed(save):
+    path = save("text,label\nwarm tea,caf\u00e9\ncold milk,cafe\u0301\n")
+    assert [label for _, label in read_examples(path)] == ["caf\u00e9"] * 2
 
 
 def test_a_label_that_is_also_a_column_name_is_data(save):

@@ -79,3 +79,20 @@ def test_the_scikit_learn_recipe(tmp_path):
     pytest.importorskip("sklearn")
     recipe("docs/scikit-learn.md", "train_there")(*POSTS, tmp_path / "m.json")
     assert TextClassifier.load(tmp_path / "m.json").predict(["stupid garbage"]) == [1]
+
+
+def test_the_recipe_for_tools_that_need_numpys_arrays():
+    pytest.importorskip("sklearn")
+    from sklearn import calibration, ensemble, model_selection
+
+    model, texts, labels = recipe("docs/scikit-learn.md", "with_numpy")(), *(c * 4 for c in POSTS)
+    tools = [
+        calibration.CalibratedClassifierCV(model, cv=2),
+        ensemble.StackingClassifier([("bayes", model)], cv=2),
+    ]
+    if hasattr(model_selection, "FixedThresholdClassifier"):
+        tools.append(model_selection.FixedThresholdClassifier(model))
+    for tool in tools:
+        assert tuple(tool.fit(texts, labels).predict(texts)) == labels
+    rows = model_selection.cross_val_predict(model, texts, labels, cv=2, method="predict_proba")
+    assert tuple(rows.argmax(axis=1)) == labels

@@ -19,7 +19,6 @@ from naivebow import (
     tune,
 )
 from naivebow.evaluation.splitting import assign_folds, hold_out
-from naivebow.evaluation.tuning import FEATURES, _Search
 from naivebow.examples import POSTS
 
 
@@ -105,21 +104,9 @@ def test_splits_are_stratified_seeded_and_keep_copies_together():
     assert Counter(labels[i] for i in held) == {"a": 40, "b": 10}
 
 
-@pytest.mark.parametrize("variant", ["multinomial", "complement"])
-@settings(max_examples=40)
-@given(random_corpora(min_size=4), st.sampled_from(FEATURES))
-def test_leaving_one_out_equals_unlearning_it(variant, corpus, features):
-    texts, labels = [*corpus[0], "x tea", "y", "z"], [*corpus[1], "a", "b", "c"]
-    model = TextClassifier(**features, variant=variant, alpha=0.3, class_prior=[1, 1, 1])
-    search = _Search(texts, labels, "accuracy", 0, None)
-    for group, (_, rest) in zip(
-        search.groups, search.leave_out(model.fit(texts, labels), search.groups)
-    ):
-        without = TextClassifier.from_json(model.to_json())
-        without.unlearn([texts[i] for i in group], [labels[i] for i in group])
-        if len(without.classes_) == 3:
-            expected = without.predict_joint_log_proba([texts[group[0]]])[0]
-            assert rest.scores(variant, 0.3) == pytest.approx(expected, abs=1e-9)
+def test_holding_out_leaves_each_label_a_document_to_train_on():
+    assert len(hold_out(["tea", "milk", "ale"], ["a", "b", "b"], 0.9, seed=0) - {0}) == 1
+    assert hold_out(["tea", "milk"], ["a", "b"], 0.9, seed=0) == set()
 
 
 def test_calibration_cures_overconfidence(tuned):

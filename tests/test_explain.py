@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from strategies import EXACT, MODELS, corpora, name, queries
+from strategies import EXACT, MODELS, arithmetic, corpora, name, queries
 
 from naivebow import TextClassifier, evaluate, show_tfidf
 from naivebow.engine.calibration import Calibration
@@ -70,11 +70,7 @@ def test_the_board(variant, lines):
 @given(corpora(), queries, st.sampled_from([1, 0.5]))
 def test_the_boards_arithmetic_is_right(model, corpus, query, alpha):
     fitted = TextClassifier(**model, alpha=alpha).fit(*corpus)
-    for line in str(fitted.show_work(query)).splitlines():
-        sums = [
-            side for side in line.split(" = ")[1:] if re.fullmatch(r"([-\d.+*/^() e]|ln)+", side)
-        ]
-        values = [eval(side.replace("^", "**"), {"ln": math.log}) for side in sums]
+    for values in arithmetic(fitted.show_work(query)):
         assert values == pytest.approx(values[-1:] * len(values), rel=1e-4, abs=6e-6)
 
 

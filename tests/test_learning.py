@@ -171,20 +171,21 @@ def test_tfidf_says_why_it_cannot_keep_learning():
             attempt()
 
 
-def test_a_stream_is_not_held():
+@pytest.mark.parametrize("count, padding, limit", [(20_000, 0, 2000), (40, 2_000_000, 10)])
+def test_a_stream_is_not_held(count, padding, limit):
     class Text(str):
         pass
 
     alive, most = weakref.WeakSet(), []
 
     def texts():
-        for i in range(20_000):
-            alive.add(text := Text(f"tea {i}"))
+        for i in range(count):
+            alive.add(text := Text(f"tea {i}" + " " * padding))
             most.append(len(alive))
             yield text
 
-    TextClassifier().fit(texts(), ["a"] * 20_000)
-    assert max(most) < 2000
+    TextClassifier().fit(texts(), ["a"] * count)
+    assert max(most) < limit
 
 
 def posts_in_batches():

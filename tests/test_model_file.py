@@ -4,6 +4,7 @@ import math
 import os
 import pickle
 import stat
+import threading
 import zlib
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import MODELS, corpora, queries
 
-from naivebow import ModelFileError, TextClassifier
+from naivebow import ModelFileError, TextClassifier, calibrate
+from naivebow.examples import POSTS
+from naivebow.store.locking import locked
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXPECTED = json.loads((FIXTURES / "predictions.json").read_text("utf-8"))
@@ -28,6 +31,40 @@ def test_every_released_format_still_opens(file):
         assert model.predict([text]) == [label]
         assert model.predict_proba([text])[0] == pytest.approx(probabilities, abs=1e-12)
     assert model.to_json() == (FIXTURES / file).read_text("utf-8")
+
+
+def released():
+    """What release 1.0 pickled."""
+    return pickle.loads((FIXTURES / "release-1.0.pickle").read_bytes())
+
+
+@pytest.mark.parametrize("name", released()["pipelines"])
+@pytest.mark.parametrize("again", [False, True])
+def test_every_released_pickle_still_opens(name, again):
+    case = released()["pipelines"][name]
+    *front, model = pickle.loads(pickle.dumps(case["steps"])) if again else case["steps"]
+    rows = case["queries"]
+    for step in front:
+        rows = step.transform(rows)
+    for ours, saved in zip(model.predict_proba(rows), case["probabilities"]):
+        assert ours == pytest.approx(saved, abs=1e-12)
+
+
+def test_released_pickles_are_whole():
+    old = released()
+    [tuned] = old["pipelines"]["tuned"]["steps"]
+    assert tuned.tuning_.trials[0].params.items() <= tuned.get_params().items()
+    assert tuned.partial_fit(["ale"], ["ale"]).merge(tuned).calibration_.scale > 0
+    assert old["unfitted"].fit(*TEA).alpha == 2 and old["rows"].shape[0] == 5
+    assert old["classification"] == (old["explanation"].label, old["classification"].probabilities)
+    for name in "report", "explanation", "board":
+        assert "tea" in str(old[name])
+    assert old["report"].as_dict()["accuracy"] == 1 / 3
+
+
+def test_a_pickle_names_no_class_but_the_models_own():
+    model = calibrate(TextClassifier(min_df=2), *POSTS)
+    assert pickle.dumps(model).count(b"naivebow") == 1
 
 
 @given(st.sampled_from(MODELS), corpora(), queries, st.sampled_from([None, 2]))
@@ -159,6 +196,40 @@ def test_save_writes_into_a_pipe_and_does_not_replace_it(tmp_path):
     os.close(reader)
 
 
+def test_the_new_file_is_on_the_disk_before_it_replaces_the_old(tmp_path, monkeypatch):
+    (tmp_path / "m.json").write_text("old")
+    seen = []
+
+    def note(descriptor):
+        seen.append((os.fstat(descriptor).st_size, (tmp_path / "m.json").read_text()))
+
+    monkeypatch.setattr(os, "fsync", note)
+    TextClassifier().fit(*TEA).save(tmp_path / "m.json")
+    assert seen == [(len(GOOD), "old")]
+
+
+@posix
+def test_a_lock_that_was_waited_for_is_on_the_file_that_is_there_now(tmp_path):
+    import fcntl
+
+    path, waiting, holding, done = tmp_path / "m.json", *(threading.Event() for _ in range(3))
+
+    def second():
+        with locked(str(path), waiting.set):
+            holding.set()
+            done.wait(60)
+
+    path.write_bytes(GOOD)
+    with locked(str(path), print):
+        threading.Thread(target=second, daemon=True).start()
+        assert waiting.wait(60)
+        TextClassifier().fit(*TEA).save(path)
+    assert holding.wait(60)
+    with open(path) as third, pytest.raises(BlockingIOError):
+        fcntl.flock(third, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    done.set()
+
+
 SAVE = """
 import os, resource, signal, sys
 from naivebow import TextClassifier
@@ -170,7 +241,7 @@ KILL = """
 left = int(sys.argv[1])
 def trace(frame, event, argument):
     global left
-    left -= frame.f_code.co_filename.endswith("storage.py")
+    left -= frame.f_code.co_filename.endswith("atomic.py")
     if not left:
         os.kill(os.getpid(), signal.SIGKILL)
     return trace

@@ -1,13 +1,16 @@
 """The package's shape, and the ways in which it can be installed."""
 
 import ast
+import re
 import shutil
 import sys
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
 
 import naivebow
+from naivebow.engine import shortcuts
 
 PACKAGE = Path(naivebow.__file__).parent
 MODULES = sorted(PACKAGE.rglob("*.py"))
@@ -78,11 +81,67 @@ def test_a_copy_works_under_another_name(python, tmp_path, zipped):
         ("bow/tfidf.py", "math.log(documents / df)", "math.log10(documents / df)"),
     ],
 )
-def test_a_broken_formula_fails_the_textbook_tests(python, tmp_path, file, right, wrong):
-    shutil.copytree(PACKAGE, tmp_path / "naivebow", ignore=NO_CACHE)
-    shutil.copy(Path(__file__).with_name("test_textbook.py"), tmp_path)
-    source = (PACKAGE / file).read_text("utf-8")
-    assert source.count(right) == 1
-    (tmp_path / "naivebow" / file).write_text(source.replace(right, wrong), "utf-8")
-    result = python("-m", "pytest", "-xq", "test_textbook.py", env={"PYTHONPATH": str(tmp_path)})
+def test_a_broken_formula_fails_the_textbook_tests(copied, file, right, wrong):
+    copied.edit(file, right, wrong)
+    result = copied.test("test_textbook.py")
     assert result.returncode == 1 and "AssertionError" in result.stdout
+
+
+def test_the_laws_hold_with_the_fast_folder_deleted(copied):
+    assert shortcuts.FAST
+    shutil.rmtree(copied.home / "fast")
+    check = copied.run("-c", "from naivebow.engine.shortcuts import FAST; print(FAST)")
+    assert check.stdout == "False\n"
+    result = copied.test("test_laws.py", "test_textbook.py", "test_learning.py", "test_variants.py")
+    assert result.returncode == 0, result.stdout
+    assert copied.run("-m", "naivebow", "doctest").returncode == 0
+
+
+def test_only_one_module_knows_of_the_fast_folder():
+    users = [path.name for path in MODULES for _, name in imports(path) if name.startswith("fast")]
+    assert users == ["shortcuts.py"]
+
+
+def private_names(tree, context):
+    """The names with one leading underscore that a module defines (Store), or uses (Load)."""
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and context is ast.Store:
+            yield node.name
+        elif isinstance(node, ast.Name) and context is ast.Store is type(node.ctx):
+            yield node.id
+        elif isinstance(node, ast.alias) and context is ast.Load:
+            yield node.name
+        elif isinstance(node, ast.Attribute):
+            is_own = getattr(node.value, "id", "") == "self" and isinstance(node.ctx, ast.Store)
+            if is_own == (context is ast.Store):
+                yield node.attr
+
+
+def test_no_module_uses_anothers_private_names():
+    python_own = set(dir(namedtuple("Any", "")))  # Such as _replace, which is public.
+    borrowed = {}
+    for path in MODULES:
+        tree = ast.parse(path.read_text("utf-8"))
+        used = set(private_names(tree, ast.Load)) - set(private_names(tree, ast.Store)) - python_own
+        borrowed[str(path)] = [name for name in used if re.fullmatch(r"_[a-zA-Z]\w*(?<!_)", name)]
+    assert {file: names for file, names in borrowed.items() if names} == {}
+
+
+@pytest.mark.parametrize(
+    "name", ["naivebow/bayes/mlia.py", "naivebow.bayes.mlia", "bayes.mlia", "bayes/mlia.py", "mlia"]
+)
+def test_one_lessons_doctests(copied, name):
+    result = copied.run("-m", "naivebow", "doctest", name, "-v")
+    assert 'MLiA(POSTS.sets()).factor("stupid", 1)' in result.stdout
+    assert result.stdout.endswith("all 2 examples passed\n")
+    copied.edit("bayes/mlia.py", "outcomes=2", "outcomes=1")
+    result = copied.run("-m", "naivebow", "doctest", name)
+    assert result.returncode == 1 and "(4, 20)" in result.stdout
+
+
+def test_doctests_of_another_file_or_of_nothing(python, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        'def f():\n    """\n    >>> f()\n    1\n    """\n    return 1'
+    )
+    assert python("-m", "naivebow", "doctest", "mine.py").stdout == "all 1 examples passed\n"
+    assert "no file or module gauss" in python("-m", "naivebow", "doctest", "gauss").stderr

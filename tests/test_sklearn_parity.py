@@ -23,6 +23,7 @@ from sklearn import dummy, metrics, naive_bayes  # noqa: E402
 from sklearn.base import clone  # noqa: E402
 from sklearn.feature_extraction import text as extraction  # noqa: E402
 from sklearn.model_selection import GridSearchCV, cross_val_score  # noqa: E402
+from sklearn.multiclass import OneVsRestClassifier  # noqa: E402
 from sklearn.pipeline import make_pipeline  # noqa: E402
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -183,6 +184,8 @@ def test_an_unfitted_or_altered_pipeline_is_refused():
 @pytest.mark.parametrize("labels", [LABELS, [["no", "yes"][c] for c in LABELS]], ids=["int", "str"])
 def test_inside_scikit_learns_tools(scoring, labels):
     pandas = pytest.importorskip("pandas")
+    if scoring == "roc_auc" and sklearn.__version__.startswith("1.3."):
+        pytest.skip("its scorer takes any list for several outputs")
     scoring = "f1_macro" if scoring == "f1" and labels != LABELS else scoring
     index = range(100, 82, -1)
     texts, labels = pandas.Series(TEXTS, index), pandas.Series(labels, index)
@@ -202,6 +205,53 @@ def test_inside_scikit_learns_tools(scoring, labels):
         assert list(pickle.loads(pickle.dumps(search)).predict(texts)) == list(labels)
     rows = naivebow.TfidfVectorizer().fit_transform(texts)
     assert len(cross_val_score(ours[2], rows, labels, **checks)) == 2
+
+
+def test_scikit_learn_stratifies_our_folds():
+    texts, labels = ["tea"] * 6 + ["milk"] * 6, ["a"] * 6 + ["b"] * 6
+    for model in (
+        TextClassifier(),
+        make_pipeline(naivebow.CountVectorizer(), naivebow.BernoulliNB()),
+    ):
+        assert list(cross_val_score(model, texts, labels, cv=2)) == [1, 1]
+
+
+def test_results_compare_and_scale_as_numpys_do():
+    model = TextClassifier().fit(["tea", "milk"], ["ham", "spam"])
+    texts = ["milk", "milk", "tea", "milk", "tea"]
+    labels, probabilities = model.predict(texts), model.predict_proba(texts)
+    assert (np.sum(labels == "spam"), np.sum(labels != "spam")) == (3, 2)
+    assert (np.sum(probabilities[:, 1] > 0.5), np.sum(probabilities <= 0.5)) == (3, 5)
+    same(probabilities[:, 1] * 100, np.array(probabilities)[:, 1] * 100)
+    same(100 * probabilities, np.array(probabilities) * 100)
+    assert labels[probabilities[:, 1] > 0.5] + labels[:1] == ["spam"] * 4
+
+
+def test_several_labels_for_one_text():
+    marks = np.array([[label, 1 - label] for label in LABELS])
+    same(OneVsRestClassifier(TextClassifier()).fit(TEXTS, marks).predict(TEXTS), marks)
+
+
+def test_a_dataframes_columns_must_keep_their_order():
+    pandas = pytest.importorskip("pandas")
+    table = pandas.DataFrame({"a": [3, 0], "b": [0, 3]})
+    model = naivebow.MultinomialNB().fit(table, [0, 1])
+    assert model.predict(table) == model.predict(table.to_numpy()) == [0, 1]
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(table[["b", "a"]])
+
+
+@pytest.mark.parametrize("change", [{"norm": None}, {"sublinear_tf": True}, {"use_idf": False}])
+def test_a_pipeline_reweighted_since_its_fit_is_the_same_or_refused(change):
+    pipeline = make_pipeline(extraction.TfidfVectorizer(), naive_bayes.MultinomialNB()).fit(*POSTS)
+    pipeline[0].set_params(**change)
+    try:
+        imported = from_sklearn(pipeline)
+    except ValueError as error:
+        assert "refit" in str(error)
+    else:
+        texts = ["my my dog stupid", "garbage"]
+        same(imported.predict_proba(texts), pipeline.predict_proba(texts))
 
 
 def test_a_dataframe_is_not_a_list_of_texts():

@@ -73,4 +73,6 @@ def test_a_setting_that_cannot_act_is_named():
     ],
 )
 def test_pruning(options, kept):
-    assert Vocabulary.from_documents(["abc", "ab", "adddd"], **options).terms == list(kept)
+    assert Vocabulary.from_documents(map(list, ["abc", "ab", "adddd"]), **options).terms == list(
+        kept
+    )

@@ -2,4 +2,31 @@
 
 Read `counts`, `model`, the four variants (`multinomial`, `bernoulli`, `complement`,
 `mlia`), then `scoring`.
+
+>>> from naivebow.bayes import Counts, Multinomial, classify
+>>> counts = Counts([{"warm": 1, "tea": 2}, {"milk": 1}], ["a", "b"])
+>>> classify(Multinomial(counts), {"tea": 1})
+'a'
 """
+
+from .bernoulli import Bernoulli
+from .complement import Complement
+from .counts import Counts
+from .mlia import MLiA
+from .model import NaiveBayes, smooth
+from .multinomial import Multinomial
+from .scoring import classify, exact_scores, log_scores, posteriors
+
+__all__ = [
+    "Bernoulli",
+    "Complement",
+    "Counts",
+    "MLiA",
+    "Multinomial",
+    "NaiveBayes",
+    "classify",
+    "exact_scores",
+    "log_scores",
+    "posteriors",
+    "smooth",
+]

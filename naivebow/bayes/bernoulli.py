@@ -59,7 +59,8 @@ class Bernoulli(NaiveBayes):
         >>> Bernoulli(CHINA.sets()).gain(3, "yes")  # 4/5 over 1/5
         (4, 1)
         """
-        return self.estimate(n, label)[0], self.absent(n, label)[0]
+        (a, b), (c, d) = self.estimate(n, label), self.absent(n, label)
+        return (a, c) if b == d else (a * d, b * c)
 
     def exponents(self, vector: Vector) -> Vector:
         """A coin lands once, however often the word is repeated.

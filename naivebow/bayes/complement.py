@@ -7,8 +7,6 @@ A prime, as in n' and T', means "over all the other classes".
 
 from __future__ import annotations
 
-from functools import cached_property
-
 from ..bow.vectors import Vector
 from .counts import Label
 from .model import NaiveBayes, Power, Ratio, smooth
@@ -37,7 +35,7 @@ class Complement(NaiveBayes):
         >>> Complement(CHINA.bags()).factor("chinese", "yes")
         (9, 2)
         """
-        T = self._grand_total - self.counts.totals[label]
+        T = sum(self.counts.totals.values()) - self.counts.totals[label]
         V = len(self.counts.vocabulary)
         numerator, denominator = smooth(n, T, self.alpha, outcomes=V)
         return denominator, numerator
@@ -45,7 +43,3 @@ class Complement(NaiveBayes):
     def start(self, vector: Vector, label: Label) -> list[Power]:
         """An empty product, which is 1. A class with no rival keeps its prior."""
         return [] if len(self.counts.documents) > 1 else super().start(vector, label)
-
-    @cached_property
-    def _grand_total(self) -> float:
-        return sum(self.counts.totals[label] for label in self.counts.labels)

@@ -13,7 +13,6 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 from ..bow.vectors import Vector, accumulate, scale
@@ -28,6 +27,8 @@ class Counts:
     >>> counts.labels, sorted(counts.vocabulary), counts.totals, counts.overall
     (['a', 'b'], ['tea', 'warm'], {'a': 3, 'b': 1}, {'warm': 1, 'tea': 3})
     """
+
+    _overall: dict[str, float] | None = None
 
     def __init__(self, vectors: Iterable[Vector] = (), labels: Iterable[Label] = ()) -> None:
         self.terms: dict[Label, dict[str, float]] = {}
@@ -46,13 +47,15 @@ class Counts:
         """The classes, sorted."""
         return sorted(self.documents)
 
-    @cached_property
+    @property
     def overall(self) -> dict[str, float]:
         """Each term's count over all classes. Once asked for, it is kept up to date."""
-        overall: dict[str, float] = {}
-        for label in self.labels:
-            accumulate(overall, self.terms[label])
-        return overall
+        if self._overall is None:
+            overall: dict[str, float] = {}
+            for label in self.labels:
+                accumulate(overall, self.terms[label])
+            self._overall = overall
+        return self._overall
 
     def of(self, term: str, label: Label) -> float:
         """n: how often the term occurs in the class.
@@ -71,19 +74,20 @@ class Counts:
         >>> counts.terms, counts.documents
         ({'a': {'tea': 3}}, {'a': 2})
         """
+        total = sum(vector.values())
+        if isinstance(total, float):
+            total = math.fsum(vector.values())  # The same in any order, and on any Python.
+        self._update_spectrum(vector, label, -1)
         if self.terms.get(label):
             accumulate(self.terms[label], vector)
         else:
             self.terms[label] = dict(vector)
+        self._update_spectrum(vector, label, +1)
+        if self._overall is not None:
+            accumulate(self._overall, vector)
         self.vocabulary.update(vector)
-        if "overall" in vars(self):
-            accumulate(self.overall, vector)
-        total = sum(vector.values())
-        if isinstance(total, float):
-            total = math.fsum(vector.values())  # The same in any order, and on any Python.
         self.totals[label] = self.totals.get(label, 0) + total
         self.documents[label] = self.documents.get(label, 0) + documents
-        self._spectra.pop(label, None)
 
     def subtract(self, vector: Vector, label: Label, documents: float = 1) -> None:
         """Undo an `add`. A term or a class with nothing left is forgotten.
@@ -93,10 +97,35 @@ class Counts:
         >>> counts.labels, counts.vocabulary
         (['b'], {'milk'})
         """
-        self.add(scale(vector, -1), label, -documents)
-        self.vocabulary.difference_update(term for term in vector if term not in self.overall)
+        self.add(scale(self.removable(vector, label, documents), -1), label, -documents)
+        forgotten = set(vector)
+        for terms in self.terms.values():
+            forgotten = forgotten.difference(terms)
+        self.vocabulary -= forgotten
         if not self.documents[label]:
             del self.terms[label], self.totals[label], self.documents[label]
+            self._spectra.pop(label, None)
+
+    def removable(self, vector: Vector, label: Label, documents: float = 1) -> Vector:
+        """What `subtract` would take from the class. It refuses what was never added.
+
+        >>> Counts([{"tea": 2}], ["a"]).removable({"tea": 3}, "a")
+        Traceback (most recent call last):
+        ValueError: the count of 'tea' in 'a' would be negative; take out only what was learned
+        """
+        N, terms = self.documents.get(label, 0), self.terms.get(label, {})
+        # Fractions do not add up exactly, so nearly all of a count is all of it.
+        emptied = {t: terms[t] for t in vector if t in terms and math.isclose(vector[t], terms[t])}
+        taken = {**vector, **emptied}
+        if documents > N or label not in self.terms:
+            fault = f"{documents} documents of {label!r} were given, and the model has {N}"
+        elif lacking := [term for term, n in taken.items() if n > terms.get(term, 0)]:
+            fault = f"the count of {min(lacking)!r} in {label!r} would be negative"
+        elif documents == N and (left := terms.keys() - emptied.keys()):
+            fault = f"{min(left)!r} would stay in {label!r} with no document to hold it"
+        else:
+            return taken
+        raise ValueError(f"{fault}; take out only what was learned")
 
     def spectrum(self, label: Label) -> Counter[float]:
         """For each n, how many terms of the vocabulary occur n times in the class.
@@ -105,9 +134,9 @@ class Counts:
         Counter({1: 2, 0: 1})
         """
         if label not in self._spectra:
-            self._spectra[label] = Counter(self.terms[label].values())
+            self._spectra[label] = Counter(filter(None, self.terms[label].values()))
         spectrum = self._spectra[label].copy()
-        spectrum[0] += len(self.vocabulary) - len(self.terms[label])
+        spectrum[0] = len(self.vocabulary) - sum(spectrum.values())
         return spectrum
 
     def over(self, vocabulary: Iterable[str]) -> Counts:
@@ -123,3 +152,11 @@ class Counts:
             vector = {term: n for term, n in self.terms[label].items() if term in kept}
             counts.add(vector, label, self.documents[label])
         return counts
+
+    def _update_spectrum(self, vector: Vector, label: Label, change: int) -> None:
+        if label in self._spectra:  # Like `overall`, it is kept up to date once asked for.
+            spectrum = self._spectra[label]
+            for n in filter(None, map(self.terms[label].get, vector)):
+                spectrum[n] += change
+                if not spectrum[n]:
+                    del spectrum[n]

@@ -33,7 +33,16 @@ class NaiveBayes(ABC):
             raise ValueError(f"alpha must be a finite number, 0 or more, got {alpha!r}")
         self.counts = counts
         self.alpha = alpha
-        self.priors = priors or shares(counts)
+        self.priors = priors or {}
+
+    @property
+    def priors(self) -> Mapping[Label, Ratio]:
+        """P(c) for each class: as given, or else the shares of the counts as they now stand."""
+        return self._priors or shares(self.counts)
+
+    @priors.setter
+    def priors(self, priors: Mapping[Label, Ratio]) -> None:
+        self._priors = priors
 
     @abstractmethod
     def estimate(self, n: float, label: Label) -> Ratio:
@@ -75,6 +84,10 @@ class NaiveBayes(ABC):
         """
         factors = [(self.factor(term, label), x) for term, x in self.exponents(vector).items()]
         return self.start(vector, label) + factors
+
+    def __setstate__(self, state: Mapping[str, object]) -> None:
+        for name, value in state.items():  # A pickle from release 1.0 holds plain `priors`.
+            setattr(self, name, value)
 
 
 def shares(counts: Counts) -> dict[Label, Ratio]:

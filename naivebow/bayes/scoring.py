@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..bow.vectors import Vector
 from .counts import Label
@@ -18,6 +18,17 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
 ROUNDING = 1e-12  # Scores closer than this differ only by the rounding of their logs.
+
+
+def classify(model: NaiveBayes, vector: Vector) -> Label:
+    """The label with the highest score.
+
+    >>> from naivebow.bayes import Multinomial
+    >>> from naivebow.examples import CHINA
+    >>> classify(Multinomial(CHINA.bags()), {"chinese": 3, "tokyo": 1, "japan": 1})
+    'yes'
+    """
+    return model.counts.labels[winner(log_scores(model, vector))]
 
 
 def log_ratio(ratio: Ratio) -> float:
@@ -42,7 +53,7 @@ def log_product(powers: Iterable[Power]) -> float:
 
 
 def log_scores(model: NaiveBayes, vector: Vector) -> list[float]:
-    """ln(score) of each class, in sorted order. Rounding never breaks a tie for first.
+    """ln(score) of each class, in sorted order.
 
     >>> from naivebow.bayes.multinomial import Multinomial
     >>> from naivebow.examples import CHINA
@@ -50,7 +61,15 @@ def log_scores(model: NaiveBayes, vector: Vector) -> list[float]:
     >>> [round(1 / math.exp(score), 2) for score in scores]  # 1/4 * 2/9, 3/4 * 1/14
     [18.0, 18.67]
     """
-    scores = [log_product(model.product(vector, label)) for label in model.counts.labels]
+    return with_ties([log_product(model.product(vector, label)) for label in model.counts.labels])
+
+
+def with_ties(scores: Sequence[float]) -> list[float]:
+    """Level the scores that share first place, so that rounding never breaks a tie.
+
+    >>> with_ties([0.3, 0.1 + 0.2, 0.2]).count(0.1 + 0.2)
+    2
+    """
     best = max(scores)
     return [
         best if math.isclose(s, best, rel_tol=ROUNDING, abs_tol=ROUNDING) else s for s in scores
@@ -96,14 +115,20 @@ def posteriors(scores: Sequence[float]) -> list[float]:
 
 
 def exact(model: NaiveBayes) -> NaiveBayes:
-    """Copy a model with alpha as a fraction, so that its factors are never rounded.
+    """Copy a model with its numbers as fractions, so that its factors are never rounded.
 
     >>> from naivebow.bayes.multinomial import Multinomial
     >>> from naivebow.examples import CHINA
     >>> exact(Multinomial(CHINA.bags(), alpha=0.1)).factor("chinese", "yes")
     (Fraction(51, 10), Fraction(43, 5))
     """
-    return type(model)(model.counts, _fraction(model.alpha), model.priors)
+    from copy import copy
+
+    twin = copy(model)
+    for name, value in vars(model).items():
+        if name == "alpha" or (isinstance(value, float) and math.isfinite(value)):
+            setattr(twin, name, as_fraction(value))
+    return twin
 
 
 def exact_scores(model: NaiveBayes, vector: Vector) -> dict[Label, Fraction]:
@@ -124,17 +149,26 @@ def exact_product(powers: Iterable[Power]) -> Fraction:
     >>> exact_product([((3, 4), 1), ((2, 6), 2)])
     Fraction(1, 12)
     """
-    product: Fraction = _fraction(1)
+    product = as_fraction(1)
     for (numerator, denominator), x in powers:
         if x != int(x):
             raise ValueError(f"a power of {x} is not a fraction; use whole counts")
         if not denominator:
             raise ValueError("alpha=0 makes a score infinite; use an alpha above 0")
-        product *= (_fraction(numerator) / _fraction(denominator)) ** int(x)
+        product *= (as_fraction(numerator) / as_fraction(denominator)) ** int(x)
     return product
 
 
-def _fraction(number: float) -> Any:
+def as_fraction(number: float) -> Fraction:
+    """The fraction that a float stands for, which is seldom the float's own binary value.
+
+    >>> as_fraction(0.1), as_fraction(1 / 3)
+    (Fraction(1, 10), Fraction(1, 3))
+    """
     from fractions import Fraction  # Slow to import, and most programs never need it.
 
-    return Fraction(str(number))  # By way of str, 0.1 is 1/10 and not the float nearest to it.
+    written = Fraction(str(number))
+    if isinstance(number, float) and float(f"{number:.14g}") != number:  # Its digits go on.
+        simple = (written.limit_denominator(10**digits) for digits in range(1, 13))
+        return next((fraction for fraction in simple if float(fraction) == number), written)
+    return written

@@ -1,4 +1,34 @@
 """Lesson 1: from a text to a vector.
 
 Read `tokenization`, `ngrams`, `vocabulary`, `vectors`, then `tfidf`.
+
+>>> from naivebow.bow import bag_of_words, tokenize
+>>> bag_of_words(tokenize("Tea, warm tea"))
+{'tea': 2, 'warm': 1}
 """
+
+from .ngrams import char_ngrams, char_ngrams_in_words, word_ngrams
+from .tfidf import inverse_document_frequency, term_frequency
+from .tokenization import normalize, tokenize
+from .vectors import bag_of_words, cosine, dense, dot, normalized_set, set_of_words, unit
+from .vocabulary import Vocabulary, document_frequency
+
+# The function `tfidf` is not here: `naivebow.bow.tfidf` is its module.
+__all__ = [
+    "Vocabulary",
+    "bag_of_words",
+    "char_ngrams",
+    "char_ngrams_in_words",
+    "cosine",
+    "dense",
+    "document_frequency",
+    "dot",
+    "inverse_document_frequency",
+    "normalize",
+    "normalized_set",
+    "set_of_words",
+    "term_frequency",
+    "tokenize",
+    "unit",
+    "word_ngrams",
+]

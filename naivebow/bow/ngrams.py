@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from .tokenization import warn_if_text
+
 
 def word_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
     """List every run of `low` to `high` tokens, shortest first.
@@ -11,6 +13,7 @@ def word_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
     >>> word_ngrams(["not", "very", "good"], 1, 2)
     ['not', 'very', 'good', 'not very', 'very good']
     """
+    warn_if_text(tokens)
     terms: list[str] = []
     for n in _sizes(low, high, len(tokens)):
         shifted = [tokens[shift:] for shift in range(n)]

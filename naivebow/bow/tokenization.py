@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+import warnings
 from collections.abc import Container, Iterable
 from functools import lru_cache
 
@@ -107,7 +108,17 @@ def without(stop_words: Container[str], tokens: Iterable[str]) -> list[str]:
     >>> without(ENGLISH_STOP_WORDS, tokenize("This is not a good film"))
     ['not', 'good', 'film']
     """
+    warn_if_text(tokens)
     return [token for token in tokens if token not in stop_words]
+
+
+def warn_if_text(tokens: Iterable[str]) -> None:
+    """Catch a common slip: a str passes for a list of tokens, each of one character.
+
+    >>> warn_if_text(tokenize("my dog"))
+    """
+    if isinstance(tokens, str):
+        warnings.warn("got a str, so each character is a term; tokenize it first", stacklevel=3)
 
 
 # Negations are left out on purpose: "not good" must not become "good".

@@ -10,6 +10,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from .tokenization import warn_if_text
+
 Vector = Mapping[str, float]
 
 
@@ -19,6 +21,7 @@ def set_of_words(terms: Iterable[str]) -> dict[str, float]:
     >>> set_of_words(["my", "my", "dog"])
     {'my': 1, 'dog': 1}
     """
+    warn_if_text(terms)
     return dict.fromkeys(terms, 1)
 
 
@@ -28,7 +31,17 @@ def bag_of_words(terms: Iterable[str]) -> dict[str, float]:
     >>> bag_of_words(["my", "my", "dog"])
     {'my': 2, 'dog': 1}
     """
+    warn_if_text(terms)
     return dict(Counter(terms))
+
+
+def normalized_set(terms: Iterable[str]) -> dict[str, float]:
+    """A set of words scaled to length 1: each of its k terms has the value 1 / sqrt(k).
+
+    >>> normalized_set(["my", "dog", "has", "my", "flea"])
+    {'my': 0.5, 'dog': 0.5, 'has': 0.5, 'flea': 0.5}
+    """
+    return unit(set_of_words(terms))
 
 
 def add(u: Vector, v: Vector) -> dict[str, float]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
+from .tokenization import warn_if_text
+
 
 class Vocabulary:
     """Terms in a fixed order: the one given, or sorted by `from_documents`.
@@ -15,6 +17,7 @@ class Vocabulary:
     """
 
     def __init__(self, terms: Iterable[str]) -> None:
+        warn_if_text(terms)
         self.terms = list(terms)
         self.index = {term: column for column, term in enumerate(self.terms)}
         if len(self.index) < len(self.terms):
@@ -35,10 +38,12 @@ class Vocabulary:
         >>> Vocabulary.from_documents([["warm", "tea"], ["cold", "tea"]])
         Vocabulary(['cold', 'tea', 'warm'])
         """
-        bags = [Counter(document) for document in documents]
+        bags: list[Counter[str]] = []
         totals: Counter[str] = Counter()
-        for bag in bags:
-            totals.update(bag)
+        for document in documents:
+            warn_if_text(document)
+            bags.append(Counter(document))
+            totals.update(bags[-1])
         return cls(prune(document_frequency(bags), totals, len(bags), min_df, max_df, max_features))
 
     def known(self, terms: Iterable[str]) -> list[str]:
@@ -47,6 +52,7 @@ class Vocabulary:
         >>> Vocabulary(["tea", "milk"]).known(["green", "tea"])
         ['tea']
         """
+        warn_if_text(terms)
         return [term for term in terms if term in self.index]
 
     def __contains__(self, term: object) -> bool:
@@ -70,6 +76,7 @@ def document_frequency(documents: Iterable[Iterable[str]]) -> Counter[str]:
     """
     df: Counter[str] = Counter()
     for document in documents:
+        warn_if_text(document)
         df.update(set(document))
     return df
 

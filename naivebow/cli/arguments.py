@@ -9,9 +9,10 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from ..engine.analysis import LONGEST_NGRAM
-from ..engine.settings import VARIANTS, WEIGHTINGS
+from ..engine.variants import VARIANTS
+from ..engine.weighting import WEIGHTINGS
 from ..explain.phrases import LANGUAGES
-from ..files.datasets import FORMATS
+from ..readers.datasets import FORMATS
 from .console import message
 
 MOST_JOBS = 256
@@ -127,7 +128,10 @@ def parser() -> argparse.ArgumentParser:
     p.add_argument("--top", **_count(20, "how many to list (default: 20)"))
     p.add_argument("--seed", **_count(0, "the seed of the folds (default: 0)"))
 
-    command("doctest", "doctests.run_doctests", "run the examples in the source", "")
+    about = "run the examples in the source"
+    p = command("doctest", "doctests.run_doctests", about, "", "naivebow/bayes/multinomial.py -v")
+    p.add_argument("only", metavar="FILE_OR_MODULE", nargs="?", help="default: the whole package")
+    p.add_argument("-v", "--verbose", action="store_true", help="show each example as it runs")
     return main
 
 
@@ -164,7 +168,7 @@ def _add_training(p: argparse.ArgumentParser) -> None:
     add("--jobs", type=_ranged(int, 1, MOST_JOBS), default=1, metavar="N", help="processes to use")
     add = p.add_argument_group("settings, unless --tune chooses them").add_argument
     add("--variant", choices=list(VARIANTS), help="default: multinomial")
-    add("--weighting", choices=WEIGHTINGS, help="default: count")
+    add("--weighting", choices=list(WEIGHTINGS), help="default: count")
     add("--alpha", type=float, help="the smoothing (default: 1)")
     longest = _ranged(int, 1, LONGEST_NGRAM)
     add(

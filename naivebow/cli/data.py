@@ -13,10 +13,10 @@ from typing import Callable
 
 from ..bayes.counts import Label
 from ..classifier import TextClassifier
-from ..files.columns import Wanted
-from ..files.datasets import read_records
-from ..files.lines import STANDARD_INPUT, DataError, Record
-from ..files.locking import fingerprint, locked
+from ..readers.columns import Wanted
+from ..readers.datasets import read_records
+from ..readers.lines import STANDARD_INPUT, DataError, Record
+from ..store.locking import fingerprint, locked
 from .console import counted, message
 
 

@@ -16,9 +16,9 @@ from ..evaluation.metrics import Report, evaluate
 from ..evaluation.splitting import hold_out
 from ..evaluation.tuning import tune
 from ..explain.terminal import printable, shorten, table
-from ..files.datasets import read_texts
-from ..files.lines import Record
 from ..parallel import fit_parallel
+from ..readers.datasets import read_texts
+from ..readers.lines import Record
 from .console import message, print_json, progress
 from .data import changing, check_output, columns, examples
 
@@ -125,7 +125,7 @@ def merge(arguments: Namespace) -> None:
 
 def summary(model: TextClassifier) -> dict[str, Any]:
     """What a model has learned, ready for JSON."""
-    counts, tuning = model._reader().counts, model.tuning_
+    counts, tuning = model.lesson_.counts, model.tuning_
     return {
         "documents": sum(counts.documents.values()),
         "labels": {label: counts.documents[label] for label in counts.labels},

@@ -14,8 +14,8 @@ from ..evaluation import metrics, page
 from ..evaluation.cross_validation import suspect_labels
 from ..evaluation.tuning import SUSPECT_SETTINGS
 from ..explain.terminal import printable, shorten, table
-from ..files.datasets import read_texts
-from ..files.storage import write_atomically
+from ..readers.datasets import read_texts
+from ..store.atomic import write_atomically
 from .console import counted, print_json, progress
 from .data import check_output, columns, examples
 from .training import summary

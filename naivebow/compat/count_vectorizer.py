@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from types import SimpleNamespace
 from typing import Any, Callable
 
-from ..bow.vectors import Vector, accumulate, set_of_words
+from ..bow.vectors import Vector, accumulate, bag_of_words, set_of_words
 from ..bow.vocabulary import Vocabulary, document_frequency
 from ..engine import checks
-from ..engine.analysis import Analysis, Analyzer
+from ..engine.analysis import Analysis
 from ..engine.array import Array
-from ..engine.estimator import Estimator
-from ..engine.fast_tokens import SKLEARN_PATTERN
-from ..engine.learner import no_terms
-from ..engine.weighting import Pruning
+from ..engine.estimator import Estimator, sklearn_tags
+from ..engine.pruning import Pruning, no_terms
+from ..engine.shortcuts import Analyzer
 from .rows import Rows, as_rows
+
+SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
 
 
 class CountVectorizer(Estimator):
@@ -50,7 +51,6 @@ class CountVectorizer(Estimator):
     0 0 1 1 1 1 0 1 0 0 0 0 1 1 0 0 0 0 1 0 1
     """
 
-    _takes_text = True
     _columns: Vocabulary | None = None
 
     def __init__(
@@ -73,33 +73,45 @@ class CountVectorizer(Estimator):
         vocabulary: Iterable[str] | Mapping[str, int] | None = None,
         binary: bool = False,
     ) -> None:
-        self._store(locals())
+        self.input = input
+        self.encoding = encoding
+        self.decode_error = decode_error
+        self.strip_accents = strip_accents
+        self.lowercase = lowercase
+        self.preprocessor = preprocessor
+        self.tokenizer = tokenizer
+        self.stop_words = stop_words
+        self.token_pattern = token_pattern
+        self.ngram_range = ngram_range
+        self.analyzer = analyzer
+        self.max_df = max_df
+        self.min_df = min_df
+        self.max_features = max_features
+        self.vocabulary = vocabulary
+        self.binary = binary
 
-    def fit(self, raw_documents: Iterable[Any], y: Any = None) -> CountVectorizer:
+    def fit(self, raw_documents: Iterable[object], y: object = None) -> CountVectorizer:
         """Learn the vocabulary."""
         self.fit_transform(raw_documents)
         return self
 
-    def fit_transform(self, raw_documents: Iterable[Any], y: Any = None) -> Rows:
+    def fit_transform(self, raw_documents: Iterable[object], y: object = None) -> Rows:
         """Learn the vocabulary and count, reading the documents once."""
-        rows = self._learn(raw_documents)
-        self._columns = rows.columns
-        return rows
+        return keep_columns(self, learn_rows(self, raw_documents))
 
-    def transform(self, raw_documents: Iterable[Any]) -> Rows:
+    def transform(self, raw_documents: Iterable[object]) -> Rows:
         """Count the known terms of each document."""
         columns = self._fitted_columns()
-        is_known = columns.index.__contains__
-        bags = [self._bag(filter(is_known, terms)) for terms in self._terms(raw_documents)]
-        return Rows(bags, columns)
+        known = partial(filter, columns.index.__contains__)
+        return Rows(list(bags_of(self, raw_documents, known)), columns, checked=True)
 
-    def inverse_transform(self, X: Any) -> list[Array]:
+    def inverse_transform(self, X: object) -> list[Array]:
         """The terms of each row, in the order of the columns."""
         columns = self._fitted_columns()
         vectors = as_rows(X, columns).vectors
         return [Array(sorted(vector, key=columns.index.__getitem__)) for vector in vectors]
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
+    def get_feature_names_out(self, input_features: object = None) -> Array:
         """The term of each column."""
         return Array(self._fitted_columns())
 
@@ -111,7 +123,7 @@ class CountVectorizer(Estimator):
     @property
     def fixed_vocabulary_(self) -> bool:
         """Whether the vocabulary was given, not learned."""
-        return self.get_params()["vocabulary"] is not None
+        return self.vocabulary is not None
 
     def get_stop_words(self) -> frozenset[str] | None:
         """The stop words in use."""
@@ -128,60 +140,24 @@ class CountVectorizer(Estimator):
 
     def build_analyzer(self) -> Callable[[Any], list[str]]:
         """The function from a document to its terms."""
-        analysis, params, cls = self._analysis(), self.get_params(), type(self)
+        analysis, cls = self._analysis(), type(self)
         if cls.build_preprocessor is not CountVectorizer.build_preprocessor:  # In a subclass.
             analysis = analysis._replace(preprocessor=self.build_preprocessor())
         if cls.build_tokenizer is not CountVectorizer.build_tokenizer:
             analysis = analysis._replace(tokenizer=self.build_tokenizer())
-        source = checks.choice(params["input"], "input", ("content", "file", "filename"))
-        errors = checks.choice(
-            params["decode_error"], "decode_error", ("strict", "ignore", "replace")
-        )
-        return partial(_analyze, analysis.build(), source, params["encoding"], errors)
+        source = checks.choice(self.input, "input", ("content", "file", "filename"))
+        errors = checks.choice(self.decode_error, "decode_error", ("strict", "ignore", "replace"))
+        return partial(_analyze, analysis.build(), source, self.encoding, errors)
 
     def _analysis(self) -> Analysis:
-        analysis = Analysis.checked(self.get_params())
+        analysis = Analysis.checked(vars(self))
         if analysis.token_pattern == SKLEARN_PATTERN and "token_pattern" in analysis.unused():
             return analysis._replace(token_pattern=None)  # A default deserves no warning.
         return analysis
 
-    def _learn(self, raw_documents: Iterable[Any]) -> Rows:
-        analysis, pruning = self._analysis(), Pruning.checked(self.get_params())
-        analysis.warn()
-        seen: dict[str, str] = {}  # So that all rows share one str for a term.
-        bags = [self._bag(map(seen.setdefault, t, t)) for t in self._terms(raw_documents)]
-        if pruning.vocabulary is not None:
-            if analysis.lowercase and any(term != term.lower() for term in pruning.vocabulary):
-                warnings.warn("lowercase=True, so no capital in vocabulary can match", stacklevel=3)
-        elif not seen:
-            raise no_terms(len(bags), analysis.stop_words)
-        if pruning.keeps_all:
-            return Rows(bags, Vocabulary(sorted(seen)))
-        totals: dict[str, float] = {}
-        for bag in bags if pruning.max_features else ():
-            accumulate(totals, bag)
-        columns = Vocabulary(pruning.terms(document_frequency(bags), totals, len(bags)))
-        return Rows([{t: n for t, n in bag.items() if t in columns.index} for bag in bags], columns)
-
-    def _terms(self, raw_documents: Iterable[Any]) -> Iterator[list[str]]:
-        params, analyze = self.get_params(), self.build_analyzer()
-        checks.flag(params["binary"], "binary")
-        # A function of the user's may take anything, such as a list of ready-made tokens.
-        own = any(callable(params[name]) for name in ("analyzer", "preprocessor", "tokenizer"))
-        for index, document in enumerate(checks.iterate(raw_documents, "texts")):
-            missing = document is None or isinstance(document, (int, float))
-            if missing or (
-                params["input"] == "content" and not own and type(document) is not bytes
-            ):
-                checks.text(document, f"texts[{index}]")
-            yield list(analyze(document))
-
-    def _bag(self, terms: Iterable[str]) -> Vector:
-        return set_of_words(terms) if vars(self)["binary"] else Counter(terms)
-
     def _fitted_columns(self) -> Vocabulary:
         if self._columns is None:
-            fixed = Pruning.checked(self.get_params()).vocabulary
+            fixed = Pruning.checked(vars(self)).vocabulary
             if fixed is None:
                 raise checks.NotFittedError(f"this {type(self).__name__} is not fitted; call fit")
             self._columns = Vocabulary(fixed)
@@ -189,6 +165,53 @@ class CountVectorizer(Estimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._columns is not None or self.fixed_vocabulary_
+
+    def __sklearn_tags__(self) -> SimpleNamespace:
+        return sklearn_tags(classifier=False, text=True)
+
+
+def bags_of(
+    vectorizer: CountVectorizer,
+    raw_documents: Iterable[object],
+    then: Callable[[list[str]], Iterable[str]] = iter,
+) -> Iterator[Vector]:
+    """Each document's counts, of the terms that `then` passes on."""
+    analyze = vectorizer.build_analyzer()
+    count = set_of_words if checks.flag(vectorizer.binary, "binary") else bag_of_words
+    # A function of the user's may take anything, such as a list of ready-made tokens.
+    own = any(map(callable, (vectorizer.analyzer, vectorizer.preprocessor, vectorizer.tokenizer)))
+    for index, document in enumerate(checks.iterate(raw_documents, "texts")):
+        missing = document is None or isinstance(document, (int, float))
+        if missing or (vectorizer.input == "content" and not own and type(document) is not bytes):
+            checks.text(document, f"texts[{index}]")
+        terms = analyze(document)
+        yield count(then(terms if type(terms) is list else list(terms)))
+
+
+def learn_rows(vectorizer: CountVectorizer, raw_documents: Iterable[object]) -> Rows:
+    """Count the documents, and choose their vocabulary. The vectorizer is not changed."""
+    analysis, pruning = vectorizer._analysis(), Pruning.checked(vars(vectorizer))
+    analysis.warn()
+    seen: dict[str, str] = {}  # So that all rows share one str for a term.
+    bags = list(bags_of(vectorizer, raw_documents, lambda t: map(seen.setdefault, t, t)))
+    if pruning.vocabulary is not None:
+        if analysis.lowercase and any(term != term.lower() for term in pruning.vocabulary):
+            warnings.warn("lowercase=True, so no capital in vocabulary can match", stacklevel=3)
+    elif not seen:
+        raise no_terms(len(bags), analysis.stop_words)
+    if pruning.keeps_all:
+        return Rows(bags, Vocabulary(sorted(seen)), checked=True)
+    totals: dict[str, float] = {}
+    for bag in bags if pruning.max_features else ():
+        accumulate(totals, bag)
+    columns = Vocabulary(pruning.terms(document_frequency(bags), totals, len(bags)))
+    return Rows([{t: n for t, n in bag.items() if t in columns.index} for bag in bags], columns)
+
+
+def keep_columns(vectorizer: CountVectorizer, rows: Rows) -> Rows:
+    """Make the rows' vocabulary the vectorizer's."""
+    vectorizer._columns = rows.columns
+    return rows
 
 
 def _analyze(

@@ -6,11 +6,13 @@ import math
 from typing import Any, NoReturn
 
 from ..bayes.scoring import log_ratio
-from ..classifier import TextClassifier
+from ..classifier import TextClassifier, restored
 from ..engine import checks
 from ..engine.analysis import Analysis
 from ..engine.learner import Learner
 from ..engine.settings import Settings
+from ..engine.tally import Tally
+from ..engine.weighting import BINARY
 from .naive_bayes import SMALLEST_ALPHA
 
 VARIANTS = {
@@ -41,31 +43,28 @@ def from_sklearn(pipeline: Any) -> TextClassifier:
     if len(table[0]) != len(terms):
         _refuse("steps fitted on different vocabularies")
     params = {**_analysis(vectorizer), **_weighting(front, bayes), **_estimation(bayes)}
-    pruned = (vectorizer.min_df, repr(vectorizer.max_df), vectorizer.max_features) != (
-        1,
-        "1.0",
-        None,
-    )
+    limits = vectorizer.min_df, repr(vectorizer.max_df), vectorizer.max_features
+    pruned = limits != (1, "1.0", None)
     if pruned or vectorizer.vocabulary is not None or not all(map(any, zip(*table))):
         params["vocabulary"] = terms  # Later learning must not bring the dropped terms back.
 
-    model = TextClassifier(**params)
-    settings = Settings.checked(model.get_params())
-    learner = Learner(settings)
+    settings = Settings.checked({**TextClassifier().get_params(), **params})
+    tally = Tally({}, {})
     labels = checks.labels(bayes.classes_.tolist())
     for label, documents, row in zip(labels, bayes.class_count_.tolist(), table):
         if not documents:
             _refuse(f"the class {label!r}, which has no examples")
         # Weighted sums can be rounded to just above the number of documents.
-        most = documents if settings.counted_as == "binary" else math.inf
-        vector = {term: _whole(min(n, most)) for term, n in zip(terms, row) if n}
-        learner.counts.add(vector, label, _whole(documents))
-    if settings.weighting == "tfidf":
+        most = documents if settings.counted_as is BINARY else math.inf
+        tally.terms[label] = {term: _whole(min(n, most)) for term, n in zip(terms, row) if n}
+        tally.documents[label] = _whole(documents)
+    if not settings.counted_as.adds_up:
         idf = weigher.idf_.tolist() if weigher.use_idf else [1.0] * len(terms)
         if not all(map(math.isfinite, idf)):
             _refuse("an infinite idf_, from smooth_idf=False and a term in no document")
-        learner.idf, learner.frequencies = dict(zip(terms, idf)), None
-    _check_agreement(model._adopt(learner), bayes, terms)
+        tally = tally._replace(idf=dict(zip(terms, idf)))
+    model = restored(TextClassifier, Learner(settings, tally))
+    _check_agreement(model, front, bayes, terms)
     return TextClassifier.from_json(model.to_json())
 
 
@@ -133,16 +132,20 @@ def _estimation(bayes: Any) -> dict[str, Any]:
     }
 
 
-def _check_agreement(imported: TextClassifier, bayes: Any, terms: list[str]) -> None:
+def _check_agreement(model: TextClassifier, front: list[Any], bayes: Any, terms: list[str]) -> None:
     """Catch a setting or a fitted attribute that was changed after fitting."""
-    model = imported._reader().model
-    for label, prior, logs in zip(
-        imported.classes_, bayes.class_log_prior_, bayes.feature_log_prob_
-    ):
-        pairs = [(model.priors[label], prior), (model.factor(terms[0], label), logs[0])]
-        for ratio, theirs in pairs:
-            if not math.isclose(log_ratio(ratio), theirs, abs_tol=1e-9):
-                _refuse("log probabilities that its alpha, priors and counts do not give; refit it")
+    lesson = model.lesson_
+    ours = [log_ratio(lesson.priors[label]) for label in model.classes_]
+    ours += [log_ratio(lesson.factor(terms[0], label)) for label in model.classes_]
+    theirs = [*bayes.class_log_prior_, *(logs[0] for logs in bayes.feature_log_prob_)]
+    rows = texts = [" ".join(terms[:: len(terms) // 20 + 1] + terms[:1] * 3)]
+    for step in front if model.alpha else ():  # With alpha=0, scikit-learn's scores may be NaN.
+        rows = step.transform(rows)
+    if model.alpha:
+        ours += model.predict_joint_log_proba(texts)[0]
+        theirs += list(bayes.predict_joint_log_proba(rows)[0])
+    if not all(math.isclose(a, b, abs_tol=1e-9) for a, b in zip(ours, theirs)):
+        _refuse("scores that its settings and counts do not give; refit it")
 
 
 def _whole(number: float) -> float:

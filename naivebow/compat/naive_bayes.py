@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Iterable, Mapping
-from functools import cached_property, partial
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from types import SimpleNamespace
+from typing import TypeVar
 
 from ..bayes import scoring
 from ..bayes.counts import Counts, Label
 from ..bayes.model import NaiveBayes
 from ..bow.vectors import Vector, accumulate, dense, set_of_words
 from ..bow.vocabulary import Vocabulary
-from ..engine import checks
+from ..engine import checks, shortcuts
 from ..engine.array import Array
-from ..engine.estimator import Estimator
-from ..engine.fast_scores import FastScorer
-from ..engine.memo import Memo
-from ..engine.settings import Estimation
+from ..engine.estimator import Estimator, sklearn_tags
+from ..engine.variants import Estimation
 from .rows import Rows, as_rows
 
 NB = TypeVar("NB", bound="_NaiveBayes")
@@ -33,8 +32,8 @@ class _Fitted:
         self.model, self.columns = model, columns
 
     @cached_property
-    def fast(self) -> FastScorer:
-        return FastScorer(self.model)
+    def scorer(self) -> shortcuts.Scorer:
+        return shortcuts.scorer(self.model)
 
     @cached_property
     def feature_count(self) -> Array:
@@ -43,33 +42,44 @@ class _Fitted:
 
     @cached_property
     def log_factors(self) -> Array:
-        return Array(map(self._log_factors, self.model.counts.labels))
+        factor, labels = self.model.factor, self.model.counts.labels
+        return Array(
+            [scoring.log_ratio(factor(t, label)) for t in self.columns] for label in labels
+        )
 
     @cached_property
     def log_factor_sums(self) -> list[float]:
         return [math.fsum(row) or 1 for row in self.log_factors]
 
-    def _log_factors(self, label: Label) -> list[float]:
-        logs = Memo[float, float](lambda n: scoring.log_ratio(self.model.estimate(n, label)))
-        return [logs[n] for n in map(partial(self.model.count, label=label), self.columns)]
-
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _Fitted, (self.model, self.columns)
 
 
 class _NaiveBayes(Estimator):
-    _is_classifier = True
+    _estimator_type = "classifier"
     _variant: str
     _state: _Fitted | None = None
 
-    def fit(self: NB, X: Any, y: Iterable[Label], sample_weight: Any = None) -> NB:
+    def __init__(
+        self, alpha: float, force_alpha: bool, fit_prior: bool, class_prior: Iterable[float] | None
+    ) -> None:
+        self.alpha = alpha
+        self.force_alpha = force_alpha
+        self.fit_prior = fit_prior
+        self.class_prior = class_prior
+
+    def fit(self: NB, X: object, y: Iterable[Label], sample_weight: object = None) -> NB:
         """Forget everything, and learn these rows."""
         rows = as_rows(X)
         labels = _checked_labels(y, len(rows))
         return self._learn(rows, labels, sample_weight, _blank(labels, rows.columns))
 
     def partial_fit(
-        self: NB, X: Any, y: Iterable[Label], classes: Any = None, sample_weight: Any = None
+        self: NB,
+        X: object,
+        y: Iterable[Label],
+        classes: object = None,
+        sample_weight: object = None,
     ) -> NB:
         """Learn more rows. The first call must list all the `classes`."""
         state = self._state
@@ -89,7 +99,9 @@ class _NaiveBayes(Estimator):
         counts = state.model.counts if state else _blank(declared, rows.columns)
         return self._learn(rows, labels, sample_weight, counts)
 
-    def _learn(self: NB, rows: Rows, labels: list[Label], sample_weight: Any, counts: Counts) -> NB:
+    def _learn(
+        self: NB, rows: Rows, labels: list[Label], sample_weight: object, counts: Counts
+    ) -> NB:
         estimation = self._estimation()
         estimation.check_classes(len(counts.documents))
         weights = _checked_weights(sample_weight, len(rows))
@@ -105,42 +117,40 @@ class _NaiveBayes(Estimator):
                 accumulate(total, vector, weight)
                 documents += weight
             counts.add(total, label, documents)
-        self._state = _Fitted(estimation.model(counts), rows.columns)
+        self._state = _Fitted(estimation.lesson(counts), rows.columns)
         return self
 
     def _estimation(self) -> Estimation:
-        params = self.get_params()
-        estimation = Estimation.checked({**params, "variant": self._variant})
-        if checks.flag(params["force_alpha"], "force_alpha") or estimation.alpha >= SMALLEST_ALPHA:
+        estimation = Estimation.checked({**vars(self), "variant": self._variant})
+        estimation.warn()
+        if checks.flag(self.force_alpha, "force_alpha") or estimation.alpha >= SMALLEST_ALPHA:
             return estimation
         warnings.warn(f"force_alpha=False, so alpha is raised to {SMALLEST_ALPHA}", stacklevel=4)
         return estimation._replace(alpha=SMALLEST_ALPHA)
 
-    def _vectors(self, rows: Rows) -> Iterable[Vector]:
+    def _vectors(self, rows: Rows) -> Sequence[Vector]:
         return rows.vectors
 
-    def predict_joint_log_proba(self, X: Any) -> Array:
+    def predict_joint_log_proba(self, X: object) -> Array:
         """ln(score) of each class, for each row."""
         state = self._fitted()
-        return Array(
-            state.fast.of_vector(vector) or scoring.log_scores(state.model, vector)
-            for vector in self._vectors(as_rows(X, state.columns))
-        )
+        vectors = self._vectors(as_rows(X, state.columns))
+        return Array(scores for _, scores in state.scorer.scores(vectors, vectors))
 
-    def predict_log_proba(self, X: Any) -> Array:
+    def predict_log_proba(self, X: object) -> Array:
         """ln P(class | row), in the order of `classes_`."""
         return Array(map(scoring.log_posteriors, self.predict_joint_log_proba(X)))
 
-    def predict_proba(self, X: Any) -> Array:
+    def predict_proba(self, X: object) -> Array:
         """P(class | row), in the order of `classes_`."""
         return Array(map(scoring.posteriors, self.predict_joint_log_proba(X)))
 
-    def predict(self, X: Any) -> Array:
+    def predict(self, X: object) -> Array:
         """The best label for each row."""
         labels = list(self.classes_)
         return Array(labels[scoring.winner(row)] for row in self.predict_joint_log_proba(X))
 
-    def score(self, X: Any, y: Iterable[Label], sample_weight: Any = None) -> float:
+    def score(self, X: object, y: Iterable[Label], sample_weight: object = None) -> float:
         """The share of the rows that get their given label."""
         guesses = self.predict(X)
         labels = _checked_labels(y, len(guesses), like=self.classes_[0])
@@ -187,6 +197,9 @@ class _NaiveBayes(Estimator):
     def __sklearn_is_fitted__(self) -> bool:
         return self._state is not None
 
+    def __sklearn_tags__(self) -> SimpleNamespace:
+        return sklearn_tags(classifier=True, text=False)
+
 
 class MultinomialNB(_NaiveBayes):
     """Multinomial naive Bayes on rows. The arguments and defaults are scikit-learn's.
@@ -211,7 +224,7 @@ class MultinomialNB(_NaiveBayes):
         fit_prior: bool = True,
         class_prior: Iterable[float] | None = None,
     ) -> None:
-        self._store(locals())
+        super().__init__(alpha, force_alpha, fit_prior, class_prior)
 
 
 class BernoulliNB(_NaiveBayes):
@@ -228,7 +241,6 @@ class BernoulliNB(_NaiveBayes):
     """
 
     _variant = "bernoulli"
-    binarize: float | None
 
     def __init__(
         self,
@@ -239,9 +251,10 @@ class BernoulliNB(_NaiveBayes):
         fit_prior: bool = True,
         class_prior: Iterable[float] | None = None,
     ) -> None:
-        self._store(locals())
+        super().__init__(alpha, force_alpha, fit_prior, class_prior)
+        self.binarize = binarize
 
-    def _vectors(self, rows: Rows) -> Iterable[Vector]:
+    def _vectors(self, rows: Rows) -> Sequence[Vector]:
         if self.binarize is not None:
             threshold = checks.number(self.binarize, "binarize")
             return [set_of_words(t for t, x in v.items() if x > threshold) for v in rows.vectors]
@@ -264,7 +277,6 @@ class ComplementNB(_NaiveBayes):
     """
 
     _variant = "complement"
-    norm: bool
 
     def __init__(
         self,
@@ -275,7 +287,8 @@ class ComplementNB(_NaiveBayes):
         class_prior: Iterable[float] | None = None,
         norm: bool = False,
     ) -> None:
-        self._store(locals())
+        super().__init__(alpha, force_alpha, fit_prior, class_prior)
+        self.norm = norm
 
     def _estimation(self) -> Estimation:
         estimation = super()._estimation()
@@ -283,7 +296,7 @@ class ComplementNB(_NaiveBayes):
             raise ValueError("norm=True cannot scale infinite weights; use an alpha above 0")
         return estimation
 
-    def predict_joint_log_proba(self, X: Any) -> Array:
+    def predict_joint_log_proba(self, X: object) -> Array:
         """ln(score) of each class, for each row. A class with no examples cannot win."""
         sizes = self.class_count_
         return Array(
@@ -319,18 +332,18 @@ def _blank(labels: Iterable[Label], columns: Vocabulary) -> Counts:
     return counts
 
 
-def _lost_a_key(given: Any, vector: Vector) -> bool:
+def _lost_a_key(given: object, vector: Vector) -> bool:
     return isinstance(given, Mapping) and sum(map(bool, given.values())) > len(vector)
 
 
-def _checked_labels(y: Any, rows: int | None = None, like: Label = None) -> list[Label]:
+def _checked_labels(y: object, rows: int | None = None, like: Label = None) -> list[Label]:
     labels = checks.labels(list(checks.iterate(y, "labels")), like)
     if rows is not None and len(labels) != rows:
         raise ValueError(f"X has {rows} rows but y has {len(labels)} labels; give each row one")
     return labels
 
 
-def _checked_weights(weights: Any, rows: int) -> list[float]:
+def _checked_weights(weights: object, rows: int) -> list[float]:
     if weights is None or not isinstance(weights, Iterable):
         return [1 if weights is None else checks.number(weights, "sample_weight")] * rows
     checked = [checks.number(w, "each sample_weight") for w in checks.iterate(weights, "weights")]

@@ -35,8 +35,12 @@ class Rows:
     """
 
     ndim = 2
+    checked = False  # Whether its values are known to be fit for counting.
 
-    def __init__(self, vectors: Sequence[Vector], columns: Vocabulary) -> None:
+    def __init__(
+        self, vectors: Sequence[Vector], columns: Vocabulary, checked: bool = False
+    ) -> None:
+        self.checked = checked
         self.vectors = vectors
         self.columns = columns
         self.shape = (len(vectors), len(columns))
@@ -75,10 +79,10 @@ def numbered(width: int) -> Vocabulary:
     return Vocabulary(numbers)
 
 
-def as_rows(X: Any, columns: Vocabulary | None = None) -> Rows:
+def as_rows(X: object, columns: Vocabulary | None = None) -> Rows:
     """Check any supported matrix, and key it by `columns` if they are given."""
     rows = _read(X, columns)
-    for index, vector in enumerate(rows.vectors):
+    for index, vector in enumerate(() if rows.checked else rows.vectors):
         try:
             values = vector.values()
             fine = sum(values) <= checks.LARGEST_NUMBER and min(values, default=0) >= 0
@@ -94,8 +98,13 @@ def as_rows(X: Any, columns: Vocabulary | None = None) -> Rows:
     if len(rows.columns) != len(columns) or _is_named(rows.columns) and _is_named(columns):
         raise ValueError(
             f"X has {len(rows.columns)} features that are not the {len(columns)} seen in fit; "
-            "use transform, not fit_transform, with the vectorizer from training"
+            "give the same columns in the same order; with a vectorizer, use transform, not "
+            "fit_transform"
         )
+    return _renamed(rows, columns)
+
+
+def _renamed(rows: Rows, columns: Vocabulary) -> Rows:
     rename = dict(zip(rows.columns, columns))
     return Rows([{rename[key]: x for key, x in v.items()} for v in rows.vectors], columns)
 
@@ -109,6 +118,9 @@ def _read(X: Any, columns: Vocabulary | None) -> Rows:
         return X
     if isinstance(X, Row):
         X = [X]
+    names = list(getattr(X, "columns", ()))
+    if names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names):
+        return _renamed(_read(X.to_numpy(), None), Vocabulary(names))  # A DataFrame.
     X = X.tocsr() if hasattr(X, "tocsr") else X.to_numpy() if hasattr(X, "to_numpy") else X
     if hasattr(X, "indptr"):
         return _from_csr(X)

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from types import SimpleNamespace
 from typing import Any, Callable
 
-from ..bow.vectors import dense
-from ..bow.vocabulary import Vocabulary, document_frequency
+from ..bow.vectors import Vector, dense
+from ..bow.vocabulary import Vocabulary
 from ..engine import checks
 from ..engine.array import Array
-from ..engine.estimator import Estimator
-from ..engine.fast_tokens import SKLEARN_PATTERN
+from ..engine.estimator import Estimator, sklearn_tags
 from ..engine.weighting import Tfidf
-from .count_vectorizer import CountVectorizer
+from .count_vectorizer import SKLEARN_PATTERN, CountVectorizer, bags_of, keep_columns, learn_rows
 from .rows import Rows, as_rows, numbered
 
 
 class _Weigher(Estimator):
     """The idf, and the weighing of rows with it."""
 
-    _columns: Vocabulary | None = None
     _idf: dict[str, float] | None = None
 
     @property
@@ -28,7 +29,7 @@ class _Weigher(Estimator):
         if not self._options().use_idf:
             raise AttributeError("there is no idf_ with use_idf=False")
         idf = self._fitted_idf()
-        return Array(dense(idf, self._columns or ()))
+        return Array(dense(idf, self._columns_for(len(idf))))
 
     @idf_.setter
     def idf_(self, values: Iterable[float]) -> None:
@@ -36,29 +37,30 @@ class _Weigher(Estimator):
         columns = self._columns_for(len(weights))
         if not self._options().use_idf or len(weights) != len(columns):
             raise ValueError(f"idf_ needs use_idf=True and {len(columns)} values, one per column")
-        self._columns, self._idf = columns, dict(zip(columns, weights))
+        self._idf = dict(zip(columns, weights))
 
     def _columns_for(self, width: int) -> Vocabulary:
-        return self._columns or numbered(width)
+        raise NotImplementedError
 
     def _options(self) -> Tfidf:
-        return Tfidf.checked(self.get_params())
+        return Tfidf.checked(vars(self))
 
-    def _fit_idf(self, rows: Rows) -> None:
-        df = document_frequency(rows.vectors)
-        idf = self._options().idf({term: df[term] for term in rows.columns}, len(rows))
-        self._columns, self._idf = rows.columns, idf
+    def _idf_of(self, rows: Rows) -> dict[str, float]:
+        df = Counter(chain.from_iterable(rows.vectors))  # A vector lists each term once.
+        df.update(dict.fromkeys(rows.columns.index.keys() - df.keys(), 0))
+        return self._options().idf(df, len(rows))
 
     def _fitted_idf(self) -> dict[str, float]:
         if self._idf is None:
             raise checks.NotFittedError(f"this {type(self).__name__} is not fitted; call fit")
         return self._idf
 
-    def _weigh(self, rows: Rows) -> Rows:
+    def _weigh(self, bags: Iterable[Vector], columns: Vocabulary) -> Rows:
         options, idf = self._options(), self._fitted_idf()
         if not options.use_idf:
             idf = options.idf(idf, 0)
-        return Rows([options.vector(vector, idf) for vector in rows.vectors], rows.columns)
+        is_fit = options.norm is not None and not options.sublinear_tf  # 1 + ln(0.1) is negative.
+        return Rows([options.weigh(bag, idf) for bag in bags], columns, is_fit)
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._idf is not None
@@ -71,6 +73,8 @@ class TfidfTransformer(_Weigher):
     [0.6, 0.8]
     """
 
+    _columns: Vocabulary | None = None
+
     def __init__(
         self,
         *,
@@ -79,30 +83,40 @@ class TfidfTransformer(_Weigher):
         smooth_idf: bool = True,
         sublinear_tf: bool = False,
     ) -> None:
-        self._store(locals())
+        self.norm = norm
+        self.use_idf = use_idf
+        self.smooth_idf = smooth_idf
+        self.sublinear_tf = sublinear_tf
 
-    def fit(self, X: Any, y: Any = None) -> TfidfTransformer:
+    def fit(self, X: object, y: object = None) -> TfidfTransformer:
         """Learn the idf."""
-        self._fit_idf(as_rows(X))
+        rows = as_rows(X)
+        self._idf, self._columns = self._idf_of(rows), rows.columns
         return self
 
-    def transform(self, X: Any) -> Rows:
+    def transform(self, X: object) -> Rows:
         """Weigh the rows."""
-        self._fitted_idf()
-        return self._weigh(as_rows(X, self._columns))
+        rows = as_rows(X, self._columns_for(len(self._fitted_idf())))
+        return self._weigh(rows.vectors, rows.columns)
 
-    def fit_transform(self, X: Any, y: Any = None) -> Rows:
+    def fit_transform(self, X: object, y: object = None) -> Rows:
         """Learn the idf, and weigh the same rows."""
         rows = as_rows(X)
-        self._fit_idf(rows)
-        return self._weigh(rows)
+        return self.fit(rows)._weigh(rows.vectors, rows.columns)
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
+    def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Array:
         """The names of the columns, which this step does not change."""
-        names = [key if isinstance(key, str) else f"x{key}" for key in self._fitted_idf()]
+        columns = self._columns_for(len(self._fitted_idf()))
+        names = [key if isinstance(key, str) else f"x{key}" for key in columns]
         if input_features is not None and len(input_features) != len(names):
             raise ValueError(f"got {len(input_features)} names for {len(names)} columns")
         return Array(names if input_features is None else input_features)
+
+    def _columns_for(self, width: int) -> Vocabulary:
+        return self._columns or numbered(len(self._idf or ()) or width)
+
+    def __sklearn_tags__(self) -> SimpleNamespace:
+        return sklearn_tags(classifier=False, text=False)
 
 
 class TfidfVectorizer(_Weigher, CountVectorizer):
@@ -141,22 +155,48 @@ class TfidfVectorizer(_Weigher, CountVectorizer):
         smooth_idf: bool = True,
         sublinear_tf: bool = False,
     ) -> None:
-        self._store(locals())
+        super().__init__(
+            input=input,
+            encoding=encoding,
+            decode_error=decode_error,
+            strip_accents=strip_accents,
+            lowercase=lowercase,
+            preprocessor=preprocessor,
+            tokenizer=tokenizer,
+            stop_words=stop_words,
+            token_pattern=token_pattern,
+            ngram_range=ngram_range,
+            analyzer=analyzer,
+            max_df=max_df,
+            min_df=min_df,
+            max_features=max_features,
+            vocabulary=vocabulary,
+            binary=binary,
+        )
+        self.norm = norm
+        self.use_idf = use_idf
+        self.smooth_idf = smooth_idf
+        self.sublinear_tf = sublinear_tf
 
-    def fit(self, raw_documents: Iterable[Any], y: Any = None) -> TfidfVectorizer:
+    def fit(self, raw_documents: Iterable[object], y: object = None) -> TfidfVectorizer:
         """Learn the vocabulary and the idf."""
-        self._fit_idf(self._learn(raw_documents))
+        self._count(raw_documents)
         return self
 
-    def fit_transform(self, raw_documents: Iterable[Any], y: Any = None) -> Rows:
+    def fit_transform(self, raw_documents: Iterable[object], y: object = None) -> Rows:
         """Learn the vocabulary and the idf, and weigh, reading the documents once."""
-        rows = self._learn(raw_documents)
-        self._fit_idf(rows)
-        return self._weigh(rows)
+        rows = self._count(raw_documents)
+        return self._weigh(rows.vectors, rows.columns)
 
-    def transform(self, raw_documents: Iterable[Any]) -> Rows:
+    def transform(self, raw_documents: Iterable[object]) -> Rows:
         """Weigh the known terms of each document."""
-        return self._weigh(super().transform(raw_documents))
+        # Weighing drops the unknown terms.
+        return self._weigh(bags_of(self, raw_documents), self._columns_for(0))
+
+    def _count(self, raw_documents: Iterable[object]) -> Rows:
+        rows = learn_rows(self, raw_documents)
+        self._idf = self._idf_of(rows)
+        return keep_columns(self, rows)
 
     def _columns_for(self, width: int) -> Vocabulary:
-        return self._fitted_columns()
+        return super().transform([]).columns

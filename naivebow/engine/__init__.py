@@ -1,1 +1,1 @@
-"""What turns the lessons into a product: input checks, settings, learning, and speed."""
+"""The plain core that turns the lessons into a product: checks, settings, learning, scoring."""

@@ -14,10 +14,9 @@ from functools import partial
 from typing import Any, Callable, NamedTuple
 
 from ..bow.ngrams import char_ngrams, char_ngrams_in_words, word_ngrams
-from ..bow.tokenization import ENGLISH_STOP_WORDS, normalize, tokenize, without
-from . import checks, fast_tokens
-
-Analyzer = Callable[[str], list[str]]
+from ..bow.tokenization import ENGLISH_STOP_WORDS, normalize, without
+from . import checks, shortcuts
+from .shortcuts import Analyzer
 
 LONGEST_NGRAM = 100
 START, END = "<s>", "</s>"  # The default tokenizer can produce neither.
@@ -31,11 +30,11 @@ class Analysis(NamedTuple):
     ['cup', 'tea', 'cup tea']
     """
 
-    analyzer: Any = "word"
+    analyzer: str | Callable[[str], object] = "word"
     lowercase: bool = True
-    strip_accents: Any = None
-    preprocessor: Any = None
-    tokenizer: Any = None
+    strip_accents: str | Callable[[str], object] | None = None
+    preprocessor: Callable[[str], str] | None = None
+    tokenizer: Callable[[str], object] | None = None
     token_pattern: str | None = None
     punctuation: bool = False
     stop_words: tuple[str, ...] | None = None
@@ -86,7 +85,7 @@ class Analysis(NamedTuple):
     def warn(self) -> None:
         """Warn of settings, and of stop words, that can have no effect."""
         for name, cause in self.unused().items():
-            warnings.warn(f"{name} is not used with this {cause}; remove one", stacklevel=4)
+            warnings.warn(f"{name} is not used with this {cause}; remove one", stacklevel=2)
         if self.stop_words and self.analyzer == "word":
             tokens = self._replace(stop_words=None, boundaries=False, ngram_range=(1, 1)).build()
             # A word that gives no token at all, such as "a" to scikit-learn, is stopped anyway.
@@ -94,7 +93,7 @@ class Analysis(NamedTuple):
                 warnings.warn(
                     f"{len(idle)} stop words can never match a token: {idle[:10]}; "
                     "write them as the tokenizer would",
-                    stacklevel=4,
+                    stacklevel=2,
                 )
 
     def with_normal_stop_words(self) -> Analysis:
@@ -125,13 +124,9 @@ class Analysis(NamedTuple):
         """The function that cuts a prepared text into tokens."""
         if self.tokenizer is not None:
             return partial(_terms_from, self.tokenizer)
-        if self.token_pattern == fast_tokens.SKLEARN_PATTERN:
-            return fast_tokens.sklearn_words
         if self.token_pattern is not None:
-            return re.compile(self.token_pattern).findall
-        if not self.lowercase:
-            return partial(tokenize, lowercase=False, punctuation=self.punctuation)
-        return fast_tokens.words_and_punctuation if self.punctuation else fast_tokens.words
+            return shortcuts.finder(self.token_pattern)
+        return shortcuts.tokenizer(self.lowercase, self.punctuation)
 
     def build(self) -> Analyzer:
         """Chain the steps that these settings need, and no others."""
@@ -165,7 +160,7 @@ def _bounded_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
     return tokens + longer if low == 1 else longer
 
 
-def _terms_from(function: Callable[[str], Any], text: str) -> list[str]:
+def _terms_from(function: Callable[[str], object], text: str) -> list[str]:
     result = function(text)
     terms = list(result) if isinstance(result, Iterable) else None
     if terms is None or not all(isinstance(term, str) for term in terms):
@@ -175,7 +170,7 @@ def _terms_from(function: Callable[[str], Any], text: str) -> list[str]:
     return terms
 
 
-def _checked_pattern(pattern: Any) -> str | None:
+def _checked_pattern(pattern: object) -> str | None:
     if pattern is None:
         return None
     try:
@@ -187,18 +182,18 @@ def _checked_pattern(pattern: Any) -> str | None:
     return str(pattern)
 
 
-def _checked_stop_words(words: Any) -> tuple[str, ...] | None:
+def _checked_stop_words(words: object) -> tuple[str, ...] | None:
     if words is None:
         return None
     if isinstance(words, str):
         checks.choice(words, "stop_words, if not a list,", ["english"])
         words = ENGLISH_STOP_WORDS
-    if checks.iterate(words, "stop_words") is words:
+    if (stream := checks.iterate(words, "stop_words")) is words:
         raise checks.InputTypeError("stop_words can be read only once; pass a list")
-    return tuple(sorted({checks.text(word, "a stop word") for word in words})) or None
+    return tuple(sorted({checks.text(word, "a stop word") for word in stream})) or None
 
 
-def _checked_range(sizes: Any) -> tuple[int, int]:
+def _checked_range(sizes: object) -> tuple[int, int]:
     if not isinstance(sizes, (tuple, list)) or len(sizes) != 2:
         raise ValueError(f"ngram_range must be a pair, such as (1, 2); got {sizes!r}")
     low = checks.whole_number(sizes[0], "ngram_range's start", 1, LONGEST_NGRAM)

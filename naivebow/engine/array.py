@@ -2,11 +2,27 @@
 
 from __future__ import annotations
 
-from typing import Any
+import operator
+from typing import Any, Callable
+
+
+def _compared(operation: Callable[[Any, Any], Any]) -> Callable[[Array, object], Any]:
+    """Compare each item with one value, as numpy does, and with a list as lists do."""
+
+    def compare(array: Array, other: object) -> Any:
+        if not _is_scalar(other):
+            return getattr(list, f"__{operation.__name__}__")(array, other)
+        nested = array.ndim == 2
+        return _Answers(
+            compare(Array(item), other) if nested else bool(operation(item, other))
+            for item in array
+        )
+
+    return compare
 
 
 class Array(list[Any]):
-    """A list, or a list of lists, that also has a shape, columns, and `==` to one value.
+    """A list, or a list of lists, that also has a shape, columns, and comparisons with one value.
 
     >>> table = Array([[0.25, 0.75], [1.0, 0.0]])
     >>> table.shape, table[:, 1], table[0, 1]
@@ -43,19 +59,26 @@ class Array(list[Any]):
             return Array(self[position] for position in positions(key, len(self)))
         return super().__getitem__(key)
 
-    def __eq__(self, other: Any) -> Any:
-        if self.ndim == 1 and (isinstance(other, (str, int, float)) or _is_numpy_scalar(other)):
-            return _Answers(bool(item == other) for item in self)
-        return super().__eq__(other)
+    __eq__, __ne__ = _compared(operator.eq), _compared(operator.ne)
+    __lt__, __le__ = _compared(operator.lt), _compared(operator.le)
+    __gt__, __ge__ = _compared(operator.gt), _compared(operator.ge)
+
+    def __mul__(self, factor: Any) -> Array:
+        """Multiply the numbers. Only a list of words is repeated."""
+        if self and isinstance(self[0], str):
+            return Array(super().__mul__(factor))
+        return Array((Array(x) if isinstance(x, list) else x) * factor for x in self)
+
+    __rmul__ = __imul__ = __mul__
 
 
-class _Answers(list[bool]):
+class _Answers(Array):
     def __bool__(self) -> bool:
         return bool(len(self)) and all(self)  # So `if labels == "spam"` is not always true.
 
 
-def _is_numpy_scalar(value: Any) -> bool:
-    return getattr(value, "shape", None) == ()
+def _is_scalar(value: object) -> bool:
+    return isinstance(value, (str, int, float)) or getattr(value, "shape", None) == ()
 
 
 def positions(key: Any, length: int) -> list[int]:

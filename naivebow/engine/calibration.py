@@ -6,7 +6,7 @@ too sure. A calibrated score shrinks the evidence, the more so in a long text:
     calibrated(c) = scale * ln score(c) / k ** damping + ln share(c) + offset(c)
 
 k is the number of known terms in the text, and share(c) the class's share of the training
-documents. `evaluation/calibrating.py` fits the three other numbers.
+documents. `evaluation/fit_calibration.py` fits the three other numbers.
 """
 
 from __future__ import annotations

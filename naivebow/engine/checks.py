@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from ..bayes.counts import Label
 
 LABEL_TYPES = (str, int, float, bool)  # What JSON can store without changing its type.
 LARGEST_NUMBER = 1e100  # Sums and products of such numbers still fit in a float.
 
-# Documents are checked and counted a chunk at a time. A large chunk is quicker, since each
-# label's table stays in the processor's cache, but of a stream it would hold too much.
-STREAM_CHUNK = 512
-LIST_CHUNK = 1 << 16
+# A stream is checked and counted a chunk at a time, up to this many texts or characters.
+CHUNK_TEXTS, CHUNK_CHARACTERS = 512, 1 << 22
+
+T = TypeVar("T")
+_ONLY_STR = {str}
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -42,7 +43,7 @@ def iterate(items: Any, name: str) -> Iterator[Any]:
     return iterator
 
 
-def text(value: Any, name: str = "text") -> str:
+def text(value: object, name: str = "text") -> str:
     """Check one text."""
     if isinstance(value, str):
         return value
@@ -50,13 +51,26 @@ def text(value: Any, name: str = "text") -> str:
     raise InputTypeError(f"{name} is {type(value).__name__}, not str; {fix}")
 
 
-def texts(items: Any) -> Iterator[str]:
-    """Check texts as they are read."""
-    for index, item in enumerate(iterate(items, "texts")):
-        yield item if type(item) is str else text(item, f"texts[{index}]")
+def chunks(items: object) -> Iterable[Sequence[str]]:
+    """Check texts, reading them once. A list is one chunk: it is in memory anyway."""
+    if isinstance(items, (list, tuple)) and items and _ONLY_STR.issuperset(map(type, items)):
+        return (items,)
+    return _streamed(iterate(items, "texts"))
 
 
-def labels(items: list[Any], like: Label = None, offset: int = 0) -> list[Label]:
+def _streamed(items: Iterator[object]) -> Iterator[list[str]]:
+    chunk, size = [], 0
+    for index, item in enumerate(items):
+        chunk.append(item if isinstance(item, str) else text(item, f"texts[{index}]"))
+        size += len(chunk[-1])
+        if len(chunk) == CHUNK_TEXTS or size > CHUNK_CHARACTERS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def labels(items: list[Label], like: Label = None, offset: int = 0) -> list[Label]:
     """Check that labels are plain values of one type: the type of `like`, if it is given."""
     if not items:
         return items
@@ -81,38 +95,34 @@ def labels(items: list[Any], like: Label = None, offset: int = 0) -> list[Label]
 
 
 def examples(
-    text_items: Any, label_items: Any, like: Label = None
-) -> Iterator[tuple[list[str], list[Label]]]:
+    texts: object, label_items: object, like: Label = None
+) -> Iterator[tuple[Sequence[str], list[Label]]]:
     """Read texts and labels side by side, once, in checked chunks."""
-    if isinstance(text_items, (set, frozenset)) or isinstance(label_items, (set, frozenset)):
+    if isinstance(texts, (set, frozenset)) or isinstance(label_items, (set, frozenset)):
         raise InputTypeError("a set has no order, so texts and labels cannot be paired; use lists")
-    text_stream, label_stream = iterate(text_items, "texts"), iterate(label_items, "labels")
-    if text_stream is label_stream:
+    text_chunks, stream = chunks(texts), iterate(label_items, "labels")
+    if texts is stream:
         raise ValueError("texts and labels are the same iterator; pass two, as itertools.tee makes")
-    size = LIST_CHUNK if isinstance(text_items, (list, tuple)) else STREAM_CHUNK
     done = 0
-    while True:
-        chunk, answers = list(islice(text_stream, size)), list(islice(label_stream, size))
-        if len(chunk) != len(answers):
-            found = [
-                f"{done + len(part)}{' or more' * (len(part) == size)}" for part in (chunk, answers)
-            ]
-            raise ValueError(f"{found[0]} texts but {found[1]} labels; give each text one label")
-        if not chunk:
-            return
-        if set(map(type, chunk)) != {str}:
-            chunk = [text(item, f"texts[{index}]") for index, item in enumerate(chunk, done)]
-        answers = labels(answers, like, done)
+    for chunk in text_chunks:
+        answers = labels(list(islice(stream, len(chunk))), like, done)
+        if len(answers) < len(chunk):
+            raise _unpaired(f"at least {done + len(chunk)}", done + len(answers))
         yield chunk, answers
         like, done = answers[0], done + len(chunk)
+    if spare := len(list(islice(stream, CHUNK_TEXTS))):
+        raise _unpaired(done, f"{done + spare}{' or more' * (spare == CHUNK_TEXTS)}")
 
 
-def example_lists(
-    text_items: Any, label_items: Any, like: Label = None
-) -> tuple[list[str], list[Label]]:
+def _unpaired(texts: object, labels: object) -> ValueError:
+    return ValueError(f"{texts} texts but {labels} labels; give each text one label")
+
+
+def example_lists(texts: object, label_items: object) -> tuple[list[str], list[Label]]:
     """Read all the texts and labels, for work that needs more than one pass."""
-    all_texts, all_labels = [], []
-    for chunk, answers in examples(text_items, label_items, like):
+    all_texts: list[str] = []
+    all_labels = []
+    for chunk, answers in examples(texts, label_items):
         all_texts += chunk
         all_labels += answers
     if not all_texts:
@@ -130,7 +140,7 @@ def number(value: Any, name: str, high: float = LARGEST_NUMBER) -> float:
     return int(value) if isinstance(value, int) else abs(float(value))
 
 
-def whole_number(value: Any, name: str, low: int, high: float = LARGEST_NUMBER) -> int:
+def whole_number(value: object, name: str, low: int, high: float = LARGEST_NUMBER) -> int:
     """Check an int from `low` to `high`."""
     checked = number(value, name, high)
     if not isinstance(checked, int) or checked < low:
@@ -138,12 +148,12 @@ def whole_number(value: Any, name: str, low: int, high: float = LARGEST_NUMBER) 
     return checked
 
 
-def flag(value: Any, name: str) -> bool:
+def flag(value: object, name: str) -> bool:
     """Check a switch. The string "False" would otherwise count as true."""
     return bool(choice(value, name, (True, False)))
 
 
-def choice(value: Any, name: str, options: Iterable[Any]) -> Any:
+def choice(value: object, name: str, options: Iterable[T]) -> T:
     """Check that a value is one of the options, and return that option."""
     for option in options:
         if value == option:

@@ -3,60 +3,79 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, Callable, NamedTuple
 
 from ..bayes.counts import Label
-from ..bow.vectors import accumulate, set_of_words
-from .analysis import Analyzer
+from ..bow.vectors import Vector, accumulate, set_of_words
+from . import shortcuts
 from .settings import Settings
-from .weighting import normalized_weight
 
-Chunks = Iterable[tuple[list[str], list[Label]]]
+# A document is a text, or its terms, or whatever else the `Analyze` beside it takes.
+Chunks = Iterable[tuple[Sequence[Any], Sequence[Label]]]
+Analyze = Callable[[Any], list[str]]
 
 
-class Tally:
-    """For each label, its number of documents and the sum of their vectors."""
+class Tally(NamedTuple):
+    """All that a batch of documents teaches, as plain data."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.weighting = settings.counted_as
-        self.documents: dict[Label, float] = {}
-        # A Counter counts quickly, but is slower than a dict at anything else.
-        self.terms: dict[Label, Any] = defaultdict(
-            dict if self.weighting == "normalized" else Counter
-        )
-        self.frequencies: Any = Counter() if settings.keeps_frequencies else None
+    terms: dict[Label, dict[str, float]]  # The sum of each label's vectors.
+    documents: dict[Label, float]
+    frequencies: dict[str, float] | None = None  # Each term's df, where it is needed.
+    idf: dict[str, float] | None = None
 
-    def read(self, chunks: Chunks, analyze: Analyzer) -> Tally:
-        """Count texts, a label's share of each chunk at a time."""
-        for label, group in by_label(chunks):
-            self.add(map(analyze, group), label, len(group))
-        return self
 
-    def add(self, documents: Iterable[list[str]], label: Label, how_many: int) -> None:
-        """Count documents of one label.
-
-        The trick: the sum of their bags is the bag of all their terms, which `Counter`
-        counts in C. No document needs a dict of its own.
-        """
-        self.documents[label] = self.documents.get(label, 0) + how_many
-        total = self.terms[label]
-        if self.frequencies is not None:
+def tally(chunks: Chunks, analyze: Analyze, settings: Settings) -> Tally:
+    """Sum each label's vectors."""
+    weighting, keeps_frequencies, df = settings.counted_as, settings.keeps_frequencies, None
+    if not weighting.adds_up:
+        return _tally_tfidf(chunks, analyze, settings)
+    terms: dict[Label, dict[str, float]] = {}
+    sizes: dict[Label, float] = {}
+    for label, group in _by_label(chunks):
+        documents: Iterable[list[str]] = map(analyze, group)
+        if keeps_frequencies:
             documents = list(documents)
-            self.frequencies.update(chain.from_iterable(map(set, documents)))
-        if self.weighting == "normalized":
-            for vector in map(set_of_words, documents):
-                accumulate(total, vector, normalized_weight(len(vector)))
-        else:
-            terms = map(set, documents) if self.weighting == "binary" else documents
-            total.update(chain.from_iterable(terms))
+            df = shortcuts.add_up(df, documents, set_of_words)
+        terms[label] = shortcuts.add_up(terms.get(label), documents, weighting.vector)
+        sizes[label] = sizes.get(label, 0) + len(group)
+    return Tally(terms, sizes, df)
 
 
-def by_label(chunks: Chunks) -> Iterator[tuple[Label, list[str]]]:
-    """Regroup each chunk's texts by their label."""
-    for texts, labels in chunks:
+def _tally_tfidf(chunks: Chunks, analyze: Analyze, settings: Settings) -> Tally:
+    """No weight is known until every document has been seen, so the bags are held till then."""
+    options, pruning = settings.tfidf, settings.pruning
+    bags: dict[Label, list[Vector]] = defaultdict(list)
+    spellings: dict[Label, dict[str, str]] = defaultdict(dict)  # One str for each of its terms.
+    for label, group in _by_label(chunks):
+        spelled, vector = spellings[label].setdefault, settings.counted_as.vector
+        bags[label] += (vector([*map(spelled, terms, terms)]) for terms in map(analyze, group))
+    df: dict[str, float] = {}
+    totals: dict[str, float] = {}
+    for own in bags.values():
+        accumulate(df, Counter(chain.from_iterable(own)))
+        for bag in own if pruning.max_features else ():
+            accumulate(totals, set_of_words(bag) if options.binary_tf else bag)
+    sizes: dict[Label, float] = {label: len(own) for label, own in bags.items()}
+    kept = df
+    if not pruning.keeps_all:
+        kept = {term: df.get(term, 0) for term in pruning.terms(df, totals, sum(sizes.values()))}
+        df = {term: n for term, n in kept.items() if n}
+    idf = options.idf(kept, sum(sizes.values())) if sizes else {}
+    sums: dict[Label, dict[str, float]] = {}
+    for label in sizes:
+        own_idf = {term: weight for term in spellings.pop(label) if (weight := idf.get(term))}
+        total = sums[label] = dict.fromkeys(own_idf, 0.0)
+        for bag in bags.pop(label):
+            for term, x in options.weigh(bag, own_idf).items():
+                total[term] += x
+    return Tally(sums, sizes, df, idf)
+
+
+def _by_label(chunks: Chunks) -> Iterator[tuple[Label, list[Any]]]:
+    for documents, labels in chunks:
         groups = defaultdict(list)
-        for text, label in zip(texts, labels):
-            groups[label].append(text)
+        for document, label in zip(documents, labels):
+            groups[label].append(document)
         yield from groups.items()

@@ -52,12 +52,6 @@ class Report:
         self.mistakes: list[Mistake] = []
         self._bins = [[0.0, 0.0, 0.0] for _ in range(BINS)]
 
-    def _add(self, label: Label, predicted: Label, confidence: float | None = None) -> None:
-        self.confusion[label, predicted] += 1
-        if confidence is not None:
-            sums = self._bins[min(int(confidence * BINS), BINS - 1)]
-            sums[:] = sums[0] + 1, sums[1] + confidence, sums[2] + (label == predicted)
-
     @property
     def documents(self) -> int:
         """How many documents were judged."""
@@ -157,6 +151,14 @@ class Report:
         return table([["label \\ predicted", *columns], *rows])
 
 
+def tally_answer(report: Report, label: Label, predicted: Label, confidence: float | None) -> None:
+    """Add one document to a report."""
+    report.confusion[label, predicted] += 1
+    if confidence is not None:
+        sums = report._bins[min(int(confidence * BINS), BINS - 1)]
+        sums[:] = sums[0] + 1, sums[1] + confidence, sums[2] + (label == predicted)
+
+
 def measure(
     labels: Iterable[Label],
     predictions: Iterable[Label],
@@ -180,7 +182,7 @@ def measure(
         )
     report = Report()
     for row in zip(right, given, sure):
-        report._add(*row)
+        tally_answer(report, *row)
     return report
 
 
@@ -198,10 +200,10 @@ def evaluate(
     report, classes, position = Report(), list(model.classes_), 0
     worst: list[tuple[float, float, int, Mistake]] = []
     for chunk, answers in checks.examples(texts, labels, classes[0]):
-        for text, label, scores in zip(chunk, answers, model._scores(chunk)):
+        for text, label, scores in zip(chunk, answers, model.predict_joint_log_proba(chunk)):
             best = winner(scores)
             confidence = posteriors(scores)[best]
-            report._add(label, classes[best], confidence)
+            tally_answer(report, label, classes[best], confidence)
             if mistakes and label != classes[best]:
                 # Confidence often rounds to 1, so the lead over the runner-up ranks them.
                 lead = scores[best] - max(scores[:best] + scores[best + 1 :], default=0)

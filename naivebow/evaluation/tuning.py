@@ -1,29 +1,27 @@
 """Choose a model's settings on its training data.
 
-Each setting is judged by leave-one-out scores, after calibration. All the settings tried
+Each setting is judged on held-out folds, after calibration. All the settings tried
 can still learn, unlearn and merge exactly.
 """
 
 from __future__ import annotations
 
 import math
-from bisect import bisect
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, partial
-from itertools import accumulate as accumulated
 from typing import Any, NamedTuple
 
-from ..bayes.counts import Label
+from ..bayes.counts import Counts, Label
 from ..bayes.scoring import winner
-from ..bow.vectors import accumulate
-from ..classifier import TextClassifier
+from ..classifier import TextClassifier, core_of, restored
 from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning, log_priors
-from .calibrating import DAMPINGS, HeldOut, fit_calibration
-from .leave_one_out import LeftOut
+from ..engine.learner import Learner
+from ..engine.variants import Estimation
+from .fit_calibration import DAMPINGS, HeldOut, fit_calibration
+from .folds import Folds
 from .metrics import measure
-from .splitting import Group, copies
+from .splitting import assign_folds
 
 METRICS = ("accuracy", "macro_f1")
 
@@ -43,8 +41,7 @@ HOPELESS = 0.02  # A start this far behind the best is not climbed from.
 LEVELLINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 # Limits on the work, set by size and never by the clock, so that the result is repeatable.
-FEWEST_HELD_OUT, MOST_HELD_OUT = 100, 10_000
-MOST_CELLS = 10_000_000  # Held-out characters / 4, times classes: about the counts looked up.
+FOLDS, FEWEST_HELD_OUT = 10, 100
 MOST_SCORES = 40_000  # Documents times classes, in a calibration that only ranks a setting.
 LARGE_CORPUS = 4_000_000  # Characters. Past this, only the first two feature sets are tried.
 
@@ -75,7 +72,7 @@ def tune(
 
 class _Best(NamedTuple):
     trial: Trial
-    model: TextClassifier
+    learner: Learner
     held: list[HeldOut]
 
 
@@ -93,47 +90,27 @@ class _Search:
         self.classes = sorted(set(labels))
         self.trials: list[Trial] = []
         self.best: _Best
-        groups = copies(texts, checks.whole_number(seed, "seed", 0))
-        # A label's only text cannot be predicted from the others, so it tests nothing.
-        different = Counter(labels[group[0]] for group in groups)
-        groups = [group for group in groups if different[labels[group[0]]] > 1]
-        cells = accumulated(
-            (len(texts[group[0]]) // 4 + 10) * len(self.classes) for group in groups
-        )
-        size = min(max(bisect(list(cells), MOST_CELLS), FEWEST_HELD_OUT), MOST_HELD_OUT)
-        self.groups, self.spare_groups = groups[:size], groups[size : 2 * size]
-
-    def leave_out(
-        self, model: TextClassifier, groups: list[Group]
-    ) -> Iterator[tuple[int, LeftOut]]:
-        """Yield each text's answer, and the counts without it or its copies."""
-        predictor = model._reader()
-        position = {label: i for i, label in enumerate(self.classes)}
-        for group in groups:
-            own: dict[Label, Any] = {}
-            for (text, label), n in Counter((self.texts[i], self.labels[i]) for i in group).items():
-                accumulate(own.setdefault(label, {}), predictor.vector(model.analyze(text)), n)
-            terms, x = predictor.occurrences(model.analyze(self.texts[group[0]]))
-            yield position[self.labels[group[0]]], LeftOut(predictor.counts, sorted(terms), x, own)
+        self.fold_of = assign_folds(texts, labels, FOLDS, checks.whole_number(seed, "seed", 0))
 
     def try_features(self, features: dict[str, Any]) -> None:
         """Count once, then climb along the alphas for each variant."""
-        # The calibration supplies the prior, in the right proportion to the evidence.
-        model = TextClassifier(**features, fit_prior=False).partial_fit(self.texts, self.labels)
-        if self.trials and not model._fitted().counts.vocabulary:  # Such as texts of only "?!".
+        settings = core_of(TextClassifier(**features)).checked()[0]
+        data = Folds(settings, self.texts, self.labels, self.fold_of)
+        if self.trials and not data.whole.counts.vocabulary:  # Such as texts of only "?!".
             return
-        left_out = list(self.leave_out(model, self.groups))
         damping = 0.0 if features["weighting"] == "normalized" else 0.5
 
         @cache
         def judge(variant: str, step: int) -> float:
             if not 0 <= step < len(ALPHAS):
                 return -math.inf
-            held = _held_out(left_out, variant, ALPHAS[step])
-            _, score = self.calibrated(model, held, [damping], MOST_SCORES)
+            # The calibration supplies the prior, in the right proportion to the evidence.
+            estimation = Estimation(variant, ALPHAS[step], fit_prior=False)
+            held = [*data.held_out(data.scored(estimation)).values()] if self.texts[1:] else []
+            _, score = self.calibrated(data.whole.counts, held, [damping], MOST_SCORES)
             trial = Trial({"variant": variant, "alpha": ALPHAS[step], **features}, score)
             if not self.trials or score > self.best.trial.score:
-                self.best = _Best(trial, model, held)
+                self.best = _Best(trial, data.whole, held)
             self.trials.append(trial)
             if self.progress:
                 self.progress(trial)
@@ -147,10 +124,9 @@ class _Search:
                 step = up
 
     def calibrated(
-        self, model: TextClassifier, held: list[HeldOut], dampings: Iterable[float], most: int
+        self, counts: Counts, held: list[HeldOut], dampings: Iterable[float], most: int
     ) -> tuple[Calibration, float]:
         """Calibrate on up to `most` scores, and judge on them all."""
-        counts = model._reader().counts
         fitted = fit_calibration(
             held[: max(most // len(self.classes), FEWEST_HELD_OUT)], counts, dampings
         )
@@ -168,15 +144,15 @@ class _Search:
         return max(results, key=lambda result: result[1])
 
     def finish(self) -> TextClassifier:
-        """Calibrate the winner with more care, and on more documents if there are any."""
-        (params, _), model, held = self.best
-        model.set_params(**params)
-        spare = self.leave_out(model, self.spare_groups)
-        held = held + _held_out(spare, params["variant"], params["alpha"])
-        model.calibration_, _ = self.calibrated(model, held, DAMPINGS, 3 * MOST_SCORES)
+        """Calibrate the winner with more care."""
+        (params, _), learner, held = self.best
+        estimation = Estimation(params["variant"], params["alpha"], fit_prior=False)
+        learner.settings = learner.settings._replace(estimation=estimation)
+        calibration, _ = self.calibrated(learner.counts, held, DAMPINGS, 3 * MOST_SCORES)
         trials = sorted(self.trials, key=lambda trial: -trial.score)
-        model.tuning_ = Tuning(self.metric, len(self.groups), trials)
-        return model
+        return restored(
+            TextClassifier, learner, calibration, Tuning(self.metric, len(held), trials)
+        )
 
 
 def _starts(features: dict[str, Any], classes: int) -> list[tuple[str, float]]:
@@ -187,7 +163,3 @@ def _starts(features: dict[str, Any], classes: int) -> list[tuple[str, float]]:
         ("complement", 0.1 if normalized else 1.0),
     ]
     return starts if classes > 2 else starts[:1]
-
-
-def _held_out(left_out: Iterable[tuple[int, LeftOut]], variant: str, alpha: float) -> list[HeldOut]:
-    return [HeldOut(answer, rest.known, rest.scores(variant, alpha)) for answer, rest in left_out]

@@ -71,7 +71,7 @@ class Explanation:
 
 def explain(predictor: Predictor, text: str, terms: list[str]) -> Explanation:
     """Take the winner's lead over the runner-up apart, term by term."""
-    model, labels = predictor.model, predictor.labels
+    model, labels = predictor.lesson, predictor.labels
     scores = predictor.scores(terms)
     first = winner(scores)
     second = max(
@@ -89,13 +89,18 @@ def explain(predictor: Predictor, text: str, terms: list[str]) -> Explanation:
         for term, x in vector.items()
     ]
     start = lead(log_product(model.start(vector, a)), log_product(model.start(vector, b)))
+    baseline = start + (intercepts[first] - intercepts[second])
+    margin = 0.0 if first == second else scores[first] - scores[second]
+    rest = margin - sum(weight for _, weight in evidence)
+    if math.isfinite(rest) and not math.isclose(rest, baseline, abs_tol=1e-6):
+        baseline = rest  # A variant's own `product` may hold more than a start and factors.
     return Explanation(
         text=text,
         label=a,
         runner_up=None if first == second else b,
         probability=posteriors(scores)[first],
-        baseline=start + (intercepts[first] - intercepts[second]),
+        baseline=baseline,
         evidence=sorted(evidence, key=lambda item: (-round(abs(item[1]), 12), item[0])),
-        margin=0.0 if first == second else scores[first] - scores[second],
+        margin=margin,
         ignored=[term for term in dict.fromkeys(terms) if term not in vector],
     )

@@ -18,6 +18,7 @@ PHRASES = {
     "class": ("class", "类别"),
     "documents": ("documents N", "文档数 N"),
     "total": ("terms T", "总词数 T"),
+    "start": ("start", "初值"),
     "score": ("score", "得分"),
     "calibrated": ("calibrated", "校准得分"),
     "text": ("text", "文本"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 from ..bow.tokenization import tokenize
@@ -28,7 +29,7 @@ def show_tfidf(text: str, documents: Iterable[str], lang: str = "en") -> Board:
        milk   1   1  1.40547  1.40547  0.574962
     """
     chalk, options = Chalk(lang), Tfidf()
-    corpus = list(map(tokenize, checks.texts(documents)))
+    corpus = [tokenize(document) for chunk in checks.chunks(documents) for document in chunk]
     df = document_frequency(corpus)
     bag = bag_of_words(tokenize(checks.text(text)))
     write_tfidf(chalk, bag, options, options.idf(df, len(corpus)), df, len(corpus))
@@ -41,16 +42,18 @@ def write_tfidf(
     """Write the step. `df` is None for a model that was imported with its idf alone."""
     chalk.step("tfidf")
     chalk.say("corpus", documents=number(documents))
-    tf, x = options.tf(bag), options.vector(bag, idf)
+    tf, x = options.tf(bag), options.weigh(bag, idf)
     if not x:
         chalk.say("none known")
         return
-    raw = options._replace(norm=None).vector(bag, idf)
+    raw = options._replace(norm=None).weigh(bag, idf)
     shown, hidden = list(x)[:MOST_TERMS], max(len(x) - MOST_TERMS, 0)
     for term in shown if df is not None and options.use_idf else ():
-        extra = "1+" * options.smooth_idf
-        ratio = fraction(extra + number(documents), extra + number((df or {}).get(term, 0)))
+        extra, n = int(options.smooth_idf), (df or {}).get(term, 0)
+        ratio = fraction("1+" * extra + number(documents), "1+" * extra + number(n))
         working = formula("ln(", ratio, ") + 1")
+        if not math.isclose(math.log((extra + documents) / (extra + n)) + 1, idf[term]):
+            working = formula(number(idf[term]))  # An edited lesson's working is not known here.
         chalk.equation(formula(name("idf"), "(", name(term), ")"), working, number(idf[term]))
     if options.norm:
         square = "^2" * (options.norm == "l2")

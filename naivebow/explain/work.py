@@ -8,16 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Callable
 
 from ..bayes import scoring
 from ..bayes.bernoulli import Bernoulli
 from ..bayes.complement import Complement
 from ..bayes.counts import Label
-from ..bayes.model import NaiveBayes, Power, Ratio
+from ..bayes.model import Power, Ratio
 from ..bow.vectors import bag_of_words
 from ..engine.predictor import Predictor
 from .board import Board, Chalk, Math, formula, fraction, name, number, power
+from .smoothing import Smoothed, watched
 from .terminal import shorten
 from .tfidf_work import MOST_TERMS, write_tfidf
 
@@ -40,17 +40,19 @@ def show_work(predictor: Predictor, terms: list[str], lang: str) -> Board:
 class _Work:
     def __init__(self, predictor: Predictor, terms: list[str], chalk: Chalk) -> None:
         self.predictor, self.terms, self.chalk = predictor, terms, chalk
-        self.model = scoring.exact(predictor.model)
+        self.model = watched(predictor.lesson)
         self.counts = predictor.counts
-        self.vector = self.model.exponents(predictor.vector(terms))
+        given = predictor.vector(terms)
+        self.vector = self.model.exponents(given)
         self.shown_terms = list(self.vector)[:MOST_TERMS]
         self.scores = dict(zip(predictor.labels, predictor.scores(terms)))
         self.labels = sorted(sorted(self.scores, key=lambda c: -self.scores[c])[:MOST_CLASSES])
-        self.products = {c: predictor.model.product(self.vector, c) for c in self.labels}
+        self.products = {c: predictor.lesson.product(given, c) for c in self.labels}
+        self.starts = {c: predictor.lesson.start(given, c) for c in self.labels}
         self.exact: dict[Label, Fraction] = {}
         if all(map(_fits_on_a_board, self.products.values())):
-            for label in self.labels:
-                self.exact[label] = scoring.exact_product(self.model.product(self.vector, label))
+            exact = scoring.exact(predictor.lesson)
+            self.exact = {c: scoring.exact_product(exact.product(given, c)) for c in self.labels}
 
     def write_terms(self) -> None:
         self.chalk.step("terms")
@@ -81,50 +83,50 @@ class _Work:
 
     def write_priors(self) -> None:
         self.chalk.step("priors")
-        if not self.model.start({}, self.labels[0]):
+        if not any(self.starts.values()):
             self.chalk.say("no prior")
             return
-        for label in self.labels:
-            self.chalk.equation(formula("P(", name(label), ")"), _ratio(self.model.priors[label]))
+        for label, powers in self.starts.items():
+            if powers[:1] == [(self.model.priors[label], 1)]:
+                self.chalk.equation(formula("P(", name(label), ")"), _ratio(powers[0][0]))
+            else:
+                self.chalk.equation(self._of("start", label), self._product(powers))
 
     def write_factors(self) -> None:
         self.chalk.step("factors")
         for label in self.labels:
             for term in self.shown_terms:
-                n = self.model.count(term, label)
-                self._write_estimate(name(term), label, n)
+                self._write_factor(name(term), label, self.model.factor(term, label))
             self._abridged("more terms", len(self.vector) - MOST_TERMS)
             if isinstance(self.model, Bernoulli):
-                self._write_absences(label)
+                self._write_absences(self.model, label)
 
-    def _write_absences(self, label: Label) -> None:
+    def _write_absences(self, model: Bernoulli, label: Label) -> None:
         groups: dict[float, list[str]] = {}
         for term in self.counts.vocabulary.difference(self.vector):
-            groups.setdefault(self.counts.of(term, label), []).append(term)
+            groups.setdefault(model.count(term, label), []).append(term)
         for n, terms in sorted(groups.items())[:MOST_TERMS]:
             events = [self.chalk.phrase("absent", terms=term) for term in sorted(terms[:4])]
             if len(terms) > 3:
                 events = [self.chalk.phrase("absent group", terms=len(terms), n=number(n))]
             for event in events:
-                self._write_estimate(name(event), label, self.counts.documents[label] - n)
+                self._write_factor(name(event), label, model.absent(n, label))
         self._abridged("more terms", len(groups) - MOST_TERMS)
 
-    def _write_estimate(self, event: Math, label: Label, n: float) -> None:
+    def _write_factor(self, event: Math, label: Label, ratio: Ratio) -> None:
         left = formula("P(", event, " | ", name(label), ")")
         if isinstance(self.model, Complement):
             rivals = name(self.chalk.phrase("not", label=label))
             left = formula("1/P(", event, " | ", rivals, ")")
-        above, below = _with_smoothing_apart(self.model, lambda model: model.estimate(n, label))
-        self.chalk.equation(left, fraction(above, below), _ratio(self.model.estimate(n, label)))
+        self.chalk.equation(left, fraction(*map(_apart, ratio)), _ratio(ratio))
 
     def write_scores(self) -> None:
         self.chalk.step("scores")
         for label, powers in self.products.items():
             score = self._of("score", label)
             if self.exact:
-                factors = [power(_ratio(ratio), x) for ratio, x in powers] or [formula("1")]
                 value = self.exact[label]
-                sides = self._joined(factors, " × "), _reduced(value), number(float(value))
+                sides = self._product(powers), _reduced(value), number(float(value))
                 self.chalk.equation(score, *sides)
             else:
                 logs = [
@@ -165,6 +167,11 @@ class _Work:
     def _of(self, function: str, label: Label) -> Math:
         return formula(name(self.chalk.phrase(function)), "(", name(label), ")")
 
+    def _product(self, powers: list[Power]) -> Math:
+        return self._joined(
+            [power(_ratio(ratio), x) for ratio, x in powers] or [formula("1")], " × "
+        )
+
     def _joined(self, pieces: list[Math], sign: str) -> Math:
         if len(pieces) > MOST_TERMS + 2:
             rest = self.chalk.phrase("rest", count=len(pieces) - MOST_TERMS - 1)
@@ -176,11 +183,11 @@ class _Work:
             self.chalk.say(phrase, count=count)
 
 
-def _with_smoothing_apart(model: NaiveBayes, estimate: Callable[[NaiveBayes], Ratio]) -> list[str]:
-    """Write (6, 14) as 5+1 and 8+6. Each side is a count plus a multiple of alpha."""
-    at_1, at_2 = (estimate(type(model)(model.counts, a, model.priors)) for a in (1, 2))
-    steps = [round(two - one) for one, two in zip(at_1, at_2)]
-    return [f"{number(one - k)}+{number(k * model.alpha)}" for one, k in zip(at_1, steps)]
+def _apart(side: float) -> str:
+    """Write 14 as 8+6, if that is how the lesson made it."""
+    if isinstance(side, Smoothed):
+        return f"{number(side.count)}+{number(side.pseudo_count)}"
+    return number(side)
 
 
 def _fits_on_a_board(powers: list[Power]) -> bool:

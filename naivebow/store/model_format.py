@@ -5,34 +5,31 @@ from __future__ import annotations
 import json
 import zlib
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..bow.tokenization import TOKENIZER_VERSION
 from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning
+from ..engine.core import Core
 from ..engine.learner import Learner
 from ..engine.settings import Settings
+from ..engine.tally import Tally
+from ..engine.variants import VARIANTS
+from ..engine.weighting import BINARY
 
 FORMAT = "naivebow"
 VERSION = 1
-FUNCTION = {"function": True}  # Stands for a function of the user's, which is never saved.
-FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer")
+FUNCTION = {
+    "function": True
+}  # Stands for a function or a class of the user's, which is never saved.
+FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer", "variant")
 LARGEST_IDF = 1000  # ln(documents) + 1 is nowhere near this.
 
 
-class Saved(NamedTuple):
-    """All that a model file holds."""
-
-    settings: Settings
-    learner: Learner
-    calibration: Calibration | None
-    tuning: Tuning | None
-
-
-def encode(saved: Saved) -> str:
+def encode(core: Core) -> str:
     """Write the one text that stands for this model: keys sorted, no spaces."""
-    settings, learner, calibration, tuning = saved
-    counts = learner.counts
+    learner, calibration, tuning = core.predictor().learner, core.calibration, core.tuning
+    settings, counts = learner.settings, learner.counts
     content = {
         "format": FORMAT,
         "version": VERSION,
@@ -52,14 +49,16 @@ def encode(saved: Saved) -> str:
     return f'{{"checksum":{zlib.crc32(body)},{body[1:].decode()}\n'
 
 
-def _canonical(content: Any) -> bytes:
+def _canonical(content: object) -> bytes:
     text = json.dumps(
         content, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False
     )
     return text.encode("utf-8", "backslashreplace")  # A lone surrogate becomes a JSON escape.
 
 
-def decode(text: str, functions: Mapping[str, Any]) -> Saved:
+def decode(
+    text: str, functions: Mapping[str, object]
+) -> tuple[Learner, Calibration | None, Tuning | None]:
     """Read a model, or raise a ValueError that says what is wrong with it."""
     try:
         content = json.loads(text)
@@ -78,22 +77,22 @@ def decode(text: str, functions: Mapping[str, Any]) -> Saved:
         )
     try:
         settings = _settings(content["settings"], functions)
-        learner = _learner(content, settings)
-        return Saved(settings, learner, _calibration(content, learner), _tuning(content))
+        return _learner(content, settings), _calibration(content), _tuning(content)
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError(f"a field is missing or has the wrong form ({error})") from None
 
 
-def _settings(saved: dict[str, Any], functions: Mapping[str, Any]) -> Settings:
+def _settings(saved: dict[str, Any], functions: Mapping[str, object]) -> Settings:
     wanted = [name for name in FUNCTION_SETTINGS if saved[name] == FUNCTION]
     for name in wanted:
         if not callable(functions.get(name)):
             raise ValueError(
-                f"it was trained with your own {name}, and functions are not saved; "
+                f"it was trained with your own {name}, and code is not saved; "
                 f"pass it again in Python: TextClassifier.load(path, {name}=...)"
             )
     for name in functions.keys() - wanted:
-        raise ValueError(f"it was not trained with a function as {name}; leave that argument out")
+        if name != "variant" or functions[name] is not VARIANTS.get(saved[name]):
+            raise ValueError(f"it was not trained with a function as {name}; leave that out")
     settings = Settings.checked({**saved, **functions})
     for name in saved.keys() ^ settings.params().keys():
         raise ValueError(f"the setting {name!r} is missing or unknown")
@@ -101,27 +100,28 @@ def _settings(saved: dict[str, Any], functions: Mapping[str, Any]) -> Settings:
 
 
 def _learner(content: dict[str, Any], settings: Settings) -> Learner:
-    learner = Learner(settings)
-    counts = learner.counts
     labels = checks.labels([entry["label"] for entry in content["classes"]])
     if labels != sorted(set(labels)):
         raise ValueError("its labels are repeated or out of order")
+    terms, sizes, df, idf = {}, {}, content["document_frequency"], None
     for label, entry in zip(labels, content["classes"]):
-        documents = checks.number(entry["documents"], f"the documents of {label!r}")
-        if not documents:
+        sizes[label] = checks.number(entry["documents"], f"the documents of {label!r}")
+        if not sizes[label]:
             raise ValueError(f"the class {label!r} has no documents")
-        high = documents if settings.counted_as == "binary" else checks.LARGEST_NUMBER
-        counts.add(_table(entry["terms"], f"the counts of {label!r}", 0, high), label, documents)
-    df = content["document_frequency"]
-    if settings.weighting == "tfidf":
-        learner.idf = _table(content["idf"], "idf", 1 / LARGEST_IDF, LARGEST_IDF)
-        if learner.idf.keys() != set(settings.pruning.vocabulary or counts.vocabulary):
-            raise ValueError("its idf does not match its vocabulary")
-        learner.frequencies = None if df is None else _table(df, "document_frequency")
-    elif settings.keeps_frequencies:
-        learner.frequencies = _table(df, "document_frequency")
-        if learner.frequencies.keys() != counts.vocabulary:
-            raise ValueError("its document frequencies do not match its vocabulary")
+        high = sizes[label] if settings.counted_as is BINARY else checks.LARGEST_NUMBER
+        terms[label] = _table(entry["terms"], f"the counts of {label!r}", 0, high)
+    if not settings.counted_as.adds_up:
+        idf = _table(content["idf"], "idf", 1 / LARGEST_IDF, LARGEST_IDF)
+    # An imported model has its idf, and not the frequencies that gave it.
+    has_df = settings.keeps_frequencies and (df is not None or idf is None)
+    df = _table(df, "document_frequency") if has_df else None
+    learner = Learner(settings, Tally(terms, sizes, df, idf))
+    if idf is not None and idf.keys() != set(
+        settings.pruning.vocabulary or learner.counts.vocabulary
+    ):
+        raise ValueError("its idf does not match its vocabulary")
+    if idf is None and df is not None and df.keys() != learner.counts.vocabulary:
+        raise ValueError("its document frequencies do not match its vocabulary")
     return learner
 
 
@@ -134,7 +134,7 @@ def _table(
     return table
 
 
-def _calibration(content: dict[str, Any], learner: Learner) -> Calibration | None:
+def _calibration(content: dict[str, Any]) -> Calibration | None:
     saved = content["calibration"]
     if saved is None:
         return None

@@ -10,7 +10,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from itertools import filterfalse
 from operator import add
 
@@ -56,6 +57,22 @@ _ASCII_WORDS = bytes(ord(c.lower() if c.isalnum() else " ") for c in _ASCII) * 2
 _ASCII_VISIBLE = bytes(ord(c.lower() if c.isprintable() else " ") for c in _ASCII) * 2
 _ASCII_SKLEARN = bytes(ord(c if c.isalnum() or c == "_" else " ") for c in _ASCII) * 2
 _ONE_CHARACTER = frozenset(_ASCII)
+
+
+@cache
+def tokenizer(lowercase: bool, punctuation: bool) -> Callable[[str], list[str]] | None:
+    """The shortcut for these options, if it agrees with the lesson."""
+    quick = words_and_punctuation if punctuation else words
+    samples = "The cats don't a_b x-ray 42!", "Déjà 很好看"
+    same = all(
+        quick(t) == tokenize(t, lowercase=lowercase, punctuation=punctuation) for t in samples
+    )
+    return quick if same else None
+
+
+def finder(pattern: str) -> Callable[[str], list[str]] | None:
+    """The shortcut for this pattern, if there is one."""
+    return sklearn_words if pattern == SKLEARN_PATTERN else None
 
 
 def words(text: str) -> list[str]:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .storage import Path, write_atomically
+from .atomic import Path, write_atomically
 
 MAX_BYTES = 1 << 29  # 512 MiB unpacked: over ten times a bigram model of 20 Newsgroups.
 BLOCK = 1 << 20

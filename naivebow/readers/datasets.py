@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 
 from ..bayes.counts import Label
 from ..engine import checks
+from ..store.atomic import Path
 from . import formats, names
 from .columns import Column, Wanted, is_plain_header
 from .delimited import Row
 from .labels import with_checked_labels
 from .lines import LONGEST_RECORD, STANDARD_INPUT, DataError, Lines, Record, open_lines
-from .storage import Path
 
 FORMATS = ("csv", "tsv", "jsonl", "fasttext", "lines")
 EXTENSIONS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"}

@@ -1,0 +1,89 @@
+"""The one place that chooses between the lessons as they are and `fast/`.
+
+Each function here ends in the plain way, which is what its shortcut must equal.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from functools import partial
+from typing import Any, Callable, Union
+
+from ..bayes.model import NaiveBayes
+from ..bayes.scoring import log_scores, winner
+from ..bow.tokenization import tokenize
+from ..bow.vectors import Vector, accumulate
+
+try:
+    from ..fast import scores, tokens, vectors
+
+    FAST = True
+except ImportError:
+    FAST = False
+
+Analyzer = Callable[[str], list[str]]
+Vectorize = Callable[[list[str]], Vector]
+
+
+def tokenizer(lowercase: bool, punctuation: bool) -> Analyzer:
+    """The lesson's `tokenize`, with these options."""
+    quick = FAST and tokens.tokenizer(lowercase, punctuation)
+    return quick or partial(tokenize, lowercase=lowercase, punctuation=punctuation)
+
+
+def finder(pattern: str) -> Analyzer:
+    """The function that lists a pattern's matches."""
+    quick = FAST and tokens.finder(pattern)
+    return quick or re.compile(pattern).findall
+
+
+def add_up(
+    total: dict[str, float] | None, documents: Iterable[list[str]], vectorize: Vectorize
+) -> dict[str, float]:
+    """Add the documents' vectors to `total`, which is None or an earlier result."""
+    if FAST and (flatten := vectors.flattener(vectorize)):
+        return vectors.add_up(flatten, total, documents)
+    total = total or {}
+    for terms in documents:
+        accumulate(total, vectorize(terms))
+    return total
+
+
+class PlainScorer:
+    """The lesson, and nothing more. A document is its terms or, with no `vectorize`, its vector."""
+
+    def __init__(self, lesson: NaiveBayes, vectorize: Vectorize | None) -> None:
+        self.lesson, self.vectorize = lesson, vectorize
+
+    def scores(
+        self, documents: Iterable[Any], texts: Sequence[Sized]
+    ) -> Iterator[tuple[Any, list[float]]]:
+        """Each document, with ln(score) of each class. `texts` shows how much is coming."""
+        for document in documents:
+            vector = self.vectorize(document) if self.vectorize else document
+            yield document, log_scores(self.lesson, vector)
+
+    def best(self, documents: Iterable[Any], texts: Sequence[Sized]) -> list[int]:
+        """For each document, the position of the class with the highest score."""
+        return [winner(scores) for _, scores in self.scores(documents, texts)]
+
+
+Scorer = Union[PlainScorer, "scores.Scorer"]
+
+
+def scorer(
+    lesson: NaiveBayes,
+    vectorize: Vectorize | None = None,
+    idf: Vector | None = None,
+    earlier: Scorer | None = None,
+    changed: Iterable[str] = (),
+) -> Scorer:
+    """A scorer. `idf` is the one in `vectorize`; `earlier` is from before some terms `changed`."""
+    before = None if isinstance(earlier, PlainScorer) else earlier
+    if FAST and (before or scores.suits(lesson)):
+        try:
+            return scores.Scorer(lesson, vectorize, idf, before, changed)
+        except Exception:
+            pass  # Such as for a factor of 0, which has no logarithm to add.
+    return PlainScorer(lesson, vectorize)

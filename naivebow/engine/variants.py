@@ -1,0 +1,98 @@
+"""From the settings to a lesson: one of ours by its name, or a user's own."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, Callable, NamedTuple, Union
+
+from ..bayes import Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
+from . import checks
+
+Variant = Union[str, Callable[..., NaiveBayes]]
+
+VARIANTS: dict[str, type[NaiveBayes]] = {
+    "multinomial": Multinomial,
+    "bernoulli": Bernoulli,
+    "complement": Complement,
+    "mlia": MLiA,
+}
+
+
+class Estimation(NamedTuple):
+    """The settings that turn counts into a model. They can change without learning again."""
+
+    variant: Variant = "multinomial"
+    alpha: float = 1.0
+    fit_prior: bool = True
+    class_prior: tuple[float, ...] | None = None
+
+    @classmethod
+    def checked(cls, params: Mapping[str, Any]) -> Estimation:
+        """Pick these settings out of an estimator's parameters, and check them."""
+        priors = params["class_prior"]
+        if priors is not None:
+            numbers = checks.iterate(priors, "class_prior")
+            priors = tuple(float(checks.number(p, "each class_prior")) for p in numbers)
+            if not any(priors):
+                raise ValueError("class_prior rules out every class; make one of them above 0")
+        alpha = float(checks.number(params["alpha"], "alpha"))
+        variant = checked_variant(params["variant"])
+        if alpha != 1 and not _takes_alpha(variant):
+            raise ValueError("this variant has no alpha left to set; leave alpha out")
+        return cls(variant, alpha, checks.flag(params["fit_prior"], "fit_prior"), priors)
+
+    def is_a(self, family: type[NaiveBayes]) -> bool:
+        """Whether the variant is this lesson, or descends from it."""
+        variant = self.variant
+        built = VARIANTS[variant] if isinstance(variant, str) else getattr(variant, "func", variant)
+        return family in getattr(built, "__mro__", ())
+
+    def warn(self) -> None:
+        """Warn of a prior that can have no effect."""
+        if self.class_prior is not None and self.is_a(Complement):
+            warnings.warn("the complement variant uses no prior; remove class_prior", stacklevel=2)
+
+    def lesson(self, counts: Counts) -> NaiveBayes:
+        """The lesson's model of these counts."""
+        build = VARIANTS[self.variant] if isinstance(self.variant, str) else self.variant
+        alpha = 1 if self.alpha == 1 else self.alpha  # So that a factor reads (6, 14), as on paper.
+        lesson = build(counts, alpha=alpha) if _takes_alpha(self.variant) else build(counts)
+        if self.class_prior is not None:
+            self.check_classes(len(counts.documents))
+            lesson.priors = {label: (p, 1) for label, p in zip(counts.labels, self.class_prior)}
+        elif not self.fit_prior:
+            lesson.priors = dict.fromkeys(counts.labels, (1, len(counts.documents)))
+        else:
+            lesson.priors = dict(lesson.priors)  # Worked out once: a write gets a new lesson.
+        return lesson
+
+    def check_classes(self, classes: int) -> None:
+        """Refuse a `class_prior` of another length."""
+        if self.class_prior is not None and len(self.class_prior) != classes:
+            raise ValueError(
+                f"class_prior has {len(self.class_prior)} numbers for {classes} classes; "
+                "give one for each class, in sorted order"
+            )
+
+
+def checked_variant(variant: object) -> Variant:
+    """Check a variant. One of our own classes comes back as its name, which a file can hold."""
+    family = variant.func if isinstance(variant, partial) else variant
+    if not (callable(variant) and isinstance(family, type) and issubclass(family, NaiveBayes)):
+        return checks.choice(variant, "variant, if not a NaiveBayes subclass,", VARIANTS)
+    for hook in sorted(family.__abstractmethods__):
+        raise ValueError(f"the variant {family.__name__} has no {hook} method; write one")
+    names: dict[object, str] = {ours: name for name, ours in VARIANTS.items()}
+    return names.get(variant, variant)
+
+
+def _takes_alpha(variant: Variant) -> bool:
+    if isinstance(variant, str):
+        return True
+    from inspect import signature  # Slow to import, like the others imported inside functions.
+
+    parameters = signature(variant).parameters.values()
+    is_open = any(p.name == "alpha" or p.kind is p.VAR_KEYWORD for p in parameters)
+    return is_open and "alpha" not in getattr(variant, "keywords", ())

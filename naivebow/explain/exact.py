@@ -1,0 +1,46 @@
+"""A text's scores as fractions, where they are fractions that can be written down."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+from ..bayes import scoring
+from ..bayes.counts import Label
+from ..bayes.model import Power
+from ..engine.predictor import Predictor
+
+MOST_DIGITS = 4300  # Python will not print a longer number.
+
+
+def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction]:
+    """The lesson's exact scores, or a quick refusal."""
+    weighting = predictor.settings.counted_as
+    if not weighting.is_whole:
+        raise ValueError(
+            f"TF-IDF and normalized weights are irrational, so weighting={weighting.name!r} has "
+            "no exact scores; use predict_joint_log_proba, or weighting='count' or 'binary'"
+        )
+    lesson, vector = scoring.exact(predictor.lesson), predictor.vector(terms)
+    for label in predictor.labels:
+        if (size := digits(lesson.product(vector, label))) >= MOST_DIGITS:
+            raise ValueError(
+                f"exact_scores writes up to {MOST_DIGITS:,} digits, and the factors of {label!r} "
+                f"have {size:,.0f}; use predict_joint_log_proba, or a shorter text"
+            )
+    return scoring.exact_scores(predictor.lesson, vector)
+
+
+def digits(powers: Iterable[Power]) -> float:
+    """The most digits that the product can have, above or below the line.
+
+    >>> digits([((1, 10), 3), ((2, 200), 1)])
+    5.0
+    """
+    above = below = 0.0
+    for (numerator, denominator), x in powers:
+        factor = scoring.as_fraction(numerator) / scoring.as_fraction(denominator or 1)
+        sizes = math.log10(abs(factor.numerator) or 1), math.log10(factor.denominator)
+        above, below = above + abs(x) * sizes[x < 0], below + abs(x) * sizes[x >= 0]
+    return max(above, below)
