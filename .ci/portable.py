@@ -20,7 +20,7 @@ assert main(["doctest"]) == 0
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
         assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed, page
     os.chdir(ROOT)
 

@@ -10,9 +10,10 @@
 >>> model.exact_scores("Chinese Chinese Chinese Tokyo Japan")
 {'no': Fraction(8, 59049), 'yes': Fraction(81, 268912)}
 
-Read in this order. Each part imports only those above it, and the first two are the whole
-of the theory.
+Read in this order, from bow/ on. Each part imports only those above it, and the two lessons are
+the whole of the theory.
 
+    render/         tables, plots and formulas, with which everything below shows itself
     bow/            lesson 1, text to vector: tokenization, ngrams, vocabulary, vectors, tfidf
     bayes/          lesson 2, vector to label: counts, model, the four variants, scoring
     examples.py     three textbook corpora
@@ -24,6 +25,7 @@ of the theory.
     classifier.py   TextClassifier
     parallel.py     fit_parallel
     evaluation/     metrics, cross-validation, calibration, tuning, the HTML report
+    course/         the demo, exercises and quizzes
     compat/         scikit-learn's classes, and from_sklearn
     cli/            the command line
 """
@@ -44,10 +46,14 @@ if TYPE_CHECKING:
     from .compat.importer import from_sklearn
     from .compat.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
     from .compat.tfidf import TfidfTransformer, TfidfVectorizer
+    from .course.checking import check
     from .evaluation.cross_validation import calibrate, cross_validate, suspect_labels
+    from .evaluation.curves import alpha_curve, learning_curve
     from .evaluation.metrics import evaluate, measure
+    from .evaluation.splitting import hold_out
     from .evaluation.tuning import tune
     from .explain.tfidf_work import show_tfidf
+    from .explain.vectors import show_vectors
     from .parallel import fit_parallel
     from .readers.datasets import read_examples, read_texts
     from .readers.lines import DataError
@@ -66,15 +72,20 @@ __all__ = [
     "TfidfTransformer",
     "TfidfVectorizer",
     "Vocabulary",
+    "alpha_curve",
     "calibrate",
+    "check",
     "cross_validate",
     "evaluate",
     "fit_parallel",
     "from_sklearn",
+    "hold_out",
+    "learning_curve",
     "measure",
     "read_examples",
     "read_texts",
     "show_tfidf",
+    "show_vectors",
     "suspect_labels",
     "tokenize",
     "tune",
@@ -87,6 +98,10 @@ _LATER = {
     ".compat.naive_bayes": "BernoulliNB ComplementNB MultinomialNB",
     ".compat.tfidf": "TfidfTransformer TfidfVectorizer",
     ".evaluation.cross_validation": "calibrate cross_validate suspect_labels",
+    ".course.checking": "check",
+    ".evaluation.curves": "alpha_curve learning_curve",
+    ".evaluation.splitting": "hold_out",
+    ".explain.vectors": "show_vectors",
     ".evaluation.metrics": "evaluate measure",
     ".evaluation.tuning": "tune",
     ".explain.tfidf_work": "show_tfidf",

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     from .explain.board import Board
     from .explain.evidence import Explanation
+    from .render.table import Table
 
 
 class Classification(NamedTuple):
@@ -241,8 +242,8 @@ class TextClassifier(Estimator):
 
         return exact_scores(core_of(self).predictor(), self.analyze(text))
 
-    def explain(self, text: str) -> Explanation:
-        """Each word's evidence for the winner against the runner-up.
+    def explain(self, text: str, lang: str = "en", against: Label = None) -> Explanation:
+        """Each word's evidence for the winner, against the runner-up or a label of your choice.
 
         >>> why = TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"]).explain("my tea")
         >>> why.label, [(term, round(weight, 4)) for term, weight in why.evidence], why.ignored
@@ -250,13 +251,22 @@ class TextClassifier(Estimator):
         """
         from .explain.evidence import explain
 
-        return explain(core_of(self).predictor(), text, self.analyze(text))
+        return explain(core_of(self).predictor(), text, self.analyze(text), lang, against)
 
     def show_work(self, text: str, lang: str = "en") -> Board:
         """The calculation by hand, in English ("en") or Chinese ("zh"). Print it."""
         from .explain.work import show_work
 
         return show_work(core_of(self).predictor(), self.analyze(text), lang)
+
+    def show_table(self, terms: Iterable[str] | None = None, lang: str = "en") -> Table:
+        """The counts, the priors and each P(t|c), for these terms or for the commonest."""
+        from .render.matrices import class_table
+
+        if terms is not None:
+            terms = [checks.text(term, "a term") for term in checks.iterate(terms, "terms")]
+        lesson = self.lesson_
+        return class_table(lesson.counts, lesson, terms, lang)
 
     def top_terms(self, n: int = 10) -> dict[Label, list[tuple[str, float]]]:
         """The n most telling terms of each class, with their evidence against its rivals.

@@ -48,3 +48,9 @@ def arithmetic(board):
     values = [[eval(side.replace("^", "**"), {"ln": ln}) for side in sides] for sides in sums]
     assert any(len(sides) > 1 for sides in values), "the board has no arithmetic to check"
     return values
+
+
+def anchors(page):
+    """The names by which a link can reach a page's headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

@@ -10,7 +10,7 @@ import pytest
 
 from naivebow import TextClassifier, __version__
 from naivebow.examples import CHINA, CHINA_TEST
-from naivebow.explain.terminal import width
+from naivebow.render.text import width
 
 DATA = "label,text\n" + "".join(f"茶,warm tea {i}\nmilk,cold milk {i}\n" for i in range(10))
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")

@@ -2,17 +2,19 @@
 
 import doctest
 import json
+import math
 import re
 from pathlib import Path
 
 import pytest
+from strategies import anchors
 
 import naivebow
 from naivebow import TextClassifier
 from naivebow.examples import POSTS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def examples(page):
@@ -37,16 +39,19 @@ def test_every_python_example_is_a_passing_doctest(python, tmp_path, page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (file, anchor)
 
 
-def test_the_two_tutorials_have_the_same_examples():
-    english, chinese = (
-        [(example.source, example.want) for example in examples(f"docs/{name}.md")]
-        for name in ("tutorial", "tutorial.zh")
-    )
-    assert english == chinese and len(english) > 40
+@pytest.mark.parametrize("page", [page for page in PAGES if ".zh" in page.name], ids=str)
+def test_each_chapter_teaches_the_same_code_in_chinese_and_works_in_chinese(page):
+    def calls(page):
+        return set(re.findall(r"(\w+)\(", "".join(example.source for example in examples(page))))
+
+    assert calls(page) >= calls(str(page).replace(".zh", "")) != set()
+    output = "".join(example.want for example in examples(page))
+    assert not re.search("Verdict|Priors|rather than|different terms|documents learned", output)
 
 
 def test_the_api_page_has_every_public_name_and_setting():
@@ -96,3 +101,13 @@ def test_the_recipe_for_tools_that_need_numpys_arrays():
         assert tuple(tool.fit(texts, labels).predict(texts)) == labels
     rows = model_selection.cross_val_predict(model, texts, labels, cv=2, method="predict_proba")
     assert tuple(rows.argmax(axis=1)) == labels
+
+
+def test_the_books_spam_test_on_the_books_mails(corpora):
+    examples = naivebow.read_examples(corpora / "as-published" / "email", encoding="cp1252")
+    texts, labels = zip(*examples)
+    model = TextClassifier(variant="mlia", token_pattern=r"\w{3,}").fit(texts, labels)
+    for text in texts:
+        assert model.analyze(text) == [t.lower() for t in re.split(r"\W+", text) if len(t) > 2]
+    assert len(naivebow.hold_out(texts, labels)[1][0]) == 10
+    assert min(map(max, model.predict_joint_log_proba(texts))) < math.log(5e-324)  # An underflow.

@@ -18,7 +18,7 @@ from naivebow import (
     suspect_labels,
     tune,
 )
-from naivebow.evaluation.splitting import assign_folds, hold_out
+from naivebow.evaluation.splitting import assign_folds, held_positions
 from naivebow.examples import POSTS
 
 
@@ -99,14 +99,17 @@ def test_splits_are_stratified_seeded_and_keep_copies_together():
     }
     assert folds == assign_folds(texts, labels, 5, seed=0) != assign_folds(texts, labels, 5, seed=1)
     texts, labels = texts + [text.upper() for text in texts], labels * 2
-    folds, held = assign_folds(texts, labels, 5, seed=0), hold_out(texts, labels, 0.25, seed=0)
+    folds, held = (
+        assign_folds(texts, labels, 5, seed=0),
+        held_positions(texts, labels, 0.25, seed=0),
+    )
     assert folds[:100] == folds[100:] and {(i + 100) % 200 for i in held} == held
     assert Counter(labels[i] for i in held) == {"a": 40, "b": 10}
 
 
 def test_holding_out_leaves_each_label_a_document_to_train_on():
-    assert len(hold_out(["tea", "milk", "ale"], ["a", "b", "b"], 0.9, seed=0) - {0}) == 1
-    assert hold_out(["tea", "milk"], ["a", "b"], 0.9, seed=0) == set()
+    assert len(held_positions(["tea", "milk", "ale"], ["a", "b", "b"], 0.9, seed=0) - {0}) == 1
+    assert held_positions(["tea", "milk"], ["a", "b"], 0.9, seed=0) == set()
 
 
 def test_calibration_cures_overconfidence(tuned):

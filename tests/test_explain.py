@@ -55,7 +55,7 @@ def test_bernoullis_baseline_holds_the_absent_words():
                 "classified as yes",
             ],
         ),
-        ("bernoulli", ["P(chinese | yes) = (3+1)/(3+2) = 4/5", "P(no macao | yes) = (2+1)/(3+2)"]),
+        ("bernoulli", ["P(chinese | yes) = (3+1)/(3+2) = 4/5", "P(¬macao | yes) = (2+1)/(3+2)"]),
         ("complement", ["no prior", "1/P(chinese | not yes) = (3+6)/(1+1) = 9/2", "= 59049/32"]),
         ("mlia", ["P(chinese | yes) = (5+1)/(8+2) = 6/10", "= 81/50000"]),
     ],

@@ -46,6 +46,7 @@ def test_imports_run_one_way():
 def test_importing_loads_nothing_slow(python):
     loaded = python("-S", "-c", "import sys, naivebow; print(*sys.modules)").stdout.split()
     slow = "argparse fractions csv gzip random dataclasses concurrent naivebow.cli naivebow.compat"
+    slow += " naivebow.course naivebow.render naivebow.bayes.selection"
     assert "naivebow.classifier" in loaded and not set(loaded) & set(slow.split())
 
 
@@ -78,7 +79,7 @@ def test_a_copy_works_under_another_name(python, tmp_path, zipped):
         ("bayes/bernoulli.py", "documents[label] - n", "documents[label]"),
         ("bayes/complement.py", "return denominator, numerator", "return numerator, denominator"),
         ("bayes/mlia.py", "outcomes=2", "outcomes=1"),
-        ("bow/tfidf.py", "math.log(documents / df)", "math.log10(documents / df)"),
+        ("bow/tfidf.py", "math.log(documents / df)", "math.log2(documents / df)"),
     ],
 )
 def test_a_broken_formula_fails_the_textbook_tests(copied, file, right, wrong):
@@ -133,7 +134,7 @@ def test_no_module_uses_anothers_private_names():
 def test_one_lessons_doctests(copied, name):
     result = copied.run("-m", "naivebow", "doctest", name, "-v")
     assert 'MLiA(POSTS.sets()).factor("stupid", 1)' in result.stdout
-    assert result.stdout.endswith("all 2 examples passed\n")
+    assert result.stdout.endswith("all 3 examples passed\n")
     copied.edit("bayes/mlia.py", "outcomes=2", "outcomes=1")
     result = copied.run("-m", "naivebow", "doctest", name)
     assert result.returncode == 1 and "(4, 20)" in result.stdout

@@ -9,8 +9,9 @@ from naivebow import CountVectorizer, MultinomialNB, TextClassifier, TfidfVector
 from naivebow.bayes.counts import Counts
 from naivebow.bayes.mlia import MLiA
 from naivebow.bayes.multinomial import Multinomial
+from naivebow.bayes.selection import chi_square, mutual_information, rank_terms
 from naivebow.bow.ngrams import word_ngrams
-from naivebow.bow.tfidf import inverse_document_frequency, tfidf
+from naivebow.bow.tfidf import inverse_document_frequency, log10_idf, tfidf
 from naivebow.bow.vectors import bag_of_words, dense, set_of_words
 from naivebow.bow.vocabulary import Vocabulary, document_frequency
 from naivebow.examples import CHINA, CHINA_TEST, DOCUMENTS, POSTS
@@ -159,3 +160,20 @@ def test_posts_unsmoothed_and_tied():
         1: 0,
     }
     assert TextClassifier(variant="mlia").fit(*POSTS).predict(["zebra"]) == [0]
+
+
+def test_export_and_poultry():
+    cells = 49, 27_652, 141, 774_106
+    assert mutual_information(*cells) == pytest.approx(0.0001105, abs=5e-8)
+    assert chi_square(*cells) == pytest.approx(284, abs=0.5)
+    assert log10_idf(18_165, 806_791) == pytest.approx(1.65, abs=0.005)
+
+
+@pytest.mark.parametrize("measure, perfect", [(mutual_information, 1), (chi_square, 10)])
+def test_a_term_that_tells_all_or_nothing(measure, perfect):
+    assert measure(5, 0, 0, 5) == measure(0, 5, 5, 0) == perfect
+    assert measure(2, 4, 3, 6) == measure(3, 3, 0, 0) == measure(0, 0, 0, 0) == 0
+    assert rank_terms(CHINA.sets(), measure)[:2] == ["japan", "tokyo"]
+    assert rank_terms(CHINA.sets(), measure, "yes")[-1] == "chinese"
+    with pytest.raises(ValueError, match="sets of words"):
+        rank_terms(CHINA.bags(), measure)

@@ -1,7 +1,7 @@
 """Lesson 2: from a vector to a label.
 
 Read `counts`, `model`, the four variants (`multinomial`, `bernoulli`, `complement`,
-`mlia`), then `scoring`.
+`mlia`), then `scoring`. `selection` goes further.
 
 >>> from naivebow.bayes import Counts, Multinomial, classify
 >>> counts = Counts([{"warm": 1, "tea": 2}, {"milk": 1}], ["a", "b"])

@@ -22,6 +22,8 @@ class Bernoulli(NaiveBayes):
         >>> from naivebow.examples import CHINA
         >>> Bernoulli(CHINA.sets()).factor("chinese", "yes")
         (4, 5)
+        >>> Bernoulli(CHINA.sets(), alpha=2).factor("chinese", "yes")
+        (5, 7)
         """
         N = self.counts.documents[label]
         if n > N:

@@ -15,6 +15,8 @@ from .model import NaiveBayes, Power, Ratio, smooth
 class Complement(NaiveBayes):
     """Its factors are not probabilities, and it uses no prior."""
 
+    factor_name = "1/P({t}|not {c})"
+
     def count(self, term: str, label: Label) -> float:
         """n' = the term's count over all classes, less its count in this one.
 
@@ -34,6 +36,8 @@ class Complement(NaiveBayes):
         >>> from naivebow.examples import CHINA
         >>> Complement(CHINA.bags()).factor("chinese", "yes")
         (9, 2)
+        >>> Complement(CHINA.bags(), alpha=2).factor("chinese", "yes")
+        (15, 3)
         """
         T = sum(self.counts.totals.values()) - self.counts.totals[label]
         V = len(self.counts.vocabulary)

@@ -74,6 +74,8 @@ class Counts:
         >>> counts.terms, counts.documents
         ({'a': {'tea': 3}}, {'a': 2})
         """
+        if isinstance(vector, (list, str)):
+            raise ValueError("a vector is a dict; pass bag_of_words(tokens), without dense(...)")
         total = sum(vector.values())
         if isinstance(total, float):
             total = math.fsum(vector.values())  # The same in any order, and on any Python.
@@ -152,6 +154,16 @@ class Counts:
             vector = {term: n for term, n in self.terms[label].items() if term in kept}
             counts.add(vector, label, self.documents[label])
         return counts
+
+    def __repr__(self) -> str:
+        from ..render.matrices import class_table
+
+        return str(class_table(self))
+
+    def _repr_html_(self) -> str:
+        from ..render.matrices import class_table
+
+        return class_table(self)._repr_html_()
 
     def _update_spectrum(self, vector: Vector, label: Label, change: int) -> None:
         if label in self._spectra:  # Like `overall`, it is kept up to date once asked for.

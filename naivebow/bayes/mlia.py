@@ -24,6 +24,8 @@ class MLiA(NaiveBayes):
         >>> from naivebow.examples import POSTS
         >>> MLiA(POSTS.sets()).factor("stupid", 1)
         (4, 21)
+        >>> MLiA(POSTS.sets(), alpha=2).factor("stupid", 1)
+        (5, 23)
         """
         T = self.counts.totals[label]
         return smooth(n, T, self.alpha, outcomes=2)

@@ -26,6 +26,8 @@ Power = tuple[Ratio, float]  # ratio, exponent
 class NaiveBayes(ABC):
     """The counts, read with smoothing `alpha`. A variant says how to `estimate` a factor."""
 
+    factor_name = "P({t}|{c})"  # For the heading of a table.
+
     def __init__(
         self, counts: Counts, alpha: float = 1, priors: Mapping[Label, Ratio] | None = None
     ) -> None:
@@ -85,6 +87,16 @@ class NaiveBayes(ABC):
         factors = [(self.factor(term, label), x) for term, x in self.exponents(vector).items()]
         return self.start(vector, label) + factors
 
+    def __repr__(self) -> str:
+        from ..render.matrices import class_table
+
+        return str(class_table(self.counts, self))
+
+    def _repr_html_(self) -> str:
+        from ..render.matrices import class_table
+
+        return class_table(self.counts, self)._repr_html_()
+
     def __setstate__(self, state: Mapping[str, object]) -> None:
         for name, value in state.items():  # A pickle from release 1.0 holds plain `priors`.
             setattr(self, name, value)
@@ -107,8 +119,8 @@ def smooth(n: float, total: float, alpha: float, outcomes: int) -> Ratio:
     Each outcome is credited with alpha sightings that it never had, so that one unseen
     word cannot multiply all the other evidence by zero.
 
-    >>> smooth(0, total=8, alpha=1, outcomes=6)
-    (1, 14)
+    >>> smooth(0, total=8, alpha=1, outcomes=6), smooth(0, total=8, alpha=2, outcomes=6)
+    ((1, 14), (2, 20))
 
     With nothing seen and nothing credited, 0/0 is read as 0:
 

@@ -17,6 +17,8 @@ class Multinomial(NaiveBayes):
         >>> from naivebow.examples import CHINA
         >>> Multinomial(CHINA.bags(), alpha=1).factor("chinese", "yes")
         (6, 14)
+        >>> Multinomial(CHINA.bags(), alpha=2).factor("chinese", "yes")
+        (7, 20)
         """
         T = self.counts.totals[label]
         V = len(self.counts.vocabulary)

@@ -39,6 +39,19 @@ def inverse_document_frequency(df: float, documents: float, *, smooth: bool = Tr
     return math.log(documents / df) + 1
 
 
+def log10_idf(df: float, documents: float) -> float:
+    """idf = log10(documents / df), as *Introduction to Information Retrieval* has it.
+
+    A term that is in every document gets 0. There, "car" is in 18,165 of 806,791 stories:
+
+    >>> round(log10_idf(df=18_165, documents=806_791), 2)
+    1.65
+    """
+    if not 0 < df <= documents:
+        raise ValueError("this idf needs a term in at least one document, and at most all")
+    return math.log10(documents / df)
+
+
 def tfidf(
     bag: Vector, idf: Mapping[str, float], *, sublinear: bool = False, norm: str | None = "l2"
 ) -> dict[str, float]:

@@ -11,8 +11,8 @@ from .. import __version__
 from ..engine.analysis import LONGEST_NGRAM
 from ..engine.variants import VARIANTS
 from ..engine.weighting import WEIGHTINGS
-from ..explain.phrases import LANGUAGES
 from ..readers.datasets import FORMATS
+from ..render.phrases import LANGUAGES
 from .console import message
 
 MOST_JOBS = 256
@@ -46,12 +46,27 @@ def parser() -> argparse.ArgumentParser:
         added.set_defaults(
             run=lambda given: getattr(import_module(f".{module}", __package__), attribute)(given)
         )
-        if name not in ("demo", "doctest"):
+        if name not in ("demo", "doctest", "exercises", "quiz"):
             added.add_argument("--json", action="store_true", help="write the result as JSON")
         return added
 
-    p = command("demo", "demo.demo", "work through the textbook examples", "", "--lang zh")
-    p.add_argument("--lang", choices=LANGUAGES, default="en")
+    p = command("demo", "course.demo", "work through the textbook examples", "", "--lang zh")
+    _add_language(p)
+
+    p = command("exercises", "course.exercises", "write the exercises' starter file", "-o mine.py")
+    p.add_argument("-o", "--output", required=True, metavar="FILE", help="a file that is not there")
+    _add_language(p)
+
+    about = "run a file of answers to the exercises, and name their mistakes"
+    p = command("check", "course.check", about, "mine.py", "mine.py --only idf --lang zh")
+    p.add_argument("file", metavar="FILE", help="Python code, which will be run")
+    p.add_argument("--only", metavar="NAME", action="append", help="check this exercise alone")
+    _add_language(p)
+
+    p = command("quiz", "course.quiz", "set a problem for a pencil", "--seed 7 --answers")
+    p.add_argument("--seed", **_count(None, "which problem (default: a new one)"))
+    p.add_argument("--answers", action="store_true", help="also work it out")
+    _add_language(p)
 
     p = command(
         "train",
@@ -105,6 +120,7 @@ def parser() -> argparse.ArgumentParser:
     p.add_argument("--show-work", action="store_true", help="write out the calculation by hand")
     p.add_argument("--markdown", action="store_true", help="the same, as Markdown with LaTeX")
     p.add_argument("--lang", choices=LANGUAGES, help="the calculation's language")
+    p.add_argument("--against", metavar="LABEL", help="weigh against this label, not the runner-up")
 
     for name, about in ("learn", "add texts to a model"), ("unlearn", "take learned texts out"):
         p = command(name, "training.learn", about, "model.json corrections.csv")
@@ -133,6 +149,10 @@ def parser() -> argparse.ArgumentParser:
     p.add_argument("only", metavar="FILE_OR_MODULE", nargs="?", help="default: the whole package")
     p.add_argument("-v", "--verbose", action="store_true", help="show each example as it runs")
     return main
+
+
+def _add_language(p: argparse.ArgumentParser) -> None:
+    p.add_argument("--lang", choices=LANGUAGES, default="en", help="English or Chinese")
 
 
 def _add_model(p: argparse.ArgumentParser) -> None:

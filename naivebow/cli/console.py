@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
-from ..explain.terminal import UNSAFE, printable
+from ..render.text import UNSAFE, printable
 
 T = TypeVar("T")
 

@@ -49,6 +49,11 @@ def _converted(record: Record, like: Label) -> Label:
     raise DataError(f"{record.place}: the label {name!r} is not like the model's, such as {like!r}")
 
 
+def label_named(name: str | None, model: TextClassifier) -> Label:
+    """The model's label that a flag names, whatever its type."""
+    return next((label for label in model.classes_ if str(label) == name), name)
+
+
 def columns(records: Iterable[Record]) -> tuple[Iterator[str], Iterator[Label]]:
     """Split a stream into texts and labels, to be read side by side."""
     left, right = tee(records)

@@ -24,8 +24,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             warnings.simplefilter("default", UserWarning)
             warnings.showwarning = lambda text, *_, **__: message(f"warning: {text}")
             arguments = parser().parse_args(argv)
-            arguments.run(arguments)
+            status = arguments.run(arguments)
         sys.stdout.flush()
+        return status or 0
     except BrokenPipeError:  # The reader has all that it wants, as `head` does.
         _abandon_output()
     except KeyboardInterrupt:

@@ -11,20 +11,23 @@ from typing import Any
 
 from ..bayes.counts import Label
 from ..classifier import TextClassifier
+from ..engine import checks
 from ..engine.calibration import Trial
 from ..evaluation.metrics import Report, evaluate
 from ..evaluation.splitting import hold_out
 from ..evaluation.tuning import tune
-from ..explain.terminal import printable, shorten, table
 from ..parallel import fit_parallel
 from ..readers.datasets import read_texts
-from ..readers.lines import Record
+from ..render.table import Table
+from ..render.text import printable, shorten
 from .console import message, print_json, progress
 from .data import changing, check_output, columns, examples
 
 SETTINGS = "variant weighting alpha ngram_range punctuation token_pattern min_df max_features"
-BATCH = 5000
+CHUNKS_IN_A_BATCH = 10
 MOST_LABELS_SHOWN = 50
+
+Examples = tuple[Iterable[str], Iterable[Label]]
 
 
 def train(arguments: Namespace) -> None:
@@ -39,27 +42,20 @@ def train(arguments: Namespace) -> None:
         raise ValueError(f"--tune chooses the settings itself; leave out {', '.join(params)}")
     if arguments.metric and not arguments.tune:
         raise ValueError("--metric is what --tune aims for; add --tune")
-    records: Iterable[Record] = examples(arguments)
-    held: list[Record] = []
+    learned: Examples = columns(examples(arguments))
+    held = None
     if arguments.holdout:
-        records, held = _split(list(records), arguments.holdout, arguments.seed)
+        learned, held = hold_out(*learned, arguments.holdout, arguments.seed)
     model = (
-        _tuned(records, arguments) if arguments.tune else _fitted(records, params, arguments.jobs)
+        _tuned(learned, arguments) if arguments.tune else _fitted(learned, params, arguments.jobs)
     )
-    report = evaluate(model, *columns(held)) if held else None
+    report = evaluate(model, *held) if held else None
     with changing(arguments.output) as save:
         save(model)
     _report(model, arguments.output, arguments.json, report)
 
 
-def _split(records: list[Record], share: float, seed: int) -> tuple[list[Record], list[Record]]:
-    held = hold_out([r.text for r in records], [r.label for r in records], share, seed)
-    if not held:
-        raise ValueError(f"{len(records)} documents are too few for --holdout {share}; raise it")
-    return [r for i, r in enumerate(records) if i not in held], [records[i] for i in sorted(held)]
-
-
-def _tuned(records: Iterable[Record], arguments: Namespace) -> TextClassifier:
+def _tuned(learned: Examples, arguments: Namespace) -> TextClassifier:
     if arguments.jobs > 1:
         warnings.warn("--tune works in one process, so --jobs is not used", stacklevel=2)
     numbers = count(1)
@@ -68,15 +64,15 @@ def _tuned(records: Iterable[Record], arguments: Namespace) -> TextClassifier:
         progress(f"tuning: trial {next(numbers)} scored {trial.score:.4f}")
 
     metric = arguments.metric or "accuracy"
-    model = tune(*columns(records), metric=metric, seed=arguments.seed, progress=show)
+    model = tune(*learned, metric=metric, seed=arguments.seed, progress=show)
     progress("")
     return model
 
 
-def _fitted(records: Iterable[Record], params: dict[str, Any], jobs: int) -> TextClassifier:
+def _fitted(learned: Examples, params: dict[str, Any], jobs: int) -> TextClassifier:
     model = TextClassifier(**params)
     if jobs == 1:
-        return model.fit(*columns(records))
+        return model.fit(*learned)
     import signal
     from concurrent.futures import BrokenExecutor
 
@@ -88,17 +84,19 @@ def _fitted(records: Iterable[Record], params: dict[str, Any], jobs: int) -> Tex
         pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=quiet)
     except (ImportError, NotImplementedError, OSError):
         message("processes are not available here, so training in one")
-        return model.fit(*columns(records))
+        return model.fit(*learned)
     try:
         with pool:
-            return fit_parallel(model, _batches(iter(records)), pool, in_flight=2 * jobs)
+            return fit_parallel(model, _batches(learned), pool, in_flight=2 * jobs)
     except BrokenExecutor:
         raise ValueError("a worker was killed, perhaps for its memory; try fewer --jobs") from None
 
 
-def _batches(records: Iterator[Record]) -> Iterator[tuple[list[str], list[Label]]]:
-    while batch := list(islice(records, BATCH)):
-        yield [record.text for record in batch], [record.label for record in batch]
+def _batches(learned: Examples) -> Iterator[tuple[list[str], list[Label]]]:
+    """Join chunks, since each batch's vocabulary has to be added up again in this process."""
+    chunks = checks.examples(iter(learned[0]), learned[1])
+    while joined := list(islice(chunks, CHUNKS_IN_A_BATCH)):
+        yield [t for texts, _ in joined for t in texts], [c for _, labels in joined for c in labels]
 
 
 def learn(arguments: Namespace) -> None:
@@ -151,7 +149,7 @@ def _report(model: TextClassifier, path: str, as_json: bool, held: Report | None
     sizes = f"{documents:,} documents, {len(labels):,} labels, {learned['terms']:,} terms"
     print(f"{printable(path)}: {sizes}")
     rows = [[f"  {shorten(label, 60)}", f"{n:,}"] for label, n in labels.items()]
-    print(table(rows[:MOST_LABELS_SHOWN] + [["  ...", ""]] * (len(rows) > MOST_LABELS_SHOWN)))
+    print(Table([], rows[:MOST_LABELS_SHOWN] + [["  ...", ""]] * (len(rows) > MOST_LABELS_SHOWN)))
     if model.tuning_:
         metric, _, trials = model.tuning_
         print(

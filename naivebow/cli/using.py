@@ -13,11 +13,12 @@ from ..classifier import TextClassifier
 from ..evaluation import metrics, page
 from ..evaluation.cross_validation import suspect_labels
 from ..evaluation.tuning import SUSPECT_SETTINGS
-from ..explain.terminal import printable, shorten, table
 from ..readers.datasets import read_texts
+from ..render.table import Table
+from ..render.text import printable, shorten
 from ..store.atomic import write_atomically
 from .console import counted, print_json, progress
-from .data import check_output, columns, examples
+from .data import check_output, columns, examples, label_named
 from .training import summary
 
 MISTAKES_ON_A_PAGE = 10
@@ -84,24 +85,27 @@ def _mistakes(mistakes: Sequence[metrics.Mistake], places: Sequence[str]) -> str
         [place, m.label, m.predicted, f"{m.confidence:.4f}", shorten(" ".join(m.text.split()), 80)]
         for place, m in zip(places, mistakes)
     ]
-    return table([["where", "label", "predicted", "P", "text"], *rows], "<")
+    return str(Table(["where", "label", "predicted", "P", "text"], rows, "<"))
 
 
 def explain(arguments: Namespace) -> None:
     """Say why one text gets its label."""
-    if arguments.json and (arguments.show_work or arguments.markdown or arguments.lang):
-        raise ValueError("the hand calculation has no JSON form; leave out --json")
-    model, text = TextClassifier.load(arguments.model), arguments.text
-    if arguments.show_work or arguments.markdown or arguments.lang:
-        board = model.show_work(text, arguments.lang or "en")
-        print(board.markdown() if arguments.markdown else board)
-    elif arguments.json:
-        why = model.explain(text)
-        if not math.isfinite(why.margin):
-            raise ValueError("with alpha=0 this margin is infinite, which JSON cannot hold")
-        print_json(asdict(why))
-    else:
-        print(model.explain(text))
+    # On its own, --lang asks for the hand calculation.
+    by_hand = (
+        arguments.show_work or arguments.markdown or (arguments.lang and not arguments.against)
+    )
+    if by_hand and (arguments.json or arguments.against):
+        raise ValueError(
+            "the hand calculation has no JSON form or rival; leave out --json, --against"
+        )
+    model, text, lang = TextClassifier.load(arguments.model), arguments.text, arguments.lang or "en"
+    if by_hand:
+        board = model.show_work(text, lang)
+        return print(board.markdown() if arguments.markdown else board)
+    why = model.explain(text, lang, label_named(arguments.against, model))
+    if arguments.json and not math.isfinite(why.margin):
+        raise ValueError("with alpha=0 this margin is infinite, which JSON cannot hold")
+    print_json(asdict(why)) if arguments.json else print(why)
 
 
 def inspect(arguments: Namespace) -> None:
@@ -117,11 +121,11 @@ def inspect(arguments: Namespace) -> None:
     )
     shown = {k: v for k, v in settings.items() if k in always or v != defaults[k]}
     shown.update({name: learned[name] for name in ("documents", "terms", "calibrated")})
-    print(table([[name, shorten(value, 70)] for name, value in shown.items()], "<"), end="\n\n")
+    print(Table([], [[name, shorten(value, 70)] for name, value in shown.items()], "<"), end="\n\n")
     rows = [
         [shorten(label, 40), f"{n:,}", ", ".join(shorten(term, 30) for term, _ in top[label])]
         for label, n in learned["labels"].items()
     ]
-    print(table([["label", "documents", "most telling terms"], *rows], "<><"))
+    print(Table(["label", "documents", "most telling terms"], rows, "<><"))
     if model.tuning_:
         print("", *map(printable, str(model.tuning_).split("\n")), sep="\n")

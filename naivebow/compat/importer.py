@@ -10,7 +10,7 @@ from ..classifier import TextClassifier, restored
 from ..engine import checks
 from ..engine.analysis import Analysis
 from ..engine.learner import Learner
-from ..engine.settings import Settings
+from ..engine.settings import DEFAULTS, Settings
 from ..engine.tally import Tally
 from ..engine.weighting import BINARY
 from .naive_bayes import SMALLEST_ALPHA
@@ -48,7 +48,7 @@ def from_sklearn(pipeline: Any) -> TextClassifier:
     if pruned or vectorizer.vocabulary is not None or not all(map(any, zip(*table))):
         params["vocabulary"] = terms  # Later learning must not bring the dropped terms back.
 
-    settings = Settings.checked({**TextClassifier().get_params(), **params})
+    settings = Settings.checked({**DEFAULTS, **params})
     tally = Tally({}, {})
     labels = checks.labels(bayes.classes_.tolist())
     for label, documents, row in zip(labels, bayes.class_count_.tolist(), table):

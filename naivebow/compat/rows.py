@@ -9,6 +9,7 @@ from ..bow.vectors import Vector, accumulate, dense
 from ..bow.vocabulary import Vocabulary
 from ..engine import checks
 from ..engine.array import Array, positions
+from ..render.matrices import document_table
 
 MOST_COLUMNS = 10_000_000
 
@@ -70,7 +71,10 @@ class Rows:
         return len(self.vectors)
 
     def __repr__(self) -> str:
-        return f"<Rows: {self.shape[0]} documents, {self.shape[1]} columns>"
+        return str(document_table(self.vectors, self.columns.terms, len(self)))
+
+    def _repr_html_(self) -> str:
+        return document_table(self.vectors, self.columns.terms, len(self))._repr_html_()
 
 
 def numbered(width: int) -> Vocabulary:

@@ -48,6 +48,8 @@ def text(value: object, name: str = "text") -> str:
     if isinstance(value, str):
         return value
     fix = "decode it first" if isinstance(value, bytes) else "pass a str, or '' for a missing text"
+    if isinstance(value, (list, tuple)):
+        fix = "for ready-made tokens, join them with spaces and set analyzer=str.split"
     raise InputTypeError(f"{name} is {type(value).__name__}, not str; {fix}")
 
 

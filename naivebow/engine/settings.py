@@ -74,6 +74,9 @@ class Settings(NamedTuple):
         return shaping
 
 
+DEFAULTS = Settings(Analysis(), "count", Pruning(), Tfidf(), Estimation()).params()
+
+
 def differences(ours: Mapping[str, object], theirs: Mapping[str, object]) -> str:
     """Name the settings that differ, or return "". A max_df of 1 is not one of 1.0.
 

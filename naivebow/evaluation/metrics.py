@@ -11,10 +11,10 @@ from ..bayes.counts import Label
 from ..bayes.scoring import posteriors, winner
 from ..classifier import TextClassifier
 from ..engine import checks
-from ..explain.terminal import shorten, table
+from ..render.table import Shown
+from .tables import LARGEST_MATRIX, report_tables
 
 BINS = 10
-LARGEST_MATRIX = 30  # Classes. Past this, only the commonest confusions are printed.
 
 
 class ClassMetrics(NamedTuple):
@@ -44,7 +44,7 @@ class Mistake(NamedTuple):
     confidence: float  # The probability of `predicted`.
 
 
-class Report:
+class Report(Shown):
     """Predictions, tallied against the right labels. Print it, or read its attributes."""
 
     def __init__(self) -> None:
@@ -115,40 +115,14 @@ class Report:
             "mistakes": [mistake._asdict() for mistake in self.mistakes],
         }
 
-    def __str__(self) -> str:
-        summary = [
-            ["documents", f"{self.documents:,}", ""],
-            [
-                "accuracy",
-                f"{self.accuracy:.4f}",
-                f"(always the commonest label: {self.baseline:.4f})",
-            ],
-            ["macro F1", f"{self.macro_f1:.4f}", ""],
-        ]
-        if self.calibration_error is not None:
-            summary.append(["calibration error", f"{self.calibration_error:.4f}", ""])
-        classes = [
-            [shorten(label, 40), *(f"{share:.4f}" for share in metrics[:3]), f"{metrics.support:,}"]
-            for label, metrics in self.classes.items()
-        ]
-        header = ["label", "precision", "recall", "F1", "documents"]
-        return "\n\n".join([table(summary, "<><"), table([header, *classes]), self._matrix()])
-
     def commonest_confusions(self) -> list[tuple[Label, Label, int]]:
         """(label, predicted, documents), for when the matrix is too large to read."""
         wrong = sorted((-n, a, b) for (a, b), n in self.confusion.items() if a != b)
         return [(a, b, -n) for n, a, b in wrong[:LARGEST_MATRIX]]
 
-    def _matrix(self) -> str:
-        labels = self.labels
-        if len(labels) > LARGEST_MATRIX:
-            return table([("label", "predicted", "documents"), *self.commonest_confusions()], "<<>")
-        names = columns = [shorten(label, 40) for label in labels]
-        if sum(map(len, names)) > 70:  # Too wide for a terminal, so number the columns.
-            columns = [str(i) for i in range(1, len(labels) + 1)]
-            names = [f"{i:>2} {name}" for i, name in zip(columns, names)]
-        rows = [[name, *(self.confusion[a, b] for b in labels)] for name, a in zip(names, labels)]
-        return table([["label \\ predicted", *columns], *rows])
+    def parts(self) -> Iterable[Shown]:
+        """Its tables."""
+        return report_tables(self).values()
 
 
 def tally_answer(report: Report, label: Label, predicted: Label, confidence: float | None) -> None:

@@ -6,11 +6,13 @@ A held-out text with a copy in training would be recognised, not classified.
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..bayes.counts import Label
+from ..engine import checks
 
 Group = list[int]  # The positions of one text's copies.
+Examples = tuple[list[str], list[Label]]
 
 
 def copies(texts: Sequence[str], seed: int) -> list[Group]:
@@ -54,10 +56,12 @@ def assign_folds(texts: Sequence[str], labels: Sequence[Label], folds: int, seed
     return assigned
 
 
-def hold_out(texts: Sequence[str], labels: Sequence[Label], share: float, seed: int) -> set[int]:
+def held_positions(
+    texts: Sequence[str], labels: Sequence[Label], share: float, seed: int
+) -> set[int]:
     """Choose about this share of each label's documents, always leaving it one to train on.
 
-    >>> len(hold_out(list("abcdefgh"), [0, 0, 0, 0, 1, 1, 1, 1], share=0.25, seed=0))
+    >>> len(held_positions(list("abcdefgh"), [0, 0, 0, 0, 1, 1, 1, 1], share=0.25, seed=0))
     2
     """
     held: set[int] = set()
@@ -68,3 +72,24 @@ def hold_out(texts: Sequence[str], labels: Sequence[Label], share: float, seed: 
                 held.update(group)
                 room -= len(group)
     return held
+
+
+def hold_out(
+    texts: Iterable[str], labels: Iterable[Label], share: float = 0.2, seed: int = 0
+) -> tuple[Examples, Examples]:
+    """Split into (texts, labels) to train on and (texts, labels) to test on.
+
+    >>> train, test = hold_out(["tea", "ale", "milk", "cream"], ["a", "a", "b", "b"], share=0.5)
+    >>> train[1], test[1]
+    (['a', 'b'], ['a', 'b'])
+    """
+    share, seed = checks.number(share, "share", high=1), checks.whole_number(seed, "seed", 0)
+    texts, labels = checks.example_lists(texts, labels)
+    held = held_positions(texts, labels, share, seed)
+    if not held:
+        raise ValueError(f"{len(texts)} documents are too few to hold out {share}; raise the share")
+    parts: tuple[Examples, Examples] = ([], []), ([], [])
+    for position, (text, label) in enumerate(zip(texts, labels)):
+        parts[position in held][0].append(text)
+        parts[position in held][1].append(label)
+    return parts

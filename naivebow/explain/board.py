@@ -2,77 +2,18 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-from typing import NamedTuple
-
-from ..engine import checks
-from .phrases import LANGUAGES, PHRASES
-from .terminal import printable, shorten, table
-
-LONGEST_NAME = 40
-
-
-class Math(NamedTuple):
-    """A piece of a formula, in both notations."""
-
-    text: str
-    latex: str
-
-
-def formula(*parts: Math | str) -> Math:
-    r"""Join pieces. A str is the same in both notations, but for a few signs.
-
-    >>> formula(name("tea"), " × ", fraction("1", "2"))
-    Math(text='tea * 1/2', latex='\\text{tea} \\times \\frac{1}{2}')
-    """
-    pieces = [part if isinstance(part, Math) else _signs(part) for part in parts]
-    return Math("".join(p.text for p in pieces), "".join(p.latex for p in pieces))
-
-
-def _signs(source: str) -> Math:
-    latex = re.sub(r"e\+?(-?)0*(\d+)", r" × 10^{\1\2}", source)
-    for sign, command in {"×": r"\times", "|": r"\mid", "ln": r"\ln", "inf": r"\infty"}.items():
-        latex = latex.replace(sign, command)
-    return Math(source.replace("×", "*"), latex)
-
-
-def name(value: object) -> Math:
-    """A term or a label, which must stay text whatever it holds."""
-    text = printable(shorten(value, LONGEST_NAME))
-    # Renderers disagree on escapes inside \text, so look-alikes stand in for special signs.
-    inert = re.sub(r"[\\{}$&#%_^~<>`*\[\]|]", lambda m: chr(ord(m.group()) + 0xFEE0), text)
-    return Math(text, rf"\text{{{inert}}}")
-
-
-def number(value: float) -> str:
-    """A whole number in full, and any other to six digits."""
-    return str(int(value)) if abs(value) < 1e15 and value == int(value) else f"{float(value):.6g}"
-
-
-def fraction(above: Math | str, below: Math | str) -> Math:
-    """above / below, in brackets where plain text needs them."""
-    parts = formula(above), formula(below)
-    text = "/".join(f"({p.text})" if re.search(r"[+/ ]", p.text) else p.text for p in parts)
-    return Math(text, rf"\frac{{{parts[0].latex}}}{{{parts[1].latex}}}")
-
-
-def power(base: Math, exponent: float) -> Math:
-    """base ** exponent, or just the base if that is 1."""
-    if exponent == 1:
-        return base
-    x = formula(number(exponent))
-    return Math(f"({base.text})^{x.text}", rf"\left({base.latex}\right)^{{{x.latex}}}")
+from ..render.formulas import Math, formula
+from ..render.phrases import phrasebook
+from ..render.table import Table
+from ..render.text import in_markdown, printable
 
 
 class Board:
     """`str()` gives plain text. `markdown()` gives Markdown with LaTeX, as a notebook shows it."""
 
-    def __init__(self, lang: str) -> None:
-        self._language = LANGUAGES.index(checks.choice(lang, "lang", LANGUAGES))
+    def __init__(self) -> None:
         self._text: list[str] = []
         self._markdown: list[str] = []
-        self._steps = 0
 
     def markdown(self) -> str:
         """The calculation as Markdown, with its formulas in LaTeX."""
@@ -89,22 +30,18 @@ class Chalk:
     """Writes on a new board, in one language."""
 
     def __init__(self, lang: str) -> None:
-        self.board = Board(lang)
-
-    def phrase(self, key: str, **values: object) -> str:
-        """A phrase from `PHRASES`, filled in."""
-        return PHRASES[key][self.board._language].format(**values)
+        self.board, self.phrase, self.steps = Board(), phrasebook(lang), 0
 
     def step(self, key: str) -> None:
         """Begin the next numbered step."""
-        self.board._steps += 1
-        title = f"{self.board._steps}. {self.phrase(key)}"
+        self.steps += 1
+        title = f"{self.steps}. {self.phrase(key)}"
         self._write(title, f"**{title}**", indent="")
 
-    def say(self, key: str, **values: object) -> None:
+    def say(self, key: str, *values: object) -> None:
         """Write a sentence."""
-        sentence = printable(self.phrase(key, **values))
-        self._write(sentence, _inert(sentence))
+        sentence = self.phrase(key, *values)
+        self._write(printable(sentence), in_markdown(sentence))
 
     def equation(self, *sides: Math | str) -> None:
         """Write a = b = c, leaving out a side that only repeats the one before."""
@@ -114,19 +51,10 @@ class Chalk:
             line = line if side == before else formula(line, " = ", side)
         self._write(line.text, f"$${line.latex}$$")
 
-    def table(self, rows: Sequence[Sequence[object]]) -> None:
-        """Write a table whose first row is its header."""
-        cells = [[shorten(cell, LONGEST_NAME) for cell in row] for row in rows]
-        lines = ["| " + " | ".join(_inert(printable(c)) for c in row) + " |" for row in cells]
-        lines.insert(1, "|:--|" + "--:|" * (len(rows[0]) - 1))
-        self._write(table(cells), "\n".join(lines))
+    def table(self, table: Table) -> None:
+        """Write a table."""
+        self._write(str(table), table.markdown())
 
     def _write(self, text: str, markdown: str, indent: str = "   ") -> None:
         self.board._text += [indent + line for line in text.split("\n")]
         self.board._markdown.append(markdown)
-
-
-def _inert(text: str) -> str:
-    """Keep text from being read as Markdown, HTML or mathematics."""
-    text = re.sub(r"[\\`*_\[\]|$#~!]", r"\\\g<0>", text)
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from ..bayes.counts import Label
 from ..bayes.scoring import log_product, log_ratio, posteriors, winner
 from ..engine.predictor import Predictor
-from .highlight import escaped, highlighted
-from .terminal import printable, shorten, table
+from ..render.phrases import phrasebook
+from ..render.table import Table
+from ..render.text import escaped, printable, shorten, without_math
+from .highlight import highlighted
 
 BAR = 24
 SHOWN = 15
@@ -19,7 +21,8 @@ SHOWN = 15
 class Explanation:
     """baseline + the sum of the evidence = margin, all in natural logs.
 
-    A positive weight speaks for `label`, and a negative one for `runner_up`. The baseline
+    A positive weight speaks for `label`, and a negative one for `runner_up`, which is the
+    label that it was explained against. The baseline
     is all that does not come from the text's words: the prior, Bernoulli's absent words,
     and a calibration's offsets. With one class, `runner_up` is None and the margin is 0.
     """
@@ -32,6 +35,7 @@ class Explanation:
     evidence: list[tuple[str, float]]  # Strongest first, whichever side it is on.
     margin: float
     ignored: list[str]
+    lang: str = "en"
 
     def __str__(self) -> str:
         rows = self._rows()
@@ -40,43 +44,49 @@ class Explanation:
             (name, f"{w:+.3f}", "+-"[w < 0] * round(BAR * min(abs(w) / longest, 1)))
             for name, w in rows
         ]
-        lines = [self._verdict(), table([*bars, ("= margin", f"{self.margin:+.3f}", "")], "<><")]
-        return "\n".join(lines + [printable(self._ignored())] * bool(self.ignored))
+        bars.append((phrasebook(self.lang)("margin"), f"{self.margin:+.3f}", ""))
+        return f"{self._verdict()}\n{Table([], bars, '<><', self._ignored())}"
 
     def _repr_html_(self) -> str:
         weights = " · ".join(f"{escaped(name)}&nbsp;{w:+.2f}" for name, w in self._rows())
-        notes = [
-            f"{weights} = {self.margin:+.2f}",
-            *[escaped(self._ignored())] * bool(self.ignored),
-        ]
-        return (
-            f"<div><p><b>{escaped(self._verdict())}</b></p>"
+        return without_math(
+            f"<p><b>{escaped(self._verdict())}</b></p>"
             f'<p dir="auto" style="line-height:1.8">{highlighted(self.text, self.evidence)}</p>'
-            f'<p style="font-size:85%;opacity:.75">{"<br>".join(notes)}</p></div>'
+            f'<p style="font-size:85%;opacity:.75">{weights} = {self.margin:+.2f}<br>'
+            f"{escaped(self._ignored())}</p>"
         )
 
     def _verdict(self) -> str:
-        rival = "the only class" if self.runner_up is None else f"rather than {self.runner_up}"
-        return printable(f"{self.label} (P = {self.probability:.4f}), {rival}")
+        key = "only" if self.runner_up is None else "rather"
+        return printable(phrasebook(self.lang)(key, self.label, self.probability, self.runner_up))
 
     def _rows(self) -> list[tuple[str, float]]:
+        say = phrasebook(self.lang)
         rows = [(shorten(term, 40), weight) for term, weight in self.evidence[:SHOWN]]
         if rest := self.evidence[SHOWN:]:
-            rows.append((f"({len(rest):,} more)", math.fsum(weight for _, weight in rest)))
-        return [*rows, ("(baseline)", self.baseline)]
+            rows.append((say("rest", len(rest)), math.fsum(weight for _, weight in rest)))
+        return [*rows, (say("baseline"), self.baseline)]
 
     def _ignored(self) -> str:
-        return "never seen, so ignored: " + shorten(", ".join(self.ignored), 200)
+        terms = shorten(", ".join(self.ignored), 200)
+        return phrasebook(self.lang)("also ignored", terms) if self.ignored else ""
 
 
-def explain(predictor: Predictor, text: str, terms: list[str]) -> Explanation:
-    """Take the winner's lead over the runner-up apart, term by term."""
+def explain(
+    predictor: Predictor, text: str, terms: list[str], lang: str, against: Label
+) -> Explanation:
+    """Take the winner's lead apart, term by term: over `against`, or else the runner-up."""
+    phrasebook(lang)
     model, labels = predictor.lesson, predictor.labels
     scores = predictor.scores(terms)
     first = winner(scores)
     second = max(
         (i for i in range(len(labels)) if i != first), key=scores.__getitem__, default=first
     )
+    if against is not None and against not in labels:
+        raise ValueError(f"against={against!r} is not one of the labels: {shorten(labels, 200)}")
+    if against not in (None, labels[first]):
+        second = labels.index(against)
     a, b = labels[first], labels[second]
     slope, intercepts = predictor.line(terms)
 
@@ -103,4 +113,5 @@ def explain(predictor: Predictor, text: str, terms: list[str]) -> Explanation:
         evidence=sorted(evidence, key=lambda item: (-round(abs(item[1]), 12), item[0])),
         margin=margin,
         ignored=[term for term in dict.fromkeys(terms) if term not in vector],
+        lang=lang,
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -10,21 +9,12 @@ from itertools import groupby
 
 from ..bow.tokenization import kind, normalize
 from ..engine.analysis import END, START
-from .terminal import printable, shorten
+from ..render.table import AGAINST, FOR
+from ..render.text import escaped, shorten
 
-FOR, AGAINST = "66,133,244", "245,124,0"  # Blue and orange, which colour-blind eyes tell apart.
 MOST_CHARACTERS = 1500
 MOST_TERMS = 300
 STRONGEST = 50.0  # An infinite weight, which alpha = 0 allows, is drawn as this.
-
-
-def escaped(value: object) -> str:
-    """Make anything safe to put in a page, as text.
-
-    >>> escaped("<b>")
-    '&lt;b&gt;'
-    """
-    return html.escape(printable(value))
 
 
 def highlighted(text: str, evidence: Sequence[tuple[str, float]]) -> str:

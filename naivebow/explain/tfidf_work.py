@@ -10,7 +10,10 @@ from ..bow.vectors import Vector, bag_of_words, length
 from ..bow.vocabulary import document_frequency
 from ..engine import checks
 from ..engine.weighting import Tfidf
-from .board import Board, Chalk, Math, formula, fraction, name, number
+from ..render.formulas import Math, formula, fraction, name
+from ..render.table import Table
+from ..render.text import number
+from .board import Board, Chalk
 
 MOST_TERMS = 12
 
@@ -41,7 +44,7 @@ def write_tfidf(
 ) -> None:
     """Write the step. `df` is None for a model that was imported with its idf alone."""
     chalk.step("tfidf")
-    chalk.say("corpus", documents=number(documents))
+    chalk.say("corpus", number(documents))
     tf, x = options.tf(bag), options.weigh(bag, idf)
     if not x:
         chalk.say("none known")
@@ -65,14 +68,9 @@ def write_tfidf(
         size = length(raw.values(), options.norm)
         chalk.equation(name(chalk.phrase("length")), total, number(size))
     rows = [
-        [
-            t,
-            number(tf[t]),
-            "-" if df is None else df.get(t, 0),
-            *(number(v[t]) for v in (idf, raw, x)),
-        ]
+        [t, number(tf[t]), df.get(t, 0) if df else "-", *(number(v[t]) for v in (idf, raw, x))]
         for t in shown
     ]
-    chalk.table([[chalk.phrase("term"), "tf", "df", "idf", "tf*idf", "x"], *rows])
+    chalk.table(Table([chalk.phrase("term"), "tf", "df", "idf", "tf*idf", "x"], rows))
     if hidden:
-        chalk.say("more terms", count=hidden)
+        chalk.say("more terms", hidden)

@@ -16,9 +16,11 @@ from ..bayes.counts import Label
 from ..bayes.model import Power, Ratio
 from ..bow.vectors import bag_of_words
 from ..engine.predictor import Predictor
-from .board import Board, Chalk, Math, formula, fraction, name, number, power
+from ..render.formulas import Math, formula, fraction, name, power
+from ..render.table import Table
+from ..render.text import number, shorten
+from .board import Board, Chalk
 from .smoothing import Smoothed, watched
-from .terminal import shorten
 from .tfidf_work import MOST_TERMS, write_tfidf
 
 MOST_CLASSES = 4
@@ -57,9 +59,9 @@ class _Work:
     def write_terms(self) -> None:
         self.chalk.step("terms")
         known = [t if x == 1 else f"{t} ({number(x)})" for t, x in self.vector.items()]
-        self.chalk.say("known" if known else "none known", terms=_listed(known))
+        self.chalk.say("known" if known else "none known", _listed(known))
         if ignored := [term for term in dict.fromkeys(self.terms) if term not in self.vector]:
-            self.chalk.say("ignored", terms=_listed(ignored))
+            self.chalk.say("ignored", _listed(ignored))
         learner, documents = self.predictor.learner, sum(self.counts.documents.values())
         if learner.idf is not None:
             bag, options = bag_of_words(self.terms), self.predictor.settings.tfidf
@@ -68,18 +70,15 @@ class _Work:
     def write_counts(self) -> None:
         chalk, counts = self.chalk, self.counts
         chalk.step("counts")
-        rows = [[chalk.phrase("class"), *self.labels]]
-        rows.append(
-            [chalk.phrase("documents"), *(number(counts.documents[c]) for c in self.labels)]
-        )
+        rows = [[chalk.phrase("documents"), *(number(counts.documents[c]) for c in self.labels)]]
         if not isinstance(self.model, Bernoulli):
             rows.append([chalk.phrase("total"), *(number(counts.totals[c]) for c in self.labels)])
         for term in self.shown_terms:
             rows.append([f"n({term})", *(number(counts.of(term, c)) for c in self.labels)])
-        chalk.table(rows)
+        chalk.table(Table([chalk.phrase("class"), *self.labels], rows))
         self._abridged("more terms", len(self.vector) - MOST_TERMS)
         self._abridged("more classes", len(self.scores) - MOST_CLASSES)
-        chalk.say("sizes", V=len(counts.vocabulary), alpha=number(self.model.alpha))
+        chalk.say("sizes", len(counts.vocabulary), number(self.model.alpha))
 
     def write_priors(self) -> None:
         self.chalk.step("priors")
@@ -94,6 +93,8 @@ class _Work:
 
     def write_factors(self) -> None:
         self.chalk.step("factors")
+        if isinstance(self.model, Bernoulli):
+            self.chalk.say("absence")
         for label in self.labels:
             for term in self.shown_terms:
                 self._write_factor(name(term), label, self.model.factor(term, label))
@@ -106,17 +107,17 @@ class _Work:
         for term in self.counts.vocabulary.difference(self.vector):
             groups.setdefault(model.count(term, label), []).append(term)
         for n, terms in sorted(groups.items())[:MOST_TERMS]:
-            events = [self.chalk.phrase("absent", terms=term) for term in sorted(terms[:4])]
+            events = sorted(terms[:4])
             if len(terms) > 3:
-                events = [self.chalk.phrase("absent group", terms=len(terms), n=number(n))]
+                events = [self.chalk.phrase("absent group", len(terms), number(n))]
             for event in events:
-                self._write_factor(name(event), label, model.absent(n, label))
+                self._write_factor(formula("¬", name(event)), label, model.absent(n, label))
         self._abridged("more terms", len(groups) - MOST_TERMS)
 
     def _write_factor(self, event: Math, label: Label, ratio: Ratio) -> None:
         left = formula("P(", event, " | ", name(label), ")")
         if isinstance(self.model, Complement):
-            rivals = name(self.chalk.phrase("not", label=label))
+            rivals = name(self.chalk.phrase("not", label))
             left = formula("1/P(", event, " | ", rivals, ")")
         self.chalk.equation(left, fraction(*map(_apart, ratio)), _ratio(ratio))
 
@@ -140,6 +141,12 @@ class _Work:
 
     def write_posterior(self) -> None:
         chalk, calibrated = self.chalk, self.predictor.calibration is not None
+        scores = list(self.scores.values())
+        try:
+            best = self.predictor.labels[scoring.winner(scores)]
+        except ValueError:
+            chalk.step("verdict")
+            return chalk.say("impossible")
         if calibrated:
             chalk.step("calibration")
             slope, intercepts = self.predictor.line(self.terms)
@@ -149,7 +156,6 @@ class _Work:
                 line = formula(line, f" {'+-'[intercept < 0]} {number(abs(intercept))}")
                 chalk.equation(self._of("calibrated", label), line, number(self.scores[label]))
         chalk.step("posterior")
-        scores = list(self.scores.values())
         probabilities = dict(zip(self.scores, scoring.posteriors(scores)))
         for label in self.labels:
             above, below = self._of("score", label), name(chalk.phrase("sum"))
@@ -161,8 +167,7 @@ class _Work:
             left = formula("P(", name(label), " | ", name(chalk.phrase("text")), ")")
             chalk.equation(left, fraction(above, below), f"{probabilities[label]:.5f}")
         chalk.step("verdict")
-        best = self.predictor.labels[scoring.winner(scores)]
-        chalk.say("tie" if scores.count(max(scores)) > 1 else "winner", label=best)
+        chalk.say("tie" if scores.count(max(scores)) > 1 else "winner", best)
 
     def _of(self, function: str, label: Label) -> Math:
         return formula(name(self.chalk.phrase(function)), "(", name(label), ")")
@@ -174,13 +179,13 @@ class _Work:
 
     def _joined(self, pieces: list[Math], sign: str) -> Math:
         if len(pieces) > MOST_TERMS + 2:
-            rest = self.chalk.phrase("rest", count=len(pieces) - MOST_TERMS - 1)
-            pieces = [*pieces[: MOST_TERMS + 1], name(f"({rest})")]
+            rest = self.chalk.phrase("rest", len(pieces) - MOST_TERMS - 1)
+            pieces = [*pieces[: MOST_TERMS + 1], name(rest)]
         return formula(*[part for piece in pieces for part in (sign, piece)][1:])
 
     def _abridged(self, phrase: str, count: int) -> None:
         if count > 0:
-            self.chalk.say(phrase, count=count)
+            self.chalk.say(phrase, count)
 
 
 def _apart(side: float) -> str:

@@ -22,7 +22,7 @@ from .lifts import LARGEST, ONE, Lifts
 from .memo import Memo
 
 MOST_TERMS = (1 << 61) // (2 * LARGEST * ONE)  # In one sum, so that no lane can overflow.
-MOST_BYTES = 1 << 27  # Of rows. Past this, they are all dropped and packed again as needed.
+MOST_BYTES = 1 << 28  # Of rows. Past this, they are all dropped and packed again as needed.
 
 
 class Rows:

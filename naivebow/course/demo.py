@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
 from typing import Any
 
 from ..classifier import TextClassifier
 from ..examples import CHINA, CHINA_TEST, POSTS
-from ..explain.board import Chalk
-from ..explain.terminal import table
+from ..render.table import Table
+from .phrases import course_phrasebook
 
 POST = "my dog has flea"
 MODELS: list[dict[str, Any]] = [
@@ -22,23 +21,24 @@ MODELS: list[dict[str, Any]] = [
 ]
 
 
-def demo(arguments: Namespace) -> None:
+def demo(lang: str) -> list[object]:
     """Classify the China document by hand and with every variant, then one of the book's posts."""
-    say = Chalk(arguments.lang).phrase
-    print(
-        say("demo china"), table(list(zip(CHINA.labels, CHINA.texts)), "<"), sep="\n\n", end="\n\n"
-    )
-    print(say("demo classify", text=CHINA_TEST), end="\n\n")
-    print(TextClassifier().fit(*CHINA).show_work(CHINA_TEST, arguments.lang), end="\n\n")
-
-    rows = [["variant", "weighting", "no", "yes", "P(yes)", say("verdict")]]
+    say, rows = course_phrasebook(lang), []
     for settings in MODELS:
         model = TextClassifier(**settings).fit(*CHINA)
         exact = settings["weighting"] != "tfidf"
         scores = model.exact_scores(CHINA_TEST).values() if exact else ("-", "-")
         label, probabilities = model.classify(CHINA_TEST)
-        rows.append([*settings.values(), *map(str, scores), f"{probabilities['yes']:.5f}", label])
-    print(say("demo variants"), table(rows, "<<>>><"), sep="\n\n", end="\n\n")
-
-    book = TextClassifier(variant="mlia", weighting="binary").fit(*POSTS)
-    print(say("demo posts"), say("demo classify", text=POST), book.explain(POST), sep="\n\n")
+        rows.append([*settings.values(), *scores, f"{probabilities['yes']:.5f}", label])
+    header = [say("variant"), say("weighting"), "no", "yes", "P(yes)", say("verdict")]
+    return [
+        say("demo china"),
+        Table([], list(zip(CHINA.labels, CHINA.texts)), "<"),
+        say("classify", CHINA_TEST),
+        TextClassifier().fit(*CHINA).show_work(CHINA_TEST, lang),
+        say("demo variants"),
+        Table(header, rows, "<<>>><"),
+        say("demo posts"),
+        say("classify", POST),
+        TextClassifier(variant="mlia", weighting="binary").fit(*POSTS).explain(POST, lang),
+    ]

@@ -1,0 +1,1 @@
+"""For learners: the demo, exercises that name a mistake, and quizzes."""

@@ -1,0 +1,248 @@
+"""The exercises: for each, its inputs, the lesson's answer, and the mistakes that learners make.
+
+The right answer is always the lesson's. The formulas written out here are the wrong ones.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from operator import truediv
+from random import Random
+from typing import Any, Callable, NamedTuple
+
+from .. import bayes, bow
+from ..bayes.model import shares
+from ..bayes.scoring import log_product
+
+WORDS = "tea milk warm cold ale rum cup pot hot ice".split()
+
+
+class Exercise(NamedTuple):
+    """`draw(chance, size)` makes the arguments, which `right` and each of the `mistakes` take."""
+
+    parameters: str
+    chapter: str
+    draw: Callable[[Random, int], tuple[Any, ...]]
+    right: Callable[..., object]
+    mistakes: dict[str, Callable[..., object]]
+
+
+def _tokens(chance: Random, size: int) -> list[str]:
+    return chance.choices(WORDS[: size + 1], k=min(size, 40) + 1)
+
+
+def _labelled(chance: Random, size: int) -> tuple[list[list[str]], list[str]]:
+    labels = ["a", "b", *chance.choices("aaabc", k=min(size, 20))]
+    return [_tokens(chance, chance.randint(1, size)) for _ in labels], labels
+
+
+def _counts(chance: Random, size: int, *more: int) -> tuple[float, ...]:
+    """n, its total, perhaps V, and alpha."""
+    n = chance.randint(0, size)
+    alpha = chance.choice([1, 1, 2, 0.5][: size + 1])
+    return n, n + chance.randint(1, 2 * size), *more, alpha
+
+
+def _likelihood(n: int, T: int, V: int, alpha: float, variant: Any = bayes.Multinomial) -> float:
+    counts = bayes.Counts().over(map(str, range(V)))
+    counts.add({"0": n, "1": T - n}, "c")
+    return float(truediv(*variant(counts, alpha).factor("0", "c")))
+
+
+def _prior(label: str, labels: list[str]) -> float:
+    return float(truediv(*shares(bayes.Counts([{}] * len(labels), labels))[label]))
+
+
+def _bernoulli(
+    present: set[str], containing: dict[str, int], documents: int, alpha: float
+) -> float:
+    counts = bayes.Counts().over(containing)
+    counts.add(containing, "c", documents)
+    return math.exp(bayes.log_scores(bayes.Bernoulli(counts, alpha), bow.set_of_words(present))[0])
+
+
+def _coins(chance: Random, size: int) -> tuple[object, ...]:
+    containing = {word: chance.randint(0, size + 1) for word in WORDS[: size + 1]}
+    present = {chance.choice(list(containing)) for _ in range(1 + size // 2)}
+    return sorted(present), containing, size + 1, chance.choice([1, 2, 0.5][:size])
+
+
+def _tosses(add: Callable[[float, int], tuple[float, float]], absent: bool = True) -> Any:
+    """A wrong Bernoulli, which adds `add(alpha, V)` above and below the line."""
+
+    def likelihood(present: set[str], containing: dict[str, int], N: int, alpha: float) -> float:
+        above, below = add(alpha, len(containing))
+        chances = {term: (n + above) / (N + below) for term, n in containing.items()}
+        return math.prod(p if t in present else 1 - p if absent else 1 for t, p in chances.items())
+
+    return likelihood
+
+
+def _factors(chance: Random, size: int) -> tuple[object, ...]:
+    bag = {w: chance.randint(1 + size // 2, 2 * size) for w in WORDS[: min(size, 10)]}
+    return chance.randint(1, 3) / 4, {word: chance.randint(1, 5) / 50 for word in WORDS[:size]}, bag
+
+
+def _log_score(prior: float, chances: dict[str, float], bag: dict[str, int]) -> float:
+    return log_product([((prior, 1), 1), *(((chances[term], 1), x) for term, x in bag.items())])
+
+
+def _classify(*given: Any, learn: Any = None, ask: Any = None, priors: Any = None) -> object:
+    documents, labels, tokens = given
+    counts = bayes.Counts(map(learn or bow.bag_of_words, documents), labels)
+    return bayes.classify(bayes.Multinomial(counts, 1, priors), (ask or bow.bag_of_words)(tokens))
+
+
+def _clear_case(chance: Random, size: int) -> tuple[object, ...]:
+    """Documents, labels and tokens with no tie, since rounding could settle one either way."""
+    while True:
+        (documents, labels), tokens = _labelled(chance, size), _tokens(chance, size)
+        tokens = tokens * (1 + size // 40 * 30) + ["zebra"] * chance.randint(0, min(size - 1, 5))
+        lesson = bayes.Multinomial(bayes.Counts(map(bow.bag_of_words, documents), labels))
+        *_, second, best = sorted(bayes.log_scores(lesson, bow.bag_of_words(tokens)))
+        if best - second > 1e-6:
+            return documents, labels, tokens
+
+
+def _naive(documents: list[list[str]], labels: list[str], tokens: list[str], logs: bool) -> object:
+    """A wrong classifier: it has no logs, or it scores unknown words."""
+    lesson = bayes.Multinomial(bayes.Counts(map(bow.bag_of_words, documents), labels))
+    terms = [t for t in tokens if t in lesson.counts.vocabulary or logs]
+
+    def score(label: str) -> float:
+        ratios = [lesson.priors[label], *(lesson.factor(term, label) for term in terms)]
+        return log_product((r, 1) for r in ratios) if logs else math.prod(a / b for a, b in ratios)
+
+    return max(lesson.counts.labels, key=score)
+
+
+EXERCISES = {
+    "vocabulary": Exercise(
+        "documents", "vocabulary",
+        lambda chance, size: (_labelled(chance, size)[0],),
+        lambda documents: bow.Vocabulary.from_documents(documents).terms,
+        {
+            "repeats kept": lambda documents: sorted(sum(documents, [])),
+            "not sorted": lambda documents: set(sum(documents, [])),
+        },
+    ),
+    "set_of_words": Exercise(
+        "tokens", "vectors", lambda chance, size: (_tokens(chance, size),), bow.set_of_words,
+        {"a bag": bow.bag_of_words},
+    ),
+    "bag_of_words": Exercise(
+        "tokens", "vectors", lambda chance, size: (_tokens(chance, size),), bow.bag_of_words,
+        {
+            "a set": bow.set_of_words,
+            "shares": lambda tokens: bow.unit(bow.bag_of_words(tokens), "l1"),
+        },
+    ),
+    "idf": Exercise(
+        "df, documents", "tfidf",
+        lambda chance, size: (chance.randint(1, size), size + chance.randint(1, size)),
+        bow.inverse_document_frequency,
+        {
+            "log10": lambda df, N: math.log10((N + 1) / (df + 1)) + 1,
+            "log2": lambda df, N: math.log2((N + 1) / (df + 1)) + 1,
+            "idf not smoothed": lambda df, N: math.log(N / df) + 1,
+            "idf half smoothed": lambda df, N: math.log(N / (df + 1)) + 1,
+            "no + 1": lambda df, N: math.log((N + 1) / (df + 1)),
+            "textbook idf": bow.log10_idf,
+        },
+    ),
+    "unit": Exercise(
+        "vector", "tfidf",
+        lambda chance, size: ({w: chance.randint(1, 3 * size) for w in WORDS[: size + 1]},),
+        bow.unit,
+        {
+            "sum for length": lambda v: bow.unit(v, "l1"),
+            "no root": lambda v: {term: x / bow.dot(v, v) for term, x in v.items()},
+        },
+    ),
+    "prior": Exercise(
+        "label, labels", "bayes",
+        lambda chance, size: (chance.choice("ab"), _labelled(chance, size)[1]),
+        _prior,
+        {
+            "equal priors": lambda c, labels: 1 / len(set(labels)),
+            "smoothed prior": lambda c, all: (all.count(c) + 1) / (len(all) + len(set(all))),
+        },
+    ),
+    "likelihood": Exercise(
+        "n, total, vocabulary_size, alpha", "smoothing",
+        lambda chance, size: _counts(chance, size, chance.randint(3, 2 + 2 * size)),
+        _likelihood,
+        {
+            "alpha ignored": lambda n, T, V, alpha: (n + 1) / (T + V),
+            "not smoothed": lambda n, T, V, alpha: n / T,
+            "alpha above only": lambda n, T, V, alpha: (n + alpha) / (T + V),
+            "+ 2 for + V": lambda n, T, V, alpha: (n + alpha) / (T + 2 * alpha),
+            "+ 2 for + V, again": lambda n, T, V, alpha: (n + alpha) / (T + 2),
+            "+ 2 for + V, as in the book": lambda n, T, V, alpha: (n + 1) / (T + 2),
+            "V forgotten": lambda n, T, V, alpha: (n + alpha) / (T + alpha),
+            "V forgotten, again": lambda n, T, V, alpha: (n + alpha) / T,
+        },
+    ),
+    "likelihoods": Exercise(
+        "documents, vocabulary", "variants",
+        lambda chance, size: (_labelled(chance, size)[0], sorted(WORDS[: size + 2])),
+        lambda D, V: {t: _likelihood(sum(D, []).count(t), sum(map(len, D)), len(V), 1) for t in V},
+        {
+            "dividing by documents": lambda D, V: {
+                t: (sum(D, []).count(t) + 1) / (len(D) + len(V)) for t in V
+            },
+            "dividing by documents, + 2": lambda D, V: {
+                t: (sum(D, []).count(t) + 1) / (len(D) + 2) for t in V
+            },
+            "dividing by documents, as Bernoulli does": lambda D, V: {
+                t: (sum(t in d for d in D) + 1) / (len(D) + 2) for t in V
+            },
+        },
+    ),
+    "bernoulli": Exercise(
+        "present, containing, documents, alpha", "variants", _coins, _bernoulli,
+        {
+            "absent words forgotten": _tosses(lambda alpha, V: (alpha, 2 * alpha), absent=False),
+            "alpha ignored": _tosses(lambda alpha, V: (1, 2)),
+            "+ V for + 2": _tosses(lambda alpha, V: (alpha, alpha * V)),
+        },
+    ),
+    "book_estimator": Exercise(
+        "n, total, alpha", "variants", _counts,
+        lambda n, total, alpha: _likelihood(n, total, 9, alpha, bayes.MLiA),
+        {
+            "alpha ignored": lambda n, T, alpha: (n + 1) / (T + 2),
+            "not smoothed": lambda n, T, alpha: n / T,
+            "alpha above only": lambda n, T, alpha: (n + alpha) / (T + 2),
+        },
+    ),
+    "log_score": Exercise(
+        "prior, likelihoods, bag", "logs", _factors, _log_score,
+        {
+            "underflow": lambda c, p, bag: math.log(c * math.prod(p[t] ** bag[t] for t in bag)),
+            "log10": lambda *given: _log_score(*given) / math.log(10),
+            "prior forgotten": lambda c, p, bag: _log_score(1, p, bag),
+            "a set": lambda c, p, bag: _log_score(c, p, dict.fromkeys(bag, 1)),
+        },
+    ),
+    "posteriors": Exercise(
+        "log_scores", "logs",
+        lambda chance, size: ([-size**2 - chance.randint(0, 9) / 2 for _ in WORDS[: size + 1]],),
+        bayes.posteriors,
+        {
+            "underflow": lambda logs: [math.exp(s) / sum(map(math.exp, logs)) for s in logs],
+            "logs divided": lambda logs: [s / sum(logs) for s in logs],
+        },
+    ),
+    "classify": Exercise(
+        "documents, labels, tokens", "logs", _clear_case, _classify,
+        {
+            "underflow": partial(_naive, logs=False),
+            "unknown words scored": partial(_naive, logs=True),
+            "prior forgotten": partial(_classify, priors=dict.fromkeys("abc", (1, 1))),
+            "a set": partial(_classify, ask=bow.set_of_words),
+            "a set, twice": partial(_classify, learn=bow.set_of_words, ask=bow.set_of_words),
+        },
+    ),
+}  # fmt: skip

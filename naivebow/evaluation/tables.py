@@ -1,0 +1,52 @@
+"""A report's tables, for a terminal, a notebook and the HTML page alike."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..render.table import AGAINST, FOR, Table
+from ..render.text import shorten
+
+if TYPE_CHECKING:
+    from .metrics import Report
+
+LARGEST_MATRIX = 30  # Classes. Past this, only the commonest confusions are listed.
+
+
+def report_tables(report: Report) -> dict[str, Table]:
+    """Each table, under its title."""
+    baseline = f"(always the commonest label: {report.baseline:.4f})"
+    summary = [
+        ["documents", f"{report.documents:,}", ""],
+        ["accuracy", f"{report.accuracy:.4f}", baseline],
+        ["macro F1", f"{report.macro_f1:.4f}", ""],
+    ]
+    if report.calibration_error is not None:
+        summary.append(["calibration error", f"{report.calibration_error:.4f}", ""])
+    classes = [
+        [label, *(f"{share:.4f}" for share in metrics[:3]), f"{metrics.support:,}"]
+        for label, metrics in report.classes.items()
+    ]
+    return {
+        "Summary": Table([], summary, "<><"),
+        "Each class": Table(["label", "precision", "recall", "F1", "documents"], classes),
+        "Confusions": _confusions(report),
+    }
+
+
+def _confusions(report: Report) -> Table:
+    labels, classes = report.labels, report.classes
+    if len(labels) > LARGEST_MATRIX:
+        return Table(["label", "predicted", "documents"], report.commonest_confusions(), "<<>")
+    names = columns = [shorten(label, 40) for label in labels]
+    if sum(map(len, names)) > 70:  # Too wide for a terminal, so number the columns.
+        columns = [str(i) for i in range(1, len(labels) + 1)]
+        names = [f"{i:>2} {name}" for i, name in zip(columns, names)]
+    rows, colours = [], {}
+    for i, (name, a) in enumerate(zip(names, labels)):
+        rows.append([name, *(report.confusion[a, b] for b in labels)])
+        for j, b in enumerate(labels, 1):
+            share = report.confusion[a, b] / (classes[a].support or 1)
+            # The root lets a few mistakes show.
+            colours[i, j] = f"rgba({FOR if a == b else AGAINST},{0.7 * share**0.5:.2f})"
+    return Table(["label \\ predicted", *columns], rows, colours=colours)

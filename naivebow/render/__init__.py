@@ -1,0 +1,1 @@
+"""Tables, plots and formulas as text, Markdown and HTML. Users' text stays text in each."""

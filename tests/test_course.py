@@ -1,0 +1,228 @@
+"""Each exercise, done rightly and in each wrong way, as a learner would write it."""
+
+import json
+import math
+import re
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from strategies import anchors, arithmetic
+
+from naivebow import check
+from naivebow.course.exercises import EXERCISES
+from naivebow.course.quiz import make_quiz
+
+ROOT = Path(__file__).parent.parent
+RIGHT = """
+import math
+from collections import Counter
+
+def vocabulary(documents):
+    return sorted({token for tokens in documents for token in tokens})
+
+def set_of_words(tokens):
+    return {token: 1 for token in tokens}
+
+def bag_of_words(tokens):
+    return Counter(tokens)
+
+def idf(df, documents):
+    return math.log((documents + 1) / (df + 1)) + 1
+
+def unit(vector):
+    length = math.sqrt(sum(x * x for x in vector.values()))
+    return {term: x / length for term, x in vector.items()}
+
+def prior(label, labels):
+    return labels.count(label) / len(labels)
+
+def likelihood(n, total, vocabulary_size, alpha):
+    return (n + alpha) / (total + alpha * vocabulary_size)
+
+def likelihoods(documents, vocabulary):
+    words = [token for tokens in documents for token in tokens]
+    return {t: (words.count(t) + 1) / (len(words) + len(vocabulary)) for t in vocabulary}
+
+def bernoulli(present, containing, documents, alpha):
+    result = 1
+    for term, n in containing.items():
+        p = (n + alpha) / (documents + 2 * alpha)
+        result *= p if term in present else 1 - p
+    return result
+
+def book_estimator(n, total, alpha):
+    return (n + alpha) / (total + alpha * 2)
+
+def log_score(prior, likelihoods, bag):
+    return math.log(prior) + sum(x * math.log(likelihoods[t]) for t, x in bag.items())
+
+def posteriors(log_scores):
+    scores = [math.exp(s - max(log_scores)) for s in log_scores]
+    return [score / sum(scores) for score in scores]
+
+def classify(documents, labels, tokens):
+    terms = vocabulary(documents)
+    bag = bag_of_words([token for token in tokens if token in terms])
+    def score(label):
+        own = [d for d, c in zip(documents, labels) if c == label]
+        return log_score(prior(label, labels), likelihoods(own, terms), bag)
+    return max(sorted(set(labels)), key=score)
+"""
+IDF, P = (
+    "math.log((documents + 1) / (df + 1)) + 1",
+    "(n + alpha) / (total + alpha * vocabulary_size)",
+)
+EACH = "(words.count(t) + 1) / (len(words) + len(vocabulary))"
+COIN, BOOK = "(n + alpha) / (documents + 2 * alpha)", "(n + alpha) / (total + alpha * 2)"
+LOGS = "math.log(prior) + sum(x * math.log(likelihoods[t]) for t, x in bag.items())"
+PRODUCT = "prior * math.prod(likelihoods[t] ** x for t, x in bag.items())"
+SET = "{token for tokens in documents for token in tokens}"
+WRONG = [
+    ("vocabulary", "repeats kept", SET, f"[{SET[1:-1]}]"),
+    ("vocabulary", "not sorted", f"sorted({SET})", f"sorted({SET})[::-1]"),
+    ("set_of_words", "a bag", "{token: 1 for", "{token: tokens.count(token) for"),
+    ("bag_of_words", "a set", "Counter(tokens)", "Counter(set(tokens))"),
+    ("bag_of_words", "shares", "Counter(tokens)", "{t: tokens.count(t) / len(tokens) for t in tokens}"),
+    ("idf", "log10", IDF, IDF.replace("log", "log10")),
+    ("idf", "log2", IDF, IDF.replace("log", "log2")),
+    ("idf", "idf not smoothed", IDF, "1 + math.log(documents / df)"),
+    ("idf", "idf half smoothed", IDF, "1 + math.log(documents / (1 + df))"),
+    ("idf", "no + 1", IDF, IDF[:-4]),
+    ("idf", "textbook idf", IDF, "math.log10(documents / df)"),
+    ("idf", "rounded", IDF, f"round({IDF}, 4)"),
+    ("idf", "no return", f"return {IDF}", IDF),
+    ("unit", "sum for length", "math.sqrt(sum(x * x for", "(sum(x for"),
+    ("unit", "no root", "math.sqrt(", "("),
+    ("prior", "equal priors", "labels.count(label) / len(labels)", "1 / len(set(labels))"),
+    ("prior", "smoothed prior", "labels.count(label) / len(labels)", "(labels.count(label) + 1) / len([*labels, *{*labels}])"),
+    ("likelihood", "alpha ignored", P, "(n + 1) / (total + vocabulary_size)"),
+    ("likelihood", "not smoothed", P, "n / total"),
+    ("likelihood", "alpha above only", P, "(n + alpha) / (total + vocabulary_size)"),
+    ("likelihood", "+ 2 for + V", P, "(n + alpha) / (total + 2 * alpha)"),
+    ("likelihood", "+ 2 for + V", P, "(n + alpha) / (total + 2)"),
+    ("likelihood", "+ 2 for + V", P, "(n + 1) / (total + 2)"),
+    ("likelihood", "V forgotten", P, "(n + alpha) / (total + alpha)"),
+    ("likelihood", "V forgotten", P, "(n + alpha) / total"),
+    ("likelihoods", "dividing by documents", "(len(words) +", "(len(documents) +"),
+    ("likelihoods", "dividing by documents", EACH, "(words.count(t) + 1) / (len(documents) + 2)"),
+    ("likelihoods", "dividing by documents", EACH, "(sum(t in d for d in documents) + 1) / (len(documents) + 2)"),
+    ("bernoulli", "absent words forgotten", "else 1 - p", "else 1"),
+    ("bernoulli", "alpha ignored", COIN, "(n + 1) / (documents + 2)"),
+    ("bernoulli", "+ V for + 2", COIN, "(n + alpha) / (documents + len(containing) * alpha)"),
+    ("book_estimator", "alpha ignored", BOOK, "(n + 1) / (total + 2)"),
+    ("book_estimator", "not smoothed", BOOK, "n / total"),
+    ("book_estimator", "alpha above only", BOOK, "(n + alpha) / (total + 2)"),
+    ("log_score", "underflow", LOGS, f"math.log({PRODUCT})"),
+    ("log_score", "underflow", LOGS, f"math.log(s) if (s := {PRODUCT}) else -math.inf"),
+    ("log_score", "log10", LOGS, LOGS.replace("log", "log10")),
+    ("log_score", "prior forgotten", "math.log(prior) + ", ""),
+    ("log_score", "a set", "x * math.log(", "math.log("),
+    ("posteriors", "underflow", "s - max(log_scores)", "s"),
+    ("posteriors", "logs divided", "math.exp(s - max(log_scores))", "s"),
+    ("classify", "underflow", LOGS, PRODUCT),
+    ("classify", "prior forgotten", "log_score(prior(label, labels),", "log_score(1,"),
+    ("classify", "a set", "Counter(tokens)", "Counter(set(tokens))"),
+]  # fmt: skip
+
+
+def written(source):
+    names = {}
+    exec(source, names)
+    return names
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_a_right_answer_passes(name):
+    assert repr(check(written(RIGHT)[name])) == f"{name}: ok"
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize(
+    "name, mistake, right, wrong", WRONG, ids=[f"{w[0]}-{w[1]}" for w in WRONG]
+)
+def test_a_known_mistake_is_named_and_its_chapter_linked(name, mistake, right, wrong, lang):
+    assert RIGHT.count(right) == 1
+    result = check(written(RIGHT.replace(right, wrong))[name], lang=lang)
+    assert (bool(result), result.mistake) == (False, mistake)
+    assert all(part in str(result) for part in (result.call, result.got, result.chapter))
+    page, anchor = result.chapter.split("#")
+    assert anchor in anchors(ROOT / page) and ("可能的错误" in str(result)) == (lang == "zh")
+
+
+def test_scoring_unknown_words_is_named():
+    def classify(documents, labels, tokens):
+        V = len({token for document in documents for token in document})
+
+        def score(label):
+            own = Counter(t for d, c in zip(documents, labels) if c == label for t in d)
+            logs = [math.log((own[t] + 1) / (sum(own.values()) + V)) for t in tokens]
+            return math.log(labels.count(label)) + sum(logs)
+
+        return max(sorted(set(labels)), key=score)
+
+    assert check(classify).mistake == "unknown words scored"
+
+
+def test_every_known_mistake_is_tried():
+    known = {(n, m.partition(", ")[0]) for n, e in EXERCISES.items() for m in e.mistakes}
+    assert known - {case[:2] for case in WRONG} == {("classify", "unknown words scored")}
+
+
+def test_the_smallest_failing_input_is_shown_and_an_unknown_mistake_gets_no_name():
+    result = check(lambda df, documents: math.log((documents + 1) / (df + 1)) + 1 + (df > 2), "idf")
+    assert result.mistake is None and int(re.findall(r"\d+", result.call)[1]) <= 6
+    assert float(result.got) == pytest.approx(float(result.expected) + 1)
+
+
+@pytest.mark.parametrize("answer", ["x", [1], {}, math.nan, 10**400, 1j, object()])
+def test_an_answer_of_any_kind_fails_without_a_crash(answer):
+    assert not any(check(lambda *given: answer, name) for name in EXERCISES)
+
+
+def test_fractions_pass_and_changing_the_input_harms_nothing():
+    assert check(lambda n, T, V, a: (n + Fraction(a)) / (T + Fraction(a) * V), "likelihood")
+    assert check(lambda tokens: Counter(tokens.pop() for _ in tokens[:]), "bag_of_words")
+
+
+def test_the_commands(python, tmp_path):
+    def run(*arguments):
+        return python("-m", "naivebow", *arguments)
+
+    mine = tmp_path / "mine.py"
+    assert run("exercises", "-o", mine).returncode == 0
+    blank = run("check", mine)
+    assert (blank.returncode, blank.stdout.count("not written yet")) == (1, len(EXERCISES))
+    mine.write_text(RIGHT + "print('hello')")
+    assert "left alone" in run("exercises", "-o", mine).stderr
+    done = run("check", mine, "--json")
+    assert (done.returncode, json.loads(done.stdout)["passed"], done.stderr) == (0, True, "hello\n")
+    mine.write_text(RIGHT.replace(IDF, "1 / 0"))
+    [line, total] = run("check", mine, "--only", "idf").stdout.splitlines()
+    assert "idf(1, 2) raised ZeroDivisionError" in line and total == "0 of 1 passed"
+    assert run("check", mine, "--only", "likelihood").returncode == 0
+    assert "no exercise 'tf'" in run("check", mine, "--only", "tf").stderr
+    for source in "\ndef idf(:", "\nimport sys; sys.exit(0)":
+        mine.write_text(source)
+        broken = run("check", mine)
+        assert (broken.returncode, broken.stderr.count("\n")) == (
+            1,
+            1,
+        ) and "line 2" in broken.stderr
+    problem, worked = (run("quiz", "--seed", 7, *more).stdout for more in ([], ["--answers"]))
+    assert worked.startswith(problem) and "Verdict" in worked and "Verdict" not in problem
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_quizs_key_answers_its_problem(seed):
+    (_, table, question), key = make_quiz(seed, "en")
+    labels, texts = zip(*table.rows)
+    tokens = re.search('"(.*)"', question)[1].split()
+    label = written(RIGHT)["classify"]([text.split() for text in texts], labels, tokens)
+    assert str(key).endswith(f"classified as {label}.") and "(0+1)" in str(key)
+    assert sorted(arithmetic(key)[-4:])[-1][0] < 1 and len(" ".join(texts).split()) <= 15
+    assert str(make_quiz(seed + 1, "en")[1]) != str(key)
+    assert not re.search(
+        "[a-z]{2}", "".join(map(str, make_quiz(seed, "zh")[0])).replace("alpha", "")
+    )
