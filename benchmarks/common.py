@@ -24,6 +24,7 @@ def arguments(description):
 def load(folder, name, part):
     """(texts, labels)"""
     path = folder / f"{name}.{part}.jsonl.gz"
+    path = path if path.is_file() else folder / "more" / path.name
     if not path.is_file():
         sys.exit(f"there is no {path}; docs/benchmarks.md describes the corpora")
     return tuple(map(list, zip(*read_examples(path))))

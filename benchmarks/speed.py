@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import random
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import common
+import made_up
 from common import installed, print_header, print_row, timed
 
 import naivebow
@@ -23,6 +25,12 @@ for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS":
     os.environ[variable] = "1"  # One core for everyone.
 
 SKLEARN_TOKENS = r"(?u)\b\w\w+\b"
+QUICK = "--no-memory" in sys.argv
+MADE_UP = {
+    "sms with emoji": ("sms", made_up.with_emoji),
+    "German-like": ("rt-polarity", made_up.german_like),
+    "Thai-like": ("thucnews", made_up.thai_like),
+}
 load = cache(common.load)
 
 
@@ -43,10 +51,10 @@ def race(title, ours, theirs, rounds, clock=time.process_time, memory=True):
     runs = [(timed(ours, clock), timed(theirs, clock)) for _ in range(rounds)]
     our_time, their_time = (min(run[side][0] for run in runs) for side in (0, 1))
     same = agreement(runs[0][0][1], runs[0][1][1])
-    if same < 0.5:
+    if same < 0.5 and "1,000" not in title:  # Random classes are a toss-up for any tokens.
         sys.exit(f"{title}: only {same:.0%} of the answers agree, so the times mean nothing")
     times = f"{our_time:.3f}", f"{their_time:.3f}", f"**{their_time / our_time:.1f}x**"
-    peaks = [peak_megabytes(work) if memory else "" for work in (ours, theirs)]
+    peaks = [peak_megabytes(work) if memory and not QUICK else "" for work in (ours, theirs)]
     print_row(title, *times, *peaks, f"{same:.1%}")
 
 
@@ -70,44 +78,53 @@ class OurPipeline:
         return self.bayes.predict(self.vectorizer.transform(texts))
 
 
+@cache
+def corpus(folder, name):
+    """(texts, labels) to fit, and texts to predict."""
+    if name in MADE_UP:
+        source, rewrite = MADE_UP[name]
+        (texts, labels), test = corpus(folder, source)
+        return (rewrite(texts), labels), rewrite(test)
+    if name == "1,000 classes":
+        (texts, _), test = corpus(folder, "20news")
+        return (texts[:4000], random.Random(0).choices(range(1000), k=4000)), test[:500]
+    return load(folder, name, "train"), load(folder, name, "test")[0]
+
+
 def fit_and_predict(make, folder, name):
-    train, (texts, _) = load(folder, name, "train"), load(folder, name, "test")
+    train, texts = corpus(folder, name)
     return lambda: list(make().fit(*train).predict(texts))
 
 
 def against_scikit_learn(folder, rounds):
-    def both(title, name, ours, theirs=pipeline, rounds=rounds):
+    def both(name, title="", ours=TextClassifier, theirs=pipeline, rounds=rounds):
         work = [fit_and_predict(make, folder, name) for make in (ours, theirs)]
-        race(f"{name}, {title}", *work, rounds)
+        race(f"{name}, {title}" if title else name, *work, rounds)
 
     def text(**settings):
         return partial(TextClassifier, **settings)
 
     characters = partial(pipeline, analyzer="char", ngram_range=(1, 2))
-    tfidf = partial(pipeline, "TfidfVectorizer")
-    both("fit + predict", "20news", text())
-    both("fit + predict", "sms", text(), rounds=5 * rounds)
-    both("fit + predict", "thucnews", text(), characters, rounds=2 * rounds)
-    both("Bernoulli", "20news", text(variant="bernoulli"), partial(pipeline, bayes="BernoulliNB"))
-    both(
-        "complement", "20news", text(variant="complement"), partial(pipeline, bayes="ComplementNB")
-    )
-    both("TF-IDF", "20news", text(weighting="tfidf"), tfidf)
-    both("bigrams", "20news", text(ngram_range=(1, 2)), partial(pipeline, ngram_range=(1, 2)), 2)
-    for name in "20news", "sms":
-        both("scikit-learn's tokens", name, text(token_pattern=SKLEARN_TOKENS))
-    both(
-        "`CountVectorizer` + `MultinomialNB`",
-        "20news",
-        partial(OurPipeline, naivebow.CountVectorizer),
-    )
-    both(
-        "`TfidfVectorizer` + `MultinomialNB`",
-        "20news",
-        partial(OurPipeline, naivebow.TfidfVectorizer),
-        tfidf,
-        2,
-    )
+    whole_words = partial(pipeline, token_pattern="[\\w\u0900-\u0963]+")
+    tfidf, many = partial(pipeline, "TfidfVectorizer"), 4 * rounds
+    both("20news")
+    for name in "sms", "sms with emoji", "German-like", "banking77":
+        both(name, rounds=many)
+    both("trec-hindi", theirs=whole_words, rounds=many)
+    both("thucnews", theirs=characters, rounds=2 * rounds)
+    both("Thai-like", theirs=characters, rounds=2 * rounds)
+    both("languages", rounds=2 * rounds)
+    both("1,000 classes", rounds=2)
+    for variant in "Bernoulli", "complement":
+        peer = partial(pipeline, bayes=f"{variant.title()}NB")
+        both("20news", variant, text(variant=variant.lower()), peer)
+    both("20news", "TF-IDF", text(weighting="tfidf"), tfidf)
+    both("20news", "bigrams", text(ngram_range=(1, 2)), partial(pipeline, ngram_range=(1, 2)), 2)
+    both("20news", "scikit-learn's tokens", text(token_pattern=SKLEARN_TOKENS))
+    both("sms", "scikit-learn's tokens", text(token_pattern=SKLEARN_TOKENS), rounds=many)
+    for name, peer in ("CountVectorizer", pipeline), ("TfidfVectorizer", tfidf):
+        ours = partial(OurPipeline, getattr(naivebow, name))
+        both("20news", f"`{name}` + `MultinomialNB`", ours, peer)
     serving(folder, rounds)
 
 
@@ -216,6 +233,7 @@ def growth(folder, rounds):
 def main():
     parser = common.arguments(__doc__)
     parser.add_argument("--rounds", type=int, default=5, help="keep the best of this many")
+    parser.add_argument("--no-memory", action="store_true", help="skip the slow memory columns")
     given = parser.parse_args()
     common.print_versions()
     print_header("work", "ours, s", "peer, s", "speed", "ours, MB", "peer, MB", "same answers")

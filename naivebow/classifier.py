@@ -15,7 +15,7 @@ from .engine.calibration import Calibration, Tuning
 from .engine.core import Core
 from .engine.estimator import Estimator, parameter_names, sklearn_tags
 from .engine.learner import Learner
-from .engine.settings import NAMES
+from .engine.settings import DEFAULTS
 from .engine.variants import Variant
 from .store import model_file, model_format, pickles
 from .store.atomic import Path
@@ -355,7 +355,7 @@ def core_of(model: TextClassifier) -> Core:
     except ValueError:  # A new numpy array will not say whether it equals the old one.
         is_same = False
     if not is_same:
-        model._core.configure({name: getattr(model, name) for name in NAMES})
+        model._core.configure({name: getattr(model, name) for name in DEFAULTS})
         model._settings_seen = settings
     return model._core
 
@@ -372,7 +372,7 @@ def checked_model(model: object) -> TextClassifier:
 def untrained(model: TextClassifier) -> TextClassifier:
     """A new model of the same class, with the same settings."""
     twin = type(model)(**model.get_params())
-    for name in NAMES:  # A subclass's constructor may not take them all.
+    for name in DEFAULTS:  # A subclass's constructor may not take them all.
         setattr(twin, name, getattr(model, name))
     return twin
 
@@ -386,7 +386,7 @@ def restored(
     """A new model with a learner's settings and counts."""
     params = learner.settings.params()
     model = cls(**{name: params[name] for name in parameter_names(cls) if name in params})
-    for name in NAMES:
+    for name in DEFAULTS:
         setattr(model, name, params[name])
     core_of(model).take(learner, calibration, tuning)
     return model

@@ -1,5 +1,6 @@
 """The plain code is the specification of each fast path."""
 
+import random
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -20,11 +21,16 @@ from naivebow.bow import (
     set_of_words,
 )
 from naivebow.bow.tfidf import tfidf
-from naivebow.fast import rows
+from naivebow.fast import rows, tokens
 
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
-AWKWARD = "aZ9_ .\0\x1f\x85\xad中あｶﾞดีßİΣ\u0301\u0345\u200d\ufe0f👍❤，㈱½ᄒ\u1161ㅏ한\u3000ⅷ"
-unicode_texts = st.text() | st.text(AWKWARD) | st.text(st.characters(max_codepoint=127))
+AWKWARD = (
+    "aZiI19_ .=#\0\x1f\x85\xad中あカｶﾞดีำßİΣαᾳͺ\u0301\u0307\u0316\u0338\u0345\u200c\u200d\ufe0f\u2060"
+    "\u20e3👍🏽❤🇨，㈱½ᄒ\u1161ㅏㄳ한\u3000ⅷन\u093c\u094d\u095b™’ʼ𠀀\U00011001\ud800\ufffe\uffff"
+)
+unicode_texts = (
+    st.text() | st.text(st.sampled_from(AWKWARD)) | st.text(st.characters(max_codepoint=127))
+)
 tfidf_options = st.fixed_dictionaries(
     {
         "norm": st.sampled_from(["l1", "l2", None]),
@@ -33,8 +39,9 @@ tfidf_options = st.fixed_dictionaries(
 )
 
 
-OPTIONS = [{}, {"punctuation": True}, {"lowercase": False}]
-ANALYZERS = [TextClassifier(**options).analyze for options in OPTIONS]
+CASES = [(True, False, 2), (True, True, 2), (False, False, 2), (True, True, 1)]
+OPTIONS = [dict(zip(["lowercase", "punctuation", "version"], case)) for case in CASES]
+ANALYZERS = [tokens.tokenizer(*case) for case in CASES]
 FINDER = TextClassifier(token_pattern=SKLEARN_PATTERN, lowercase=False).analyze
 
 
@@ -48,6 +55,35 @@ def assert_same_tokens(text):
 @given(unicode_texts)
 def test_the_same_tokens_on_any_text(text):
     assert_same_tokens(text)
+
+
+def test_the_same_tokens_for_any_few_awkward_characters():
+    chance = random.Random(0)
+    for _ in range(20_000):
+        assert_same_tokens("".join(chance.choices(AWKWARD, k=chance.randint(2, 5))))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "किताब अच्छी है।",
+        "ok👍🏽 ❤\ufe0f 好👩\u200d💻",
+        "น้ำดีมาก",
+        "„Größe“ Ärger",
+        "می\u200cخواهم",
+        "好，买",
+    ],
+)
+def test_ordinary_text_of_any_script_takes_the_shortcut(text, monkeypatch):
+    expected, quick = tokenize(text), ANALYZERS[0].__self__
+    monkeypatch.setattr(quick, "of_word", None)
+    assert TextClassifier().analyze(text) == expected
+
+
+@given(st.lists(unicode_texts, min_size=3, max_size=12))
+def test_texts_that_are_counted_together_give_the_same_counts(texts):
+    counts = TextClassifier().fit(["tea", *texts], [0] * (len(texts) + 1)).lesson_.counts
+    assert counts.terms[0] == bag_of_words(t for text in ["tea", *texts] for t in tokenize(text))
 
 
 def test_the_same_tokens_for_every_character_of_the_basic_plane():

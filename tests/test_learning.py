@@ -8,13 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
-from strategies import ADDITIVE, alphas, corpora, examples, unzip
+from strategies import ADDITIVE, alphas, corpora, examples, name, unzip
 
 from naivebow import NotFittedError, TextClassifier, fit_parallel
 from naivebow.examples import POSTS
 
 TEA = ["warm tea", "cold milk"], ["a", "b"]
 PROBES = ["tea milk", "猫 cold cold", "", "résumé warm 好看"]
+PRUNINGS = [{}, {}, {"min_df": 2}, {"max_df": 3}, {"max_df": 0.6}, {"max_features": 3}]
+PRUNINGS += [{"min_df": 2, "max_features": 4}, {"vocabulary": ["tea", "猫", "zebra"]}]
 batches = st.lists(examples, max_size=4)
 
 
@@ -22,10 +24,10 @@ class Lifetime(RuleBasedStateMachine):
     """After any history, a model equals one fitted afresh on what it should hold."""
 
     @initialize(
-        settings=st.sampled_from(ADDITIVE), min_df=st.sampled_from([1, 2]), n=st.integers(1, 2)
+        settings=st.sampled_from(ADDITIVE), pruning=st.sampled_from(PRUNINGS), n=st.integers(1, 2)
     )
-    def begin(self, settings, min_df, n):
-        self.model = TextClassifier(**settings, min_df=min_df, ngram_range=(1, n))
+    def begin(self, settings, pruning, n):
+        self.model = TextClassifier(**settings, **pruning, ngram_range=(1, n))
         self.held = []
 
     def blank(self):
@@ -86,7 +88,7 @@ class Lifetime(RuleBasedStateMachine):
 
 
 TestLifetime = Lifetime.TestCase
-TestLifetime.settings = settings(max_examples=80, stateful_step_count=15)
+TestLifetime.settings = settings(max_examples=150, stateful_step_count=15)
 
 
 @given(st.sampled_from(ADDITIVE), corpora(), corpora(), corpora())
@@ -105,6 +107,29 @@ def test_merge_is_associative_and_commutative_and_changes_neither_input(settings
 def test_merge_names_the_setting_that_differs(setting, value):
     with pytest.raises(ValueError, match=f"differ in {setting}"):
         TextClassifier().fit(*TEA).merge(TextClassifier(**{setting: value}).fit(*TEA))
+
+
+@pytest.mark.parametrize(
+    "pruning", [{}, {"min_df": 2}, {"vocabulary": list(map(str, range(3000)))}]
+)
+@pytest.mark.parametrize("model", ADDITIVE, ids=name)
+def test_a_write_and_a_prediction_do_not_walk_the_vocabulary(model, pruning):
+    class Watched(dict):
+        def walk(self):
+            raise AssertionError("a pass over a class's terms")
+
+        __iter__ = items = values = walk
+
+    texts = [" ".join(map(str, range(i, i + 200))) for i in range(0, 3000, 50)]
+    fitted = TextClassifier(**model, **pruning).fit(texts, [i % 3 for i in range(60)])
+
+    def cycle():
+        for write in fitted.partial_fit, fitted.unlearn:
+            yield write(["1 500 new"] * 2, [0, 1]).predict_proba(["1 500", "new 7"])
+
+    expected, counts = list(cycle()), fitted.lesson_.counts
+    counts.terms = {label: Watched(terms) for label, terms in counts.terms.items()}
+    assert list(cycle()) == expected and fitted.lesson_.counts is counts
 
 
 def test_label_types_never_mix():

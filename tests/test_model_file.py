@@ -62,6 +62,34 @@ def test_released_pickles_are_whole():
     assert old["report"].as_dict()["accuracy"] == 1 / 3
 
 
+@pytest.mark.parametrize("source", ["file", "pickle"])
+def test_a_model_keeps_the_tokenizer_that_it_learned_with(source):
+    [model], text = released()["pipelines"]["default"]["steps"], "fr\u2062ee Apple™"
+    model = TextClassifier.load(FIXTURES / "format1-count.json") if source == "file" else model
+    model.set_params(alpha=2).partial_fit([text], ["book"])
+    blank, new = TextClassifier(alpha=2), TextClassifier(alpha=2).fit(*TEA)
+    copies = TextClassifier.from_json(model.to_json()), pickle.loads(pickle.dumps(model))
+    for each in model, blank.merge(model), model.merge(model), *copies:
+        assert each.analyze(text) == ["fr", "ee", "appletm"] and each.predict([text]) == ["book"]
+    for one, other in (model, new), (new, model):
+        with pytest.raises(ValueError, match="tokenizer_version"):
+            one.merge(other)
+    assert model.fit(*TEA).to_json() == new.to_json()
+
+
+def test_the_tokenizers_version_does_not_part_models_that_never_use_it():
+    settings = {"token_pattern": r"\w+"}
+    content = {**json.loads(TextClassifier(**settings).fit(*TEA).to_json()), "tokenizer_version": 1}
+    assert signed(content).merge(TextClassifier(**settings).fit(*TEA)).predict(["tea"]) == ["a"]
+
+
+def signed(content):
+    """Load this content with a true checksum, so that the checks behind that are reached."""
+    content = {key: value for key, value in content.items() if key != "checksum"}
+    body = json.dumps(content, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return TextClassifier.from_json(json.dumps({**content, "checksum": zlib.crc32(body.encode())}))
+
+
 def test_a_pickle_names_no_class_but_the_models_own():
     model = calibrate(TextClassifier(min_df=2), *POSTS)
     assert pickle.dumps(model).count(b"naivebow") == 1
@@ -117,8 +145,8 @@ BROKEN = [
     ("pickle.json", pickle.dumps(TEA), "not a naivebow model"),
     ("foreign.json", b'{"version": 1}', "not a naivebow model"),
     ("edited.json", GOOD.replace(b'"tea":1', b'"tea":2'), "edited"),
-    ("newer.json", GOOD.replace(b'"version":1', b'"version":2'), "upgrade"),
-    ("tokens.json", GOOD.replace(b'izer_version":1', b'izer_version":2'), "tokenizer_version"),
+    ("newer.json", GOOD.replace(b'"version":2', b'"version":3'), "upgrade"),
+    ("tokens.json", GOOD.replace(b'izer_version":2', b'izer_version":3'), "tokenizer_version"),
     ("deep.json", b"[" * 2_000_000, "nested too deeply|cut short"),
 ]
 
@@ -162,11 +190,8 @@ def test_a_mutated_file_is_refused_or_works(file, data):
     holder, key = data.draw(st.sampled_from([(content, section), *places(content[section])]))
     junk = data.draw(st.sampled_from(["delete", {"x": 1}, *JUNK]))
     holder.pop(key) if junk == "delete" else holder.__setitem__(key, junk)
-    body = json.dumps(content, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    try:  # With a true checksum, so that the checks behind it are reached.
-        model = TextClassifier.from_json(
-            json.dumps({**content, "checksum": zlib.crc32(body.encode())})
-        )
+    try:
+        model = signed(content)
     except ModelFileError:
         return
     for text, _, _ in EXPECTED[file] * 2 * (model.alpha > 0):

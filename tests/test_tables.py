@@ -33,7 +33,7 @@ def test_the_document_term_table():
     assert cells(show_vectors(DOCUMENTS, "binary"))[2] == "2 0 1 0 1 0 1 1 0 1".split()
     assert cells(show_vectors(DOCUMENTS, "tfidf"))[1][2:4] == ["0.438777", "0.541977"]
     assert cells(show_vectors(["b a"], vocabulary=["b", "z"])) == [
-        ["document", "b", "z"],
+        ["(document)", "b", "z"],
         list("110"),
     ]
     with pytest.raises(ValueError, match="no setting 'ngrams'"):
@@ -55,7 +55,7 @@ def test_the_table_of_counts_and_factors():
 
 def test_chinese_lines_up():
     lines = str(show_vectors(["很好看 ok", "不好看"], lang="zh")).splitlines()
-    assert lines[0].startswith("文档") and len(set(map(width, lines))) == 1
+    assert lines[0].startswith("(文档)") and len(set(map(width, lines))) == 1
 
 
 def everything(texts, labels):

@@ -1,6 +1,10 @@
+import unicodedata
+from types import SimpleNamespace
+
 import pytest
 
 from naivebow import CountVectorizer, TextClassifier, Vocabulary, tokenize
+from naivebow.bow import tokenization
 
 
 @pytest.mark.parametrize(
@@ -20,6 +24,11 @@ from naivebow import CountVectorizer, TextClassifier, Vocabulary, tokenize
         ("ok👍👍🏽 👩\u200d💻 🇨🇳🇯🇵", "ok 👍 👍🏽 👩\u200d💻 🇨🇳 🇯🇵"),
         ("❤\ufe0f ❤", "❤ ❤"),
         ("hy\u00adphen a_b \0 \ud800", "hyphen a b"),
+        ("fr\u2062ee pri\u2060ze a\u200eb\ufeffc\u034fd\U000e0100e", "free prize abcde"),
+        ("a\u200bb 葛\U000e0100城 e\u2060\u0301", "a b 葛 城 葛城 é"),
+        ("İyi I\u0307yi i\u0307yi", "iyi iyi iyi"),
+        ("Apple™ 5㎏ ⓕⓡⓔⓔ", "apple tm 5 kg free"),
+        ("1\ufe0f\u20e3Buy now2\u20e3", "1\u20e3 buy now 2\u20e3"),
     ],
 )
 def test_tokens(text, tokens):
@@ -44,6 +53,32 @@ def test_tokens(text, tokens):
 )
 def test_settings_shape_the_terms(settings, terms):
     assert TextClassifier(**settings).analyze("The café B!") == terms
+
+
+def test_every_format_character_inside_a_word_is_ignored_or_joins():
+    for c in map(chr, range(0x10000)):
+        if unicodedata.category(c) == "Cf" and c not in "\u200b\u200c\u200d":
+            assert tokenize(f"a{c}b") == ["ab"], hex(ord(c))
+
+
+def test_curly_quotes_are_straight_ones_and_stripping_accents_keeps_a_sign_apart():
+    analyze = TextClassifier(punctuation=True, strip_accents="unicode").analyze
+    assert analyze("“don’t” Apple™") == ['"', "don", "'", "t", '"', "apple", "tm"]
+    assert tokenize("don’t", punctuation=True) == tokenize("don't", punctuation=True)
+
+
+@pytest.mark.parametrize("settings", [{}, {"strip_accents": "unicode"}])
+@pytest.mark.parametrize("marks", ["\u0316\u0301", "\u0301\uff9e", "\u0f73"])
+def test_a_long_run_of_marks_is_sorted_in_short_pieces(monkeypatch, marks, settings):
+    sizes, normalize = [], unicodedata.normalize
+    analyze = TextClassifier(**settings).analyze
+    analyze("é")
+    spy = SimpleNamespace(**vars(unicodedata))
+    spy.normalize = lambda form, text: (
+        sizes.append(len(text) * (text.count("\n") < 9)) or normalize(form, text)
+    )
+    monkeypatch.setattr(tokenization, "unicodedata", spy)
+    assert analyze("a" + marks * 20_000 + " tea")[-1] == "tea" and 0 < max(sizes) < 1100
 
 
 def test_stop_words_that_cannot_match_are_named():

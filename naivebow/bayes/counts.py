@@ -102,7 +102,7 @@ class Counts:
         self.add(scale(self.removable(vector, label, documents), -1), label, -documents)
         forgotten = set(vector)
         for terms in self.terms.values():
-            forgotten = forgotten.difference(terms)
+            forgotten -= terms.keys() & forgotten
         self.vocabulary -= forgotten
         if not self.documents[label]:
             del self.terms[label], self.totals[label], self.documents[label]

@@ -8,6 +8,7 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any, Callable
 
+from ..bow.tokenization import TOKENIZER_VERSION
 from ..bow.vectors import Vector, accumulate, bag_of_words, set_of_words
 from ..bow.vocabulary import Vocabulary, document_frequency
 from ..engine import checks
@@ -52,6 +53,7 @@ class CountVectorizer(Estimator):
     """
 
     _columns: Vocabulary | None = None
+    _tokenizer_version = 1  # For a pickle from release 1.0, which has none of its own.
 
     def __init__(
         self,
@@ -89,6 +91,7 @@ class CountVectorizer(Estimator):
         self.max_features = max_features
         self.vocabulary = vocabulary
         self.binary = binary
+        self._tokenizer_version = TOKENIZER_VERSION
 
     def fit(self, raw_documents: Iterable[object], y: object = None) -> CountVectorizer:
         """Learn the vocabulary."""
@@ -150,7 +153,7 @@ class CountVectorizer(Estimator):
         return partial(_analyze, analysis.build(), source, self.encoding, errors)
 
     def _analysis(self) -> Analysis:
-        analysis = Analysis.checked(vars(self))
+        analysis = Analysis.checked({**vars(self), "tokenizer_version": self._tokenizer_version})
         if analysis.token_pattern == SKLEARN_PATTERN and "token_pattern" in analysis.unused():
             return analysis._replace(token_pattern=None)  # A default deserves no warning.
         return analysis

@@ -14,7 +14,14 @@ from functools import partial
 from typing import Any, Callable, NamedTuple
 
 from ..bow.ngrams import char_ngrams, char_ngrams_in_words, word_ngrams
-from ..bow.tokenization import ENGLISH_STOP_WORDS, normalize, without
+from ..bow.tokenization import (
+    ENGLISH_STOP_WORDS,
+    TOKENIZER_VERSION,
+    in_form,
+    normalize,
+    respell,
+    without,
+)
 from . import checks, shortcuts
 from .shortcuts import Analyzer
 
@@ -40,6 +47,7 @@ class Analysis(NamedTuple):
     stop_words: tuple[str, ...] | None = None
     boundaries: bool = False
     ngram_range: tuple[int, int] = (1, 1)
+    tokenizer_version: int = TOKENIZER_VERSION  # No setting: it comes with a saved model.
 
     @classmethod
     def checked(cls, params: Mapping[str, Any]) -> Analysis:
@@ -64,6 +72,11 @@ class Analysis(NamedTuple):
     def is_unicode(self) -> bool:
         """Whether the tokens come from the lesson's tokenizer."""
         return self.analyzer == "word" and self.tokenizer is None and self.token_pattern is None
+
+    @property
+    def is_respelled(self) -> bool:
+        """Whether the tokens would differ under version 1 of that tokenizer."""
+        return self.is_unicode and self.tokenizer_version > 1
 
     def unused(self) -> dict[str, str]:
         """Map each setting that can have no effect to the setting that overrides it."""
@@ -102,7 +115,8 @@ class Analysis(NamedTuple):
             return self  # Running a function of the user's twice may not be harmless.
         words = set(map(self.prepare, self.stop_words))
         if self.is_unicode:
-            words = {normalize(word, lowercase=self.lowercase) for word in words}
+            version = self.tokenizer_version
+            words = {normalize(word, lowercase=self.lowercase, version=version) for word in words}
         return self._replace(stop_words=tuple(sorted(words)))
 
     def prepare(self, text: str) -> str:
@@ -115,7 +129,7 @@ class Analysis(NamedTuple):
             return checks.text(self.strip_accents(text), "the result of strip_accents")
         if self.strip_accents is None or text.isascii():
             return text
-        decomposed = unicodedata.normalize("NFKD", text)
+        decomposed = in_form("NFKD", respell(text) if self.is_respelled else text)
         if self.strip_accents == "ascii":
             return decomposed.encode("ascii", "ignore").decode()
         return "".join(c for c in decomposed if not unicodedata.combining(c))
@@ -126,7 +140,7 @@ class Analysis(NamedTuple):
             return partial(_terms_from, self.tokenizer)
         if self.token_pattern is not None:
             return shortcuts.finder(self.token_pattern)
-        return shortcuts.tokenizer(self.lowercase, self.punctuation)
+        return shortcuts.tokenizer(self.lowercase, self.punctuation, self.tokenizer_version)
 
     def build(self) -> Analyzer:
         """Chain the steps that these settings need, and no others."""

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..bayes.counts import Label
+from ..bow.tokenization import TOKENIZER_VERSION as NEWEST
 from . import checks
 from .calibration import Calibration, Tuning
 from .learner import Learner
@@ -49,7 +50,8 @@ class Core:
     def checked(self) -> tuple[Settings, Analyzer]:
         """The settings, and their function from a text to its terms."""
         if self._checked is None:
-            settings = Settings.checked(self.params)
+            version = self.learner.settings.analysis.tokenizer_version if self.learner else None
+            settings = Settings.checked({**self.params, "tokenizer_version": version or NEWEST})
             settings.analysis.warn()
             settings.estimation.warn()
             self._checked = settings, settings.analysis.build()
@@ -76,7 +78,7 @@ class Core:
     def predictor(self) -> Predictor:
         """What scores with the counts as they now stand."""
         if self._predictor is None or self._changed is not None:
-            learner, before = self.current(), (self._predictor, self._changed or ())
+            learner, before = self.current(), (self._predictor, self._changed)
             self._predictor = Predictor(learner, learner.settings, self.calibration, *before)
             self._changed = None
         return self._predictor
@@ -90,6 +92,9 @@ class Core:
     def fit(self, texts: Iterable[str], labels: Iterable[Label]) -> None:
         """Forget everything, and learn these texts."""
         settings, analyze = self.checked()
+        if settings.analysis.tokenizer_version != NEWEST:
+            settings = Settings.checked(self.params)
+            analyze = settings.analysis.build()
         self.take(Learner(settings, tally(checks.examples(texts, labels), analyze, settings)))
 
     def take(
@@ -115,6 +120,8 @@ class Core:
         """Take these texts out."""
         learner, batch = self.current(), self._tally("unlearn", texts, labels)
         learner.subtract(batch)
+        if learner.settings.pruning.max_features:  # Any term may now be among the commonest.
+            self._predictor = None
         self._note_write(learner, batch)
 
     def merge(self, one: Core, other: Core) -> None:
@@ -123,9 +130,15 @@ class Core:
         settings.check_adds_up("merge")
         if different := differences(settings.params(), other.checked()[0].params()):
             raise ValueError(f"cannot merge: the models differ in {different}; train them alike")
-        learner = Learner(settings, Tally({}, {}))
-        for core in filter(lambda core: core.learner, (one, other)):
-            learner.add(core.current().tally())
+        learners = [core.current() for core in (one, other) if core.learner]
+        if len({learner.settings.analysis.is_respelled for learner in learners}) > 1:
+            raise ValueError(
+                "cannot merge: the models differ in tokenizer_version, 1 against 2; fit the older "
+                "one again, or give it the other's texts with partial_fit"
+            )
+        learner = Learner(learners[0].settings if learners else settings, Tally({}, {}))
+        for each in learners:
+            learner.add(each.tally())
         calibrated = [core for core in (one, other) if core.calibration] or [self]
         if calibrated[0].calibration != calibrated[-1].calibration:
             warnings.warn("the calibrations differ, so the merged model has none", stacklevel=3)

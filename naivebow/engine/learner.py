@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from ..bayes.counts import Counts, Label
 from ..bow.vectors import Vector, accumulate
 from . import checks
-from .pruning import no_terms
 from .settings import Settings
 from .tally import Tally
 from .weighting import BINARY
@@ -19,7 +18,7 @@ ADVICE = "take out only what was learned"
 
 
 class Learner:
-    """The counts of every term ever seen. Pruning is applied on reading, in `view`."""
+    """The counts of every term ever seen. Pruning is applied on reading, by `view.py`."""
 
     def __init__(self, settings: Settings, first: Tally) -> None:
         self.settings = settings  # Those that it counts with.
@@ -84,16 +83,3 @@ class Learner:
         for term, n in removed.items():
             if n > df[term] or (n == df[term]) != (totals[term] == self.counts.overall[term]):
                 raise ValueError(f"the documents that hold {term!r} would not add up; {ADVICE}")
-
-    def view(self, settings: Settings) -> Counts:
-        """The counts over the vocabulary that these settings choose."""
-        counts = self.counts
-        if not counts.documents or not (counts.vocabulary or settings.pruning.vocabulary):
-            raise no_terms(sum(counts.documents.values()), settings.analysis.stop_words)
-        if settings.pruning.keeps_all:
-            return counts
-        if self.idf is not None:
-            return counts.over(self.idf)
-        df = counts.overall if self.weighting is BINARY else self.frequencies
-        documents = sum(counts.documents.values())
-        return counts.over(settings.pruning.terms(df, counts.overall, documents))

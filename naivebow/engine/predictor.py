@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ..bayes.counts import Label
+from ..bayes.counts import Counts, Label
 from ..bayes.scoring import winner
 from . import shortcuts
 from .calibration import Calibration
@@ -13,6 +13,7 @@ from .learner import Learner
 from .settings import Settings
 from .shortcuts import Scorer
 from .tally import Analyze
+from .view import view
 
 
 class Predictor:
@@ -27,14 +28,16 @@ class Predictor:
         settings: Settings,
         calibration: Calibration | None = None,
         earlier: Predictor | None = None,
-        changed: Iterable[str] = (),
+        changed: set[str] | None = None,
     ) -> None:
         self.learner, self.settings, self.calibration = learner, settings, calibration
-        self.counts = learner.view(settings)
+        changed = changed or set()
+        old = earlier.counts if earlier else None
+        self.counts: Counts = view(learner, settings.pruning, old, changed)
         self.labels = self.counts.labels
         self.lesson = settings.estimation.lesson(self.counts)
         self.vector = learner.weighting.vector if learner.idf is None else learner.vector
-        before = earlier.scorer if earlier and earlier.counts is self.counts else None
+        before = earlier.scorer if earlier and old is self.counts else None
         self.scorer: Scorer = shortcuts.scorer(
             self.lesson, self.vector, learner.idf, before, changed
         )

@@ -13,8 +13,6 @@ from .pruning import Pruning
 from .variants import Estimation
 from .weighting import BINARY, WEIGHTINGS, Tfidf, Weighting
 
-NAMES = ("weighting", *Estimation._fields, *Analysis._fields, *Pruning._fields, *Tfidf._fields)
-
 
 class Settings(NamedTuple):
     """The settings, grouped by the step that uses them."""
@@ -40,8 +38,14 @@ class Settings(NamedTuple):
 
     def params(self) -> dict[str, Any]:
         """The settings as one flat dict, as the constructor takes them."""
-        values = (self.weighting, *self.estimation, *self.analysis, *self.pruning, *self.tfidf)
-        return dict(zip(NAMES, values))
+        groups = (self.estimation, self.analysis, self.pruning, self.tfidf)
+        flat = {name: value for group in groups for name, value in group._asdict().items()}
+        del flat["tokenizer_version"]
+        return {"weighting": self.weighting, **flat}
+
+    def with_tokenizer(self, version: int) -> Settings:
+        """The same, with another version of the default tokenizer."""
+        return self._replace(analysis=self.analysis._replace(tokenizer_version=version))
 
     @property
     def counted_as(self) -> Weighting:
@@ -59,8 +63,9 @@ class Settings(NamedTuple):
     @property
     def keeps_frequencies(self) -> bool:
         """Whether document frequencies need a table of their own. Binary counts are one."""
-        weighting = self.counted_as
-        return not weighting.adds_up or (weighting is not BINARY and self.pruning.needs_frequencies)
+        if not WEIGHTINGS[self.weighting].adds_up:
+            return True
+        return self.pruning.needs_frequencies and self.counted_as is not BINARY
 
     def counting(self) -> dict[str, Any]:
         """The settings that shape the stored counts. Changing one means learning again."""

@@ -26,10 +26,10 @@ Analyzer = Callable[[str], list[str]]
 Vectorize = Callable[[list[str]], Vector]
 
 
-def tokenizer(lowercase: bool, punctuation: bool) -> Analyzer:
+def tokenizer(lowercase: bool, punctuation: bool, version: int) -> Analyzer:
     """The lesson's `tokenize`, with these options."""
-    quick = FAST and tokens.tokenizer(lowercase, punctuation)
-    return quick or partial(tokenize, lowercase=lowercase, punctuation=punctuation)
+    quick = FAST and tokens.tokenizer(lowercase, punctuation, version)
+    return quick or partial(tokenize, lowercase=lowercase, punctuation=punctuation, version=version)
 
 
 def finder(pattern: str) -> Analyzer:
@@ -39,14 +39,14 @@ def finder(pattern: str) -> Analyzer:
 
 
 def add_up(
-    total: dict[str, float] | None, documents: Iterable[list[str]], vectorize: Vectorize
+    total: dict[str, float] | None, texts: Sequence[Any], analyze: Analyzer, vectorize: Vectorize
 ) -> dict[str, float]:
-    """Add the documents' vectors to `total`, which is None or an earlier result."""
+    """Add the texts' vectors to `total`, which is None or an earlier result."""
     if FAST and (flatten := vectors.flattener(vectorize)):
-        return vectors.add_up(flatten, total, documents)
+        return vectors.add_up(total, texts, analyze, flatten)
     total = total or {}
-    for terms in documents:
-        accumulate(total, vectorize(terms))
+    for text in texts:
+        accumulate(total, vectorize(analyze(text)))
     return total
 
 

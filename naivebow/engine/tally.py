@@ -34,11 +34,11 @@ def tally(chunks: Chunks, analyze: Analyze, settings: Settings) -> Tally:
     terms: dict[Label, dict[str, float]] = {}
     sizes: dict[Label, float] = {}
     for label, group in _by_label(chunks):
-        documents: Iterable[list[str]] = map(analyze, group)
+        read = analyze
         if keeps_frequencies:
-            documents = list(documents)
-            df = shortcuts.add_up(df, documents, set_of_words)
-        terms[label] = shortcuts.add_up(terms.get(label), documents, weighting.vector)
+            group, read = list(map(analyze, group)), list
+            df = shortcuts.add_up(df, group, read, set_of_words)
+        terms[label] = shortcuts.add_up(terms.get(label), group, read, weighting.vector)
         sizes[label] = sizes.get(label, 0) + len(group)
     return Tally(terms, sizes, df)
 

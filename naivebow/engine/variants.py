@@ -65,7 +65,7 @@ class Estimation(NamedTuple):
         elif not self.fit_prior:
             lesson.priors = dict.fromkeys(counts.labels, (1, len(counts.documents)))
         else:
-            lesson.priors = dict(lesson.priors)  # Worked out once: a write gets a new lesson.
+            lesson.priors = lesson.priors  # Worked out once: a write gets a new lesson.
         return lesson
 
     def check_classes(self, classes: int) -> None:

@@ -8,6 +8,7 @@ from ..engine import checks
 from ..engine.learner import Learner
 from ..engine.settings import DEFAULTS, Settings
 from ..engine.tally import tally
+from ..engine.view import view
 from ..render.matrices import MOST_DOCUMENTS, document_table
 from ..render.table import Table
 
@@ -18,9 +19,9 @@ def show_vectors(
     """A row for each text and a column for each term. `settings` are a `TextClassifier`'s.
 
     >>> show_vectors(["warm tea, tea", "cold tea"])
-    document  cold  tea  warm
-    1            0    2     1
-    2            1    1     0
+    (document)  cold  tea  warm
+    1              0    2     1
+    2              1    1     0
     """
     for name in settings.keys() - DEFAULTS.keys():
         raise ValueError(f"there is no setting {name!r}; docs/api.md lists them")
@@ -28,6 +29,8 @@ def show_vectors(
     analyze = checked.analysis.build()
     documents = [analyze(text) for chunk in checks.chunks(texts) for text in chunk]
     learner = Learner(checked, tally([(documents, [0] * len(documents))], list, checked))
-    columns = checked.pruning.vocabulary or sorted(learner.view(checked).vocabulary)
+    columns = checked.pruning.vocabulary or sorted(
+        view(learner, checked.pruning, None, set()).vocabulary
+    )
     vectors = [learner.vector(terms) for terms in documents[:MOST_DOCUMENTS]]
     return document_table(vectors, columns, len(documents), lang)

@@ -1,4 +1,4 @@
-"""A dict that fills itself, so that `map` and `str.translate` can use a function at C speed."""
+"""A dict that fills itself, so that `map` can use a function at C speed."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 LIMIT = 1 << 16
+LONGEST_KEY = 40  # Characters.
 
 
 class Memo(dict[K, V]):
@@ -24,5 +25,7 @@ class Memo(dict[K, V]):
     def __missing__(self, key: K) -> V:
         if len(self) >= LIMIT:
             self.clear()
-        self[key] = value = self.function(key)
+        value = self.function(key)
+        if not isinstance(key, str) or len(key) <= LONGEST_KEY:
+            self[key] = value
         return value

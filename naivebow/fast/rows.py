@@ -39,18 +39,22 @@ class Rows:
         self.has_own_counts = type(lesson).count is NaiveBayes.count  # Its cell of the table.
         if not (growth or self.has_own_counts):
             raise ValueError("no count is 0 and no lift is shared, so no row is sparse")
-        lifts = [Lifts(lesson, label, bool(growth)) for label in self.labels]
-        self.lifts = lifts[:1] * len(lifts) if growth else lifts
+        lesson.count("", self.labels[0])  # Whatever it sets up must not hold up a prediction.
+        if growth:
+            lifts = self.lifts = [Lifts(lesson, self.labels[0], in_batches=True)] * len(self.labels)
+        else:
+            lifts = self.lifts = [Lifts(lesson, label, in_batches=False) for label in self.labels]
         self.packed: dict[str, int] = {}
         self.is_complete = False
         self.failed = False  # Whether some lift was infinite, so that no sum can be trusted.
         self.shifts = range(64 + spare, (64 + spare) * (len(lifts) + 1), 64 + spare)
         self.lanes = Struct(f"<{8 + spare // 8}x" + f"{spare // 8}xq" * len(lifts))
-        self.tops = Struct("<8x" + "4xi" * len(lifts))  # Small ints are quicker to sort.
+        self.tops = Struct("<8x" + "4xi" * len(lifts))  # Small ints are quicker to compare.
         self.most = max(MOST_BYTES // self.lanes.size, 1)
         self.piece = min(self.most, int(MOST_TERMS / max([1, *(weights or {}).values()])))
         self.first_lane = (1 << self.shifts[0]) - 1
         self.ones = self.pack(repeat(1))
+        self.top_ones = self.ones << 32
         # Starting each lane at half its range stops a negative lane borrowing from the next.
         self.halves = self.ones << (63 + spare)
 

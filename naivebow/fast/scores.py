@@ -84,10 +84,11 @@ class Scorer:
                 packed = rows.packed if rows.is_complete else rows.holding(terms)
                 total = sum(filter(None, map(packed.get, terms)), start)
                 total += (total & rows.first_lane) * self.unseen_row
-                tops = rows.tops.unpack(total.to_bytes(rows.tops.size, "little"))
-                ranked = sorted(tops)
-                if ranked[-1] - ranked[-2] > 1 and not rows.failed:
-                    found.append(tops.index(ranked[-1]))
+                top = max(rows.tops.unpack(total.to_bytes(rows.tops.size, "little")))
+                # Raise every lane so far that the best, and any near it, sets its highest bit.
+                near = (total + ((1 << 31) + 1 - top) * rows.top_ones) & rows.halves
+                if not (near & (near - 1) or rows.failed):
+                    found.append(near.bit_length() // 64 - 2)
                     continue
             found.append(winner(self._scores(document)))
         return found

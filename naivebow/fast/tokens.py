@@ -1,133 +1,181 @@
-"""The lesson's tokens, several times as fast.
+"""The lesson's tokens, several times as fast, in any script.
 
-The trick: let one `translate` turn each character into its normal form, or into a space
-if it separates tokens, and one `split` do the rest. That is right only for characters
-that do not depend on their neighbours. Any other, such as a combining mark, translates
-to a warning sign, and its text goes to the plain tokenizer.
+Most characters are their own normal form, and need only be split at spaces. So:
+
+1. Each run of other characters, such as a capital, a curly quote or an emoji, is replaced by
+   what the lesson makes of it, with spaces round its tokens. That is remembered for next time.
+2. One `bytes.translate` does the same for ASCII.
+3. One `split` cuts the tokens. Unspaced runs get their characters and pairs.
+
+Where that cannot be trusted, as with a mark that composes with its neighbour, the lesson cuts
+the text word by word, and that is remembered too.
 """
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Callable
-from functools import cache, lru_cache, partial
-from itertools import filterfalse
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import chain, filterfalse
 from operator import add
+from typing import Any, Callable
+from unicodedata import is_normalized
 
-from ..bow.tokenization import kind, normalize, tokenize
+from ..bow.tokenization import TOKEN_SHAPES, kind, normalize, tokenize
+from .alphabet import ALPHABET, TANGLED
 from .memo import Memo
 
+Analyzer = Callable[[str], list[str]]
+
+EMOJI_JOINER = "\ufffe"  # No character. It stands for a joiner that needs no more checking.
+JOINED_LENGTH = 1500  # Characters.
+ASCII_SAMPLE = "The cats aren't a_b x-ray, 3.14 I/O @me running internationalization!"
+SAMPLE = f"{ASCII_SAMPLE} Déjà l’été, 很好看a 👍🏽👍 café\u0316s"
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
-NEEDS_CONTEXT = "\0"
 
-# Below U+3000 `_simplify` lets only spaced scripts through, and above it only unspaced ones.
-BORDER = "\u3000"
-RUNS = "([!-\u2fff]+)|([^ -\u2fff]+)"
-
-
-def _simplify(code: int, punctuation: bool) -> str:
-    character = chr(code)
-    normal = normalize(character)
-    first = unicodedata.normalize("NFKD", character)[0]
-    if code > 0xFFFF or kind(first) == "m" or "\u1100" <= first <= "\u11ff" or not normal:
-        return NEEDS_CONTEXT  # The range is Hangul's letters, which join into syllables.
-    pieces = []
-    for part in normal:
-        letter = kind(part)
-        if letter == " " or (letter == "p" and not punctuation):
-            pieces.append(" ")
-        elif letter == "p":
-            pieces.append(f" {part} ")
-        elif letter == ("w" if part < BORDER else "u"):
-            pieces.append(part)
-        else:
-            return NEEDS_CONTEXT
-    return "".join(pieces)
-
-
-_WORDS = Memo(partial(_simplify, punctuation=False))
-_WORDS_AND_PUNCTUATION = Memo(partial(_simplify, punctuation=True))
-_ASCII = list(map(chr, range(128)))
-_ASCII_PUNCTUATION = [
-    (c, f" {c} ") for c in _ASCII if c > " " and c.isprintable() and not c.isalnum()
-]
-# bytes.translate is the quickest of all. Its tables must have 256 entries.
-_ASCII_WORDS = bytes(ord(c.lower() if c.isalnum() else " ") for c in _ASCII) * 2
-_ASCII_VISIBLE = bytes(ord(c.lower() if c.isprintable() else " ") for c in _ASCII) * 2
-_ASCII_SKLEARN = bytes(ord(c if c.isalnum() or c == "_" else " ") for c in _ASCII) * 2
-_ONE_CHARACTER = frozenset(_ASCII)
+_is_composed = partial(is_normalized, "NFC")
 
 
 @cache
-def tokenizer(lowercase: bool, punctuation: bool) -> Callable[[str], list[str]] | None:
-    """The shortcut for these options, if it agrees with the lesson."""
-    quick = words_and_punctuation if punctuation else words
-    samples = "The cats don't a_b x-ray 42!", "Déjà 很好看"
-    same = all(
-        quick(t) == tokenize(t, lowercase=lowercase, punctuation=punctuation) for t in samples
-    )
-    return quick if same else None
+def tokenizer(lowercase: bool, punctuation: bool, version: int) -> Analyzer | None:
+    """The shortcut for these options, if it agrees with the lesson.
 
-
-def finder(pattern: str) -> Callable[[str], list[str]] | None:
-    """The shortcut for this pattern, if there is one."""
-    return sklearn_words if pattern == SKLEARN_PATTERN else None
-
-
-def words(text: str) -> list[str]:
-    """The same as `tokenize(text)`.
-
-    >>> words("Buy 手机!")
+    >>> tokenizer(True, False, 2)("Buy 手机!")
     ['buy', '手', '机', '手机']
     """
-    if text.isascii():
-        return text.encode().translate(_ASCII_WORDS).decode().split()
-    return _split(text, punctuation=False)
+    try:
+        quick = _Tokenizer(lowercase, punctuation, version)
+    except (TypeError, ValueError):  # An edited lesson may not keep ASCII to itself.
+        return None
+    return quick.tokens if quick.tokens(ASCII_SAMPLE) == quick.plain(ASCII_SAMPLE) else None
 
 
-def words_and_punctuation(text: str) -> list[str]:
-    """The same as `tokenize(text, punctuation=True)`.
+def joined(texts: Sequence[Any], analyze: Analyzer) -> Sequence[Any]:
+    """Fewer, longer texts that give the same terms in all, if `analyze` is a tokenizer of ours.
 
-    >>> words_and_punctuation("Buy now!")
-    ['buy', 'now', '!']
+    Much of a short text's cost is in the calls. ASCII is kept apart, since it is quicker.
     """
-    if not text.isascii():
-        return _split(text, punctuation=True)
-    text = text.encode().translate(_ASCII_VISIBLE).decode()
-    for mark, spaced in _ASCII_PUNCTUATION:
-        if mark in text:
-            text = text.replace(mark, spaced)
-    return text.split()
+    if len(texts) < 4 or not isinstance(getattr(analyze, "__self__", None), _Tokenizer):
+        return texts
+    step = 1 + JOINED_LENGTH * len(texts) // (1 + sum(map(len, texts)))
+    groups = [*filter(str.isascii, texts)], [*filterfalse(str.isascii, texts)]
+    return [" ".join(own[i : i + step]) for own in groups for i in range(0, len(own), step)]
 
 
-def _split(text: str, punctuation: bool) -> list[str]:
-    simple = text.translate(_WORDS_AND_PUNCTUATION if punctuation else _WORDS)
-    if NEEDS_CONTEXT in simple:
-        return tokenize(text, punctuation=punctuation)
-    if simple.isascii():
-        return simple.split()
-    tokens = []
-    for word, run in _compiled(RUNS).findall(simple):
-        if word:
-            tokens.append(word)
-        else:
-            characters = [*run]
-            tokens += characters
-            tokens += map(add, characters, characters[1:])
-    return tokens
+class _Tokenizer:
+    def __init__(self, lowercase: bool, punctuation: bool, version: int) -> None:
+        self.plain = partial(
+            tokenize, lowercase=lowercase, punctuation=punctuation, version=version
+        )
+        self.options = lowercase, punctuation, version
+        self.is_trusted: bool | None = None
+        self.normalize = partial(normalize, lowercase=lowercase, version=version)
+        characters = self.normalize(bytes(range(128)).decode())
+        kept = "".join(c if kind(c) in ("wp" if punctuation else "w") else " " for c in characters)
+        self.table = bytes.maketrans(bytes(range(128)), kept.encode())
+        self.padded = {ord(c): (c.encode(), f" {c} ".encode()) for c in kept if kind(c) == "p"}
+        self.unpadded = bytes(code for code in range(256) if code not in self.padded)
+        self.replacement = Memo(self._replacement).__getitem__
+        self.of_word = Memo[str, list[str]](self.plain).__getitem__
+
+    def tokens(self, text: str) -> list[str]:
+        normal = text
+        if not text.isascii():
+            if not (self.is_trusted or self._earns_trust()):
+                return self.plain(text)
+            if len(parts := ALPHABET.odd(text)) > 1:
+                parts[1::2] = map(self.replacement, parts[1::2])
+                normal = "".join(parts)
+        content = normal.encode().translate(self.table)
+        if self.padded:
+            for code in set(content.translate(None, self.unpadded)):
+                content = content.replace(*self.padded[code])
+        normal = content.decode()
+        if normal.isascii():
+            return normal.split()
+        if ALPHABET.is_simple(normal):
+            return normal.replace(EMOJI_JOINER, "\u200d").split()
+        is_spaced = ALPHABET.is_spaced(normal)
+        is_sound = is_spaced or _is_untangled(normal)
+        normal = normal.replace(EMOJI_JOINER, "\u200d")
+        words = normal.split()
+        # One word that is hard to check would slow the check of a whole text.
+        if not (is_sound and all(map(_is_composed, words))) or ALPHABET.has_loose_mark(
+            " " + normal
+        ):
+            return [*chain.from_iterable(map(self.of_word, text.split()))]
+        if is_spaced or not ALPHABET.has_unspaced(normal):
+            return words
+        tokens, has_marks = [], ALPHABET.has_marks(normal)
+        for run, word in ALPHABET.pieces(normal):
+            if word:
+                tokens.append(word)
+            else:
+                characters = ALPHABET.with_marks(run) if has_marks else [*run]
+                tokens += characters
+                tokens += map(add, characters, characters[1:])
+        return tokens
+
+    def _earns_trust(self) -> bool:
+        """Put off until a text needs it, since it takes the alphabet some milliseconds."""
+        if self.is_trusted is None:
+            ALPHABET.learn(SAMPLE)
+            twin = _Tokenizer(*self.options)
+            twin.is_trusted = True
+            self.is_trusted = twin.tokens(SAMPLE) == self.plain(SAMPLE)
+        return self.is_trusted
+
+    def _replacement(self, run: str) -> str:
+        """The run's normal form, as it would be cut between two letters."""
+        normal = self.normalize(f"00{run}0")
+        shape = "".join(map(kind, normal))
+        ALPHABET.learn(run + normal)
+        known = ALPHABET.has_marks, ALPHABET.has_unspaced
+        strays = "".join(
+            k if any(has(c) for has in known) else k.upper() for c, k in zip(normal, shape)
+        )
+        # U+0345 is a mark that folds to a letter, so the order of the marks round it matters.
+        if not normal.startswith("00") or "\u0345" in run or re.search("U|(^WW|u)m*M", strays):
+            return TANGLED
+        pieces, end = [], 0
+        for match in re.finditer(TOKEN_SHAPES, shape, re.VERBOSE):
+            piece, gap = normal[match.start() : match.end()], " " * (match.start() > end)
+            if match.lastgroup in ("word", "unspaced"):
+                pieces.append(gap + piece)
+            elif match.lastgroup == "emoji" or self.padded:
+                pieces.append(f" {piece} ".replace("\u200d", EMOJI_JOINER))
+            else:
+                pieces.append(" ")
+            end = match.end()
+        return "".join(pieces)[2:-1]
 
 
-def sklearn_words(text: str) -> list[str]:
-    """The same as `re.findall(SKLEARN_PATTERN, text)`.
+def _is_untangled(normal: str) -> bool:
+    """Whether every run could be replaced, and every joiner is inside a word."""
+    if "\u200c" in normal or "\u200d" in normal:
+        if ALPHABET.has_unspaced(normal) or re.search(
+            " [\u200c\u200d]|[\u200c\u200d] ", f" {normal} "
+        ):
+            return False
+    return TANGLED not in normal
 
-    >>> sklearn_words("plan B_2 or C")
+
+def finder(pattern: str) -> Analyzer | None:
+    """The shortcut for `re.findall` with this pattern, if there is one.
+
+    >>> finder(SKLEARN_PATTERN)("plan B_2 or C")
     ['plan', 'B_2', 'or']
     """
-    if text.isascii():
-        pieces = text.encode().translate(_ASCII_SKLEARN).decode().split()
-        return list(filterfalse(_ONE_CHARACTER.__contains__, pieces))
-    return _compiled(r"\w\w+").findall(text)  # A greedy match ends at a boundary anyway.
+    return _sklearn_words if pattern == SKLEARN_PATTERN else None
 
 
-_compiled = lru_cache(re.compile)  # On first use, to keep the import quick.
+_WORD_BYTES = bytes(
+    c if c < 128 and (chr(c).isalnum() or c == ord("_")) else 32 for c in range(256)
+)
+_is_one_character = frozenset(map(chr, range(128))).__contains__
+
+
+def _sklearn_words(text: str) -> list[str]:
+    if not text.isascii():
+        return re.findall(r"\w\w+", text)  # A greedy match ends at a boundary anyway.
+    return [*filterfalse(_is_one_character, text.encode().translate(_WORD_BYTES).decode().split())]

@@ -8,13 +8,14 @@ all their terms, which `Counter` counts in C.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import chain
 from typing import Any, Callable
 
-from ..bow.vectors import Vector, accumulate
+from ..bow.vectors import Vector
 from .memo import Memo
+from .tokens import Analyzer, joined
 
 Vectorize = Callable[[list[str]], Vector]
 Flatten = Callable[[list[str]], tuple[Collection[str], float]]
@@ -48,14 +49,21 @@ def _as_bag(terms: list[str]) -> tuple[Collection[str], float]:
     return terms, 1
 
 
-def add_up(flatten: Flatten, total: Any, documents: Iterable[list[str]]) -> dict[str, float]:
-    """Add the documents' vectors to `total`, which is None or an earlier result."""
-    if flatten is not _as_bag and flatten(list(SAMPLE))[1] != 1:
-        total = total or {}  # A Counter counts quickly, but is slower than a dict at all else.
-        for terms, x in map(flatten, documents):
-            accumulate(total, dict.fromkeys(terms, x))
-    else:
+def add_up(
+    total: Any, texts: Sequence[Any], analyze: Analyzer, flatten: Flatten
+) -> dict[str, float]:
+    """Add the texts' vectors to `total`, which is None or an earlier result."""
+    if flatten is _as_bag:
         total = total or Counter()
-        total.update(chain.from_iterable(documents if flatten is _as_bag else map(set, documents)))
+        total.update(chain.from_iterable(map(analyze, joined(texts, analyze))))
+    elif flatten(["a", "b"])[1] == flatten([*SAMPLE])[1] == 1:
+        total = total or Counter()
+        total.update(chain.from_iterable(map(set, map(analyze, texts))))
+    else:
+        total = total or {}  # A Counter counts quickly, but is slower than a dict at all else.
+        count = total.get
+        for terms, x in map(flatten, map(analyze, texts)):
+            for term in terms:
+                total[term] = count(term, 0.0) + x
     result: dict[str, float] = total
     return result

@@ -24,7 +24,7 @@ def with_checked_labels(records: Iterable[Record]) -> Iterator[Record]:
     spellings: dict[str, Label] = {}
     first = None
     for text, label, place in records:
-        if isinstance(label, str):
+        if isinstance(label, str) and len(label) < 2 * LONGEST_LABEL:
             label = unicodedata.normalize("NFC", label.strip())
         first = label if first is None else first
         _check(label, first, place)

@@ -31,7 +31,7 @@ def document_table(
     rows = [[i, *(number(v.get(term, 0)) for term in terms)] for i, v in enumerate(vectors, 1)]
     is_whole = (len(rows), len(terms)) == (documents, len(columns))
     shown = say("some documents", len(rows), documents, len(terms), len(columns))
-    return Table([say("document"), *terms], rows, note="" if is_whole else shown)
+    return Table([f"({say('document')})", *terms], rows, note="" if is_whole else shown)
 
 
 def class_table(

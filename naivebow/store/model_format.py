@@ -18,11 +18,12 @@ from ..engine.variants import VARIANTS
 from ..engine.weighting import BINARY
 
 FORMAT = "naivebow"
-VERSION = 1
+VERSION = 2
 FUNCTION = {
     "function": True
 }  # Stands for a function or a class of the user's, which is never saved.
 FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer", "variant")
+FORMAT_1_VARIANTS = ("multinomial", "bernoulli", "complement", "mlia")
 LARGEST_IDF = 1000  # ln(documents) + 1 is nowhere near this.
 
 
@@ -30,10 +31,13 @@ def encode(core: Core) -> str:
     """Write the one text that stands for this model: keys sorted, no spaces."""
     learner, calibration, tuning = core.predictor().learner, core.calibration, core.tuning
     settings, counts = learner.settings, learner.counts
+    tokenizer_version = settings.analysis.tokenizer_version
+    # A model from format 1 stays in it while it can, so that older releases still read it.
+    is_new = tokenizer_version > 1 or settings.estimation.variant not in FORMAT_1_VARIANTS
     content = {
         "format": FORMAT,
-        "version": VERSION,
-        "tokenizer_version": TOKENIZER_VERSION,
+        "version": VERSION if is_new else 1,
+        "tokenizer_version": tokenizer_version,
         "settings": {k: FUNCTION if callable(v) else v for k, v in settings.params().items()},
         "classes": [
             {"label": label, "documents": counts.documents[label], "terms": counts.terms[label]}
@@ -76,13 +80,13 @@ def decode(
             "its checksum is wrong, so it was edited or damaged; restore or retrain it"
         )
     try:
-        settings = _settings(content["settings"], functions)
+        settings = _settings(content["settings"], functions, content["tokenizer_version"])
         return _learner(content, settings), _calibration(content), _tuning(content)
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError(f"a field is missing or has the wrong form ({error})") from None
 
 
-def _settings(saved: dict[str, Any], functions: Mapping[str, object]) -> Settings:
+def _settings(saved: dict[str, Any], functions: Mapping[str, object], version: int) -> Settings:
     wanted = [name for name in FUNCTION_SETTINGS if saved[name] == FUNCTION]
     for name in wanted:
         if not callable(functions.get(name)):
@@ -93,7 +97,7 @@ def _settings(saved: dict[str, Any], functions: Mapping[str, object]) -> Setting
     for name in functions.keys() - wanted:
         if name != "variant" or functions[name] is not VARIANTS.get(saved[name]):
             raise ValueError(f"it was not trained with a function as {name}; leave that out")
-    settings = Settings.checked({**saved, **functions})
+    settings = Settings.checked({**saved, **functions, "tokenizer_version": version})
     for name in saved.keys() ^ settings.params().keys():
         raise ValueError(f"the setting {name!r} is missing or unknown")
     return settings

@@ -23,10 +23,14 @@ def pack(attributes: dict[str, object], core: Core) -> dict[str, Any]:
     return {
         "version": VERSION,
         "attributes": attributes,
-        "learned": learner and (learner.settings.params(), learner.tally()._asdict()),
+        "learned": learner and (_params(learner.settings), learner.tally()._asdict()),
         "calibration": calibration and tuple(calibration),
         "tuning": tuning and (tuning.metric, tuning.held_out, trials),
     }
+
+
+def _params(settings: Settings) -> dict[str, object]:
+    return {**settings.params(), "tokenizer_version": settings.analysis.tokenizer_version}
 
 
 def unpack(state: dict[str, Any]) -> tuple[dict[str, object], Held]:
@@ -34,7 +38,11 @@ def unpack(state: dict[str, Any]) -> tuple[dict[str, object], Held]:
     if "_predictor" in state:  # Release 1.0 pickled its attributes as they were.
         attributes = {k: v for k, v in state.items() if k not in ("_predictor", "_prepared")}
         old, calibration, tuning = (attributes.pop(name, None) for name in RELEASE_1_STATE)
-        return attributes, (old and Learner(old.settings, old.tally()), calibration, tuning)
+        return attributes, (
+            old and Learner(old.settings.with_tokenizer(1), old.tally()),
+            calibration,
+            tuning,
+        )
     if state["version"] > VERSION:
         raise ValueError("this pickle is from a newer release; upgrade naivebow")
     learned, calibration, tuning = state["learned"], state["calibration"], state["tuning"]

@@ -1,0 +1,50 @@
+"""Texts of kinds that no corpus here has, made from those that one has."""
+
+import random
+import zlib
+
+EMOJI = ["😀", "😂😂", "👍🏽", "❤\ufe0f", "🙏🏿", "👩\u200d💻", "🇮🇳", "💔", "☺\ufe0f"]
+ACCENTS = str.maketrans({"a": "ä", "o": "ö", "u": "ü", "s": "ß", "e": "é"})
+CONSONANTS = "กขคงจชดตทนบปผพฟมยรลวสหอ"
+VOWELS = [
+    "า",
+    "ะ",
+    "ำ",
+    "\u0e34",
+    "\u0e35",
+    "\u0e38",
+    "\u0e39",
+    "\u0e31น",
+    "\u0e48า",
+    "\u0e35\u0e49",
+    "",
+]
+
+
+def with_emoji(texts):
+    """An emoji on each text, skin tones and hearts among them."""
+    chance = random.Random(0)
+    return [f"{text} {chance.choice(EMOJI)}" for text in texts]
+
+
+def german_like(texts):
+    """Accents on one word in five, capitals on one in three, and curly quotes round the text."""
+
+    def respelled(word):
+        number = zlib.crc32(word.encode())
+        word = word if number % 5 else word.translate(ACCENTS)
+        return (word if number % 3 else word.capitalize()).replace("'", "’")
+
+    return [f"„{' '.join(map(respelled, text.split()))}“" for text in texts]
+
+
+def thai_like(texts):
+    """Each Chinese character becomes a Thai syllable, with its vowel and tone marks."""
+
+    def syllable(character):
+        if not "一" <= character <= "鿿":
+            return character if character.isascii() else " "
+        number = zlib.crc32(character.encode())
+        return CONSONANTS[number % len(CONSONANTS)] + VOWELS[number // 100 % len(VOWELS)]
+
+    return ["".join(map(syllable, text)) for text in texts]
