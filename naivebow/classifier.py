@@ -277,7 +277,7 @@ class TextClassifier(Estimator):
         """
         from .explain.top_terms import top_terms
 
-        return top_terms(self.lesson_.counts, checks.whole_number(n, "n", 0))
+        return top_terms(self.lesson_, checks.whole_number(n, "n", 0))
 
     # Saving
 

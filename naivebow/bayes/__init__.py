@@ -1,7 +1,7 @@
 """Lesson 2: from a vector to a label.
 
 Read `counts`, `model`, the four variants (`multinomial`, `bernoulli`, `complement`,
-`mlia`), then `scoring`. `selection` goes further.
+`mlia`), then `scoring`. `selection` and `nbsvm` go further.
 
 >>> from naivebow.bayes import Counts, Multinomial, classify
 >>> counts = Counts([{"warm": 1, "tea": 2}, {"milk": 1}], ["a", "b"])
@@ -15,6 +15,7 @@ from .counts import Counts
 from .mlia import MLiA
 from .model import NaiveBayes, smooth
 from .multinomial import Multinomial
+from .nbsvm import NBSVM
 from .scoring import classify, exact_scores, log_scores, posteriors
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "Counts",
     "MLiA",
     "Multinomial",
+    "NBSVM",
     "NaiveBayes",
     "classify",
     "exact_scores",

@@ -26,7 +26,7 @@ Power = tuple[Ratio, float]  # ratio, exponent
 class NaiveBayes(ABC):
     """The counts, read with smoothing `alpha`. A variant says how to `estimate` a factor."""
 
-    factor_name = "P({t}|{c})"  # For the heading of a table.
+    count_name, factor_name = "n", "P({t}|{c})"  # For the headings of a table.
 
     def __init__(
         self, counts: Counts, alpha: float = 1, priors: Mapping[Label, Ratio] | None = None

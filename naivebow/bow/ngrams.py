@@ -27,7 +27,10 @@ def char_ngrams(text: str, low: int, high: int) -> list[str]:
     >>> char_ngrams("a cat", 3, 3)
     ['a c', ' ca', 'cat']
     """
-    text = re.sub(r"\s\s+", " ", text)
+    return _runs(re.sub(r"\s\s+", " ", text), low, high)
+
+
+def _runs(text: str, low: int, high: int) -> list[str]:
     return [text[i : i + n] for n in _sizes(low, high, len(text)) for i in range(len(text) - n + 1)]
 
 
@@ -40,7 +43,7 @@ def char_ngrams_in_words(text: str, low: int, high: int) -> list[str]:
     [' a ', ' cat', 'cat ']
     """
     padded = [f" {word} " for word in text.split()]
-    return [term for word in padded for term in char_ngrams(word, low, high) or [word]]
+    return [term for word in padded for term in _runs(word, low, high) or [word]]
 
 
 def _sizes(low: int, high: int, length: int) -> range:

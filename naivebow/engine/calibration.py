@@ -11,6 +11,7 @@ documents. `evaluation/fit_calibration.py` fits the three other numbers.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Callable, NamedTuple
 
 from ..bayes.counts import Counts, Label
@@ -29,12 +30,12 @@ class Calibration(NamedTuple):
         """What the log scores are multiplied by."""
         return float(self.scale / known_terms**self.damping) if known_terms else 0.0
 
-    def on(self, counts: Counts) -> Callable[[int, list[float]], list[float]]:
+    def on(self, counts: Counts) -> Callable[[int, Sequence[float]], list[float]]:
         """The function from k and the log scores to the calibrated scores."""
         priors = log_priors(counts)
         intercepts = [p + self.offsets.get(label, 0) for p, label in zip(priors, counts.labels)]
 
-        def calibrated(known_terms: int, scores: list[float]) -> list[float]:
+        def calibrated(known_terms: int, scores: Sequence[float]) -> list[float]:
             slope = self.slope(known_terms)
             if not slope:  # With no evidence to correct, only the share is left.
                 return priors[:]
@@ -56,7 +57,7 @@ class Trial(NamedTuple):
 
 
 class Tuning(NamedTuple):
-    """What `tune` tried, best first. `trials[0]` was chosen."""
+    """What `tune` tried on all the texts. `trials[0]` was chosen, and the rest are best first."""
 
     metric: str
     held_out: int

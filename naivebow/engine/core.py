@@ -13,7 +13,7 @@ from .learner import Learner
 from .predictor import Predictor
 from .settings import Settings, differences
 from .shortcuts import Analyzer
-from .tally import Tally, tally
+from .tally import Progress, Tally, tally
 
 MOST_CHANGED = 100_000  # Terms. After a larger write, nothing derived is worth keeping.
 
@@ -89,13 +89,14 @@ class Core:
         for chunk in checks.chunks(texts):
             yield from predictor.all_scores(chunk, analyze)
 
-    def fit(self, texts: Iterable[str], labels: Iterable[Label]) -> None:
+    def fit(self, texts: Iterable[str], labels: Iterable[Label], progress: Progress = iter) -> None:
         """Forget everything, and learn these texts."""
         settings, analyze = self.checked()
         if settings.analysis.tokenizer_version != NEWEST:
             settings = Settings.checked(self.params)
             analyze = settings.analysis.build()
-        self.take(Learner(settings, tally(checks.examples(texts, labels), analyze, settings)))
+        chunks = checks.examples(texts, labels)
+        self.take(Learner(settings, tally(chunks, analyze, settings, progress)))
 
     def take(
         self, learner: Learner, calibration: Calibration | None = None, tuning: Tuning | None = None

@@ -20,12 +20,14 @@ ADVICE = "take out only what was learned"
 class Learner:
     """The counts of every term ever seen. Pruning is applied on reading, by `view.py`."""
 
+    biases: dict[Label, float] | None = None
+
     def __init__(self, settings: Settings, first: Tally) -> None:
         self.settings = settings  # Those that it counts with.
         self.weighting = settings.counted_as
         self.counts = Counts()
         self.frequencies: dict[str, float] | None = None
-        self.idf = first.idf
+        self.idf, self.biases = first.idf, first.biases
         self.add(first)
 
     @property
@@ -35,7 +37,9 @@ class Learner:
 
     def tally(self) -> Tally:
         """All that it has learned, not copied."""
-        return Tally(self.counts.terms, self.counts.documents, self.frequencies, self.idf)
+        return Tally(
+            self.counts.terms, self.counts.documents, self.frequencies, self.idf, self.biases
+        )
 
     def vector(self, terms: list[str]) -> Vector:
         """A document, as the lessons see it."""

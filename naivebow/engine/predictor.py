@@ -35,7 +35,7 @@ class Predictor:
         old = earlier.counts if earlier else None
         self.counts: Counts = view(learner, settings.pruning, old, changed)
         self.labels = self.counts.labels
-        self.lesson = settings.estimation.lesson(self.counts)
+        self.lesson = settings.estimation.lesson(self.counts, learner.biases)
         self.vector = learner.weighting.vector if learner.idf is None else learner.vector
         before = earlier.scorer if earlier and old is self.counts else None
         self.scorer: Scorer = shortcuts.scorer(

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..bayes import Bernoulli
+from ..bayes import NBSVM, Bernoulli
 from . import checks
 from .analysis import Analysis
 from .pruning import Pruning
 from .variants import Estimation
-from .weighting import BINARY, WEIGHTINGS, Tfidf, Weighting
+from .weighting import BINARY, COUNT, NORMALIZED, WEIGHTINGS, Tfidf, Weighting
 
 
 class Settings(NamedTuple):
@@ -33,6 +33,8 @@ class Settings(NamedTuple):
                 f"variant='bernoulli' asks only whether a word is present, so it cannot use "
                 f"weighting={weighting!r}; use weighting='binary' or another variant"
             )
+        if estimation.is_a(NBSVM) and not WEIGHTINGS[weighting].adds_up:
+            raise ValueError("variant='nbsvm' takes sets; use weighting='normalized' or 'binary'")
         analysis = Analysis.checked(params).with_normal_stop_words()
         return cls(analysis, weighting, Pruning.checked(params), Tfidf.checked(params), estimation)
 
@@ -49,23 +51,38 @@ class Settings(NamedTuple):
 
     @property
     def counted_as(self) -> Weighting:
-        """The weighting in effect: Bernoulli counts sets of words, whatever it is given."""
-        return BINARY if self.estimation.is_a(Bernoulli) else WEIGHTINGS[self.weighting]
+        """The weighting in effect: Bernoulli and NBSVM take sets of words in place of bags."""
+        weighting = WEIGHTINGS[self.weighting]
+        if weighting is not COUNT or self.estimation.variant == "multinomial":
+            return weighting
+        is_a = self.estimation.is_a
+        return BINARY if is_a(Bernoulli) else NORMALIZED if is_a(NBSVM) else COUNT
+
+    @property
+    def adds_up(self) -> bool:
+        """Whether what is learned is a plain sum over the documents."""
+        return WEIGHTINGS[self.weighting].adds_up and not self.estimation.is_a(NBSVM)
 
     def check_adds_up(self, action: str) -> None:
-        """Refuse an action that needs the counts to be a plain sum over the documents."""
-        if not WEIGHTINGS[self.weighting].adds_up:
+        """Refuse an action that needs such a sum."""
+        if self.adds_up:
+            return
+        if self.estimation.is_a(NBSVM):
             raise ValueError(
-                f"TF-IDF cannot {action} exactly: each document changes the idf, and so the "
-                "weights of all the others; fit on all the texts, or use weighting='normalized'"
+                f"NBSVM cannot {action}: each of its corrections depends on all the other "
+                "documents; fit on all the texts, or use another variant"
             )
+        raise ValueError(
+            f"TF-IDF cannot {action} exactly: each document changes the idf, and so the "
+            "weights of all the others; fit on all the texts, or use weighting='normalized'"
+        )
 
     @property
     def keeps_frequencies(self) -> bool:
         """Whether document frequencies need a table of their own. Binary counts are one."""
-        if not WEIGHTINGS[self.weighting].adds_up:
-            return True
-        return self.pruning.needs_frequencies and self.counted_as is not BINARY
+        return not self.adds_up or (
+            self.pruning.needs_frequencies and self.counted_as is not BINARY
+        )
 
     def counting(self) -> dict[str, Any]:
         """The settings that shape the stored counts. Changing one means learning again."""
@@ -74,8 +91,11 @@ class Settings(NamedTuple):
             "weighting (which is binary for the bernoulli variant)": self.counted_as.name,
             "whether min_df or max_df is used": self.keeps_frequencies,
         }
-        if not self.counted_as.adds_up:
+        shaping["whether the variant is nbsvm"] = self.estimation.is_a(NBSVM)
+        if not self.adds_up:
             shaping.update(self.pruning._asdict(), **self.tfidf._asdict())
+        if self.estimation.is_a(NBSVM):
+            shaping.update(variant=self.estimation.variant, alpha=self.estimation.alpha)
         return shaping
 
 

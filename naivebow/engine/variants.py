@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Callable, NamedTuple, Union
 
-from ..bayes import Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
+from ..bayes import NBSVM, Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
+from ..bayes.counts import Label
 from . import checks
 
 Variant = Union[str, Callable[..., NaiveBayes]]
@@ -17,6 +18,7 @@ VARIANTS: dict[str, type[NaiveBayes]] = {
     "bernoulli": Bernoulli,
     "complement": Complement,
     "mlia": MLiA,
+    "nbsvm": NBSVM,
 }
 
 
@@ -51,15 +53,17 @@ class Estimation(NamedTuple):
 
     def warn(self) -> None:
         """Warn of a prior that can have no effect."""
-        if self.class_prior is not None and self.is_a(Complement):
-            warnings.warn("the complement variant uses no prior; remove class_prior", stacklevel=2)
+        if self.class_prior is not None and (self.is_a(Complement) or self.is_a(NBSVM)):
+            warnings.warn("this variant uses no prior; remove class_prior", stacklevel=2)
 
-    def lesson(self, counts: Counts) -> NaiveBayes:
+    def lesson(self, counts: Counts, biases: Mapping[Label, float] | None = None) -> NaiveBayes:
         """The lesson's model of these counts."""
         build = VARIANTS[self.variant] if isinstance(self.variant, str) else self.variant
         alpha = 1 if self.alpha == 1 else self.alpha  # So that a factor reads (6, 14), as on paper.
         lesson = build(counts, alpha=alpha) if _takes_alpha(self.variant) else build(counts)
-        if self.class_prior is not None:
+        if isinstance(lesson, NBSVM):
+            lesson.biases = biases or {}
+        elif self.class_prior is not None:
             self.check_classes(len(counts.documents))
             lesson.priors = {label: (p, 1) for label, p in zip(counts.labels, self.class_prior)}
         elif not self.fit_prior:

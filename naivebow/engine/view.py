@@ -12,9 +12,9 @@ from .weighting import BINARY
 def view(learner: Learner, pruning: Pruning, earlier: Counts | None, changed: set[str]) -> Counts:
     """The counts to score with. If it can, it mends the `earlier` view, and adds to `changed`."""
     counts = learner.counts
-    if not counts.documents or not (counts.vocabulary or pruning.vocabulary):
+    if not counts.documents or not (counts.vocabulary or pruning.vocabulary and not learner.biases):
         raise no_terms(sum(counts.documents.values()), learner.settings.analysis.stop_words)
-    if pruning.keeps_all:
+    if pruning.keeps_all or learner.biases:  # NBSVM was pruned before it learned.
         return counts
     if learner.idf is not None:
         return counts.over(learner.idf)

@@ -6,7 +6,7 @@ import math
 import warnings
 from collections.abc import Iterable
 
-from ..bayes.counts import Label
+from ..bayes.counts import Counts, Label
 from ..bayes.scoring import log_posteriors, posteriors, winner
 from ..classifier import TextClassifier, checked_model, core_of, untrained
 from ..engine import checks
@@ -34,7 +34,8 @@ def _scored(
     if len(texts) < 2:
         raise ValueError("got 1 document; holding one out takes at least 2")
     data = Folds(settings, texts, labels, assign_folds(texts, labels, folds, seed))
-    return data, data.scored(settings.estimation)
+    [scored] = data.scored([settings.estimation], sorted(set(data.fold_of)))
+    return data, dict(sorted(scored.items()))
 
 
 def cross_validate(
@@ -102,7 +103,7 @@ def suspect_labels(
     """
     texts, labels = checks.example_lists(texts, labels)
     data, scored = _scored(model, texts, labels, folds, seed)
-    held, counts = data.held_out(scored), data.whole.counts
+    held, counts = data.held_out(scored), Counts([{}] * len(labels), labels)
     apply, classes = fit_calibration(list(held.values()), counts).on(counts), counts.labels
     suspects = []
     for i, (answer, known, scores) in held.items():

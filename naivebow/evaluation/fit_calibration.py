@@ -14,7 +14,7 @@ from ..engine.calibration import Calibration, log_priors
 from .minimize import Point, minimize
 
 DAMPINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
-TOLERANCE = 0.01  # In the log likelihood of all the documents together.
+TOLERANCE = 0.1  # In the log likelihood of all the documents together.
 
 
 class HeldOut(NamedTuple):
@@ -22,7 +22,7 @@ class HeldOut(NamedTuple):
 
     answer: int  # The position of its label among the sorted labels.
     known: int  # How many of its terms that model knew.
-    scores: list[float]
+    scores: Sequence[float]
 
 
 def fit_calibration(

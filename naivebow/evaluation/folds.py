@@ -7,7 +7,9 @@ the counts are a plain sum, a fold is simply subtracted.
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ..bayes.counts import Label
@@ -24,7 +26,7 @@ class Scored(NamedTuple):
 
     classes: list[Label]  # That model may lack a very rare one.
     known: int
-    scores: list[float]
+    scores: Sequence[float]
 
 
 class Folds:
@@ -34,24 +36,35 @@ class Folds:
         self, settings: Settings, texts: Sequence[str], labels: list[Label], fold_of: list[int]
     ) -> None:
         self.settings, self.labels, self.fold_of = settings, labels, fold_of
-        analyze = settings.analysis.build()
-        seen: dict[str, str] = {}  # So that all documents share one str for a term.
-        self.terms = [list(map(seen.setdefault, t, t)) for t in map(analyze, texts)]
-        self.whole = Learner(settings, self._tally(range(len(texts))))
+        self.classes = sorted(set(labels))
+        self.cells = 0  # How many counts the last fold's model had.
+        spelled = dict[str, str]().setdefault  # So that all documents share one str for a term.
+        self.terms = [tuple(map(spelled, t, t)) for t in map(settings.analysis.build(), texts)]
 
-    def scored(self, estimation: Estimation) -> dict[int, Scored]:
-        """Each document's scores, by its position."""
-        scored = {}
-        for held, learner in self._without_each_fold():
-            predictor = Predictor(learner, self.settings._replace(estimation=estimation))
-            for i, scores in zip(held, predictor.all_scores([self.terms[i] for i in held], list)):
-                scored[i] = Scored(predictor.labels, predictor.known(self.terms[i]), scores)
-        return dict(sorted(scored.items()))
+    @cached_property
+    def whole(self) -> Learner:
+        """What all the documents teach."""
+        return Learner(self.settings, self._tally(range(len(self.terms))))
 
-    def _without_each_fold(self) -> Iterator[tuple[list[int], Learner]]:
-        for fold in sorted(set(self.fold_of)):
+    def scored(
+        self, estimations: Sequence[Estimation], folds: Iterable[int]
+    ) -> list[dict[int, Scored]]:
+        """For each estimation, the scores of these folds' documents, by their positions."""
+        results: list[dict[int, Scored]] = [{} for _ in estimations]
+        for held, learner in self._without(folds):
+            self.cells = sum(map(len, learner.counts.terms.values()))
+            documents, known = [self.terms[i] for i in held], list[int]()
+            for estimation, scored in zip(estimations, results):
+                predictor = Predictor(learner, self.settings._replace(estimation=estimation))
+                known = known or list(map(predictor.known, documents))
+                for i, k, scores in zip(held, known, predictor.all_scores(documents, list)):
+                    scored[i] = Scored(predictor.labels, k, array("d", scores))
+        return results
+
+    def _without(self, folds: Iterable[int]) -> Iterator[tuple[list[int], Learner]]:
+        for fold in folds:
             held = [i for i, own in enumerate(self.fold_of) if own == fold]
-            if self.settings.counted_as.adds_up:
+            if self.settings.adds_up:
                 batch = self._tally(held)
                 self.whole.subtract(batch)
                 yield held, self.whole
@@ -66,16 +79,15 @@ class Folds:
 
     def held_out(self, scored: dict[int, Scored]) -> dict[int, HeldOut]:
         """The documents whose own label their fold's model had. A class it lacked comes last."""
-        classes, held = self.whole.counts.labels, {}
-        position = {label: i for i, label in enumerate(classes)}
-        for i, (own, known, scores) in scored.items():
-            if not all(map(math.isfinite, scores)):
+        position, held = {label: i for i, label in enumerate(self.classes)}, {}
+        for i, (own, known, scores) in sorted(scored.items()):
+            if not math.isfinite(sum(scores)):
                 raise ValueError(
                     "infinite scores cannot be calibrated; use alpha and priors above 0"
                 )
-            if self.labels[i] in own:
+            if len(own) < len(self.classes):
                 by_label, worst = dict(zip(own, scores)), min(scores)
-                held[i] = HeldOut(
-                    position[self.labels[i]], known, [by_label.get(c, worst) for c in classes]
-                )
+                scores = [by_label.get(label, worst) for label in self.classes]
+            if self.labels[i] in own:
+                held[i] = HeldOut(position[self.labels[i]], known, scores)
         return held

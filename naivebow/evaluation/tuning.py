@@ -1,49 +1,45 @@
 """Choose a model's settings on its training data.
 
-Each setting is judged on held-out folds, after calibration. All the settings tried
-can still learn, unlearn and merge exactly.
+Every kind of feature is tried on a sample, and those that are not clearly behind on all the
+texts, one at a time. Limits go by size and never by the clock, so that the result repeats.
 """
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterable
-from functools import cache, partial
-from typing import Any, NamedTuple
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
 
-from ..bayes.counts import Counts, Label
-from ..bayes.scoring import winner
-from ..classifier import TextClassifier, core_of, restored
+from ..bayes.counts import Label
+from ..classifier import TextClassifier
 from ..engine import checks
-from ..engine.calibration import Calibration, Trial, Tuning, log_priors
-from ..engine.learner import Learner
-from ..engine.variants import Estimation
-from .fit_calibration import DAMPINGS, HeldOut, fit_calibration
-from .folds import Folds
-from .metrics import measure
-from .splitting import assign_folds
+from ..engine.calibration import Trial, Tuning
+from .fit_calibration import DAMPINGS
+from .splitting import assign_folds, copies
+from .trials import MOST_SCORES, Data, Job, Result, calibrated
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 METRICS = ("accuracy", "macro_f1")
-
 PAIRS = {"ngram_range": (1, 2), "punctuation": True, "boundaries": True}
 FEATURES: list[dict[str, Any]] = [  # The earlier wins a tie.
     {"weighting": "normalized", **PAIRS},
     {"weighting": "normalized", "punctuation": True},
     {"weighting": "binary", **PAIRS},
     {"weighting": "count"},
-    {"weighting": "normalized", "analyzer": "char_wb", "ngram_range": (2, 5)},
+    {"weighting": "normalized", "analyzer": "char", "ngram_range": (1, 4)},
+    {"weighting": "binary", "analyzer": "char_wb", "ngram_range": (1, 4)},
 ]
 # For finding wrong labels where no model is given: the first features, at a middling alpha.
 SUSPECT_SETTINGS = {**FEATURES[0], "variant": "complement", "alpha": 0.3}
-ALPHAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
-HOPELESS = 0.02  # A start this far behind the best is not climbed from.
-# How far a macro F1 search may shift the classes from their shares toward equal priors.
-LEVELLINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
-# Limits on the work, set by size and never by the clock, so that the result is repeatable.
-FOLDS, FEWEST_HELD_OUT = 10, 100
-MOST_SCORES = 40_000  # Documents times classes, in a calibration that only ranks a setting.
-LARGE_CORPUS = 4_000_000  # Characters. Past this, only the first two feature sets are tried.
+FOLDS, FINALISTS = 5, 3
+SAMPLE_CHARACTERS, SAMPLE_DOCUMENTS = 120_000, (600, 2000)
+MOST_TERMS = 12_000_000  # In all the documents, over all the finalists.
+MOST_HELD_OUT = 4_000_000  # Terms to judge on, with 5 more for each score. A third choose alpha.
+MOST_CORRECTIONS = 250_000_000  # NBSVM's terms, times its classes and 10, over all its folds.
 
 
 def tune(
@@ -53,113 +49,115 @@ def tune(
     metric: str = "accuracy",
     seed: int = 0,
     progress: Callable[[Trial], object] | None = None,
+    nbsvm: bool = False,
+    executor: Executor | None = None,
 ) -> TextClassifier:
     """Return a fitted, calibrated model. Its `tuning_` lists what was tried.
 
-    `metric` is "accuracy" or "macro_f1". `progress` is called after each trial.
+    `metric` is "accuracy" or "macro_f1". `progress` is called with each trial. With `nbsvm`,
+    the winner may be a model that cannot learn more. An `executor` changes only the speed.
 
     >>> from naivebow.examples import POSTS
     >>> model = tune(POSTS.texts, POSTS.labels)
     >>> model.predict(["love my dalmation", "stupid garbage"])
     [0, 1]
     """
-    search = _Search(*checks.example_lists(texts, labels), metric, seed, progress)
-    size = sum(map(len, search.texts))
-    for features in FEATURES if size <= LARGE_CORPUS else FEATURES[:2]:
-        search.try_features(features)
-    return search.finish()
+    metric, seed = checks.choice(metric, "metric", METRICS), checks.whole_number(seed, "seed", 0)
+    texts, labels = checks.example_lists(texts, labels)
+    fold_of = assign_folds(texts, labels, FOLDS, seed)
+    data = Data(texts, labels, fold_of, sorted(set(fold_of)), metric)
+
+    def run(jobs: list[Job]) -> Iterator[tuple[Job, list[Result], list[Trial]]]:
+        for job, (results, trials) in zip(jobs, (executor.map if executor else map)(Job.run, jobs)):
+            if progress:
+                for trial in trials:
+                    progress(trial)
+            yield job, results, trials
+
+    families, sample = _families(data, checks.flag(nbsvm, "nbsvm")), _sample(data, seed)
+    for jobs in families:
+        if sample and len(jobs) > 1:
+            tried = run([job._replace(data=sample) for job in jobs])
+            jobs[:] = _finalists([(job, r) for job, results, _ in tried for r in results]) or jobs
+    finals = list(run(_on_shared_folds([job for jobs in families for job in jobs], data)))
+    results = [result for _, own, _ in finals for result in own]
+    trials = [trial for _, _, own in finals for trial in own]
+    if not results:  # No kind of feature found a term, and `fit` says why.
+        return TextClassifier().fit(texts, labels)
+    chosen = _chosen(results)
+    model = TextClassifier(**chosen.trial.params, fit_prior=False).fit(texts, labels)
+    model.calibration_, _, _ = calibrated(data, chosen.held, DAMPINGS, 5 * MOST_SCORES)
+    trials.sort(key=lambda trial: (trial != chosen.trial, -trial.score))
+    model.tuning_ = Tuning(metric, len(chosen.held), trials)
+    return model
 
 
-class _Best(NamedTuple):
-    trial: Trial
-    learner: Learner
-    held: list[HeldOut]
-
-
-class _Search:
-    def __init__(
-        self,
-        texts: list[str],
-        labels: list[Label],
-        metric: str,
-        seed: int,
-        progress: Callable[[Trial], object] | None,
-    ) -> None:
-        self.texts, self.labels, self.progress = texts, labels, progress
-        self.metric = checks.choice(metric, "metric", METRICS)
-        self.classes = sorted(set(labels))
-        self.trials: list[Trial] = []
-        self.best: _Best
-        self.fold_of = assign_folds(texts, labels, FOLDS, checks.whole_number(seed, "seed", 0))
-
-    def try_features(self, features: dict[str, Any]) -> None:
-        """Count once, then climb along the alphas for each variant."""
-        settings = core_of(TextClassifier(**features)).checked()[0]
-        data = Folds(settings, self.texts, self.labels, self.fold_of)
-        if self.trials and not data.whole.counts.vocabulary:  # Such as texts of only "?!".
-            return
-        damping = 0.0 if features["weighting"] == "normalized" else 0.5
-
-        @cache
-        def judge(variant: str, step: int) -> float:
-            if not 0 <= step < len(ALPHAS):
-                return -math.inf
-            # The calibration supplies the prior, in the right proportion to the evidence.
-            estimation = Estimation(variant, ALPHAS[step], fit_prior=False)
-            held = [*data.held_out(data.scored(estimation)).values()] if self.texts[1:] else []
-            _, score = self.calibrated(data.whole.counts, held, [damping], MOST_SCORES)
-            trial = Trial({"variant": variant, "alpha": ALPHAS[step], **features}, score)
-            if not self.trials or score > self.best.trial.score:
-                self.best = _Best(trial, data.whole, held)
-            self.trials.append(trial)
-            if self.progress:
-                self.progress(trial)
-            return score
-
-        for variant, alpha in _starts(features, len(self.classes)):
-            step = ALPHAS.index(alpha)
-            if judge(variant, step) < self.best.trial.score - HOPELESS:
-                continue
-            while (up := max([step, step - 1, step + 1], key=partial(judge, variant))) != step:
-                step = up
-
-    def calibrated(
-        self, counts: Counts, held: list[HeldOut], dampings: Iterable[float], most: int
-    ) -> tuple[Calibration, float]:
-        """Calibrate on up to `most` scores, and judge on them all."""
-        fitted = fit_calibration(
-            held[: max(most // len(self.classes), FEWEST_HELD_OUT)], counts, dampings
+def _families(data: Data, nbsvm: bool) -> list[list[Job]]:
+    """The jobs of the counting models, and NBSVM's, that are not too large. The least always runs."""
+    classes, some = len(set(data.labels)), data.texts[:: len(data.texts) // 200 + 1]
+    counting, corrected = [], []
+    for features in FEATURES:
+        analyze, is_normalized = (
+            TextClassifier(**features).analyze,
+            "normalized" in features.values(),
         )
-        if not held:
-            return fitted, 0.0
-        log_shares = log_priors(counts)
-        results = []
-        for levelling in LEVELLINGS if self.metric == "macro_f1" else [0.0]:
-            offsets = [fitted.offsets[c] - levelling * s for c, s in zip(self.classes, log_shares)]
-            calibration = fitted._replace(offsets=dict(zip(self.classes, offsets)))
-            apply = calibration.on(counts)
-            guesses = [winner(apply(d.known, d.scores)) for d in held]
-            report = measure([d.answer for d in held], guesses)
-            results.append((calibration, getattr(report, self.metric)))
-        return max(results, key=lambda result: result[1])
-
-    def finish(self) -> TextClassifier:
-        """Calibrate the winner with more care."""
-        (params, _), learner, held = self.best
-        estimation = Estimation(params["variant"], params["alpha"], fit_prior=False)
-        learner.settings = learner.settings._replace(estimation=estimation)
-        calibration, _ = self.calibrated(learner.counts, held, DAMPINGS, 3 * MOST_SCORES)
-        trials = sorted(self.trials, key=lambda trial: -trial.score)
-        return restored(
-            TextClassifier, learner, calibration, Tuning(self.metric, len(held), trials)
-        )
+        terms = sum(map(len, map(analyze, some))) * len(data.texts) / len(some)
+        starts = {"multinomial": 0.03 if is_normalized else 0.3}
+        if classes > 2:  # With two, the variants differ only by the prior.
+            starts["complement"] = 0.3 if is_normalized else 1.0
+        counting.append(Job(data, features, starts, terms))
+        if nbsvm and (is_normalized or "boundaries" in features):
+            corrected.append(Job(data, features, {"nbsvm": 0.25}, terms))
+    families = []
+    for jobs, most in (counting, MOST_TERMS), (corrected, MOST_CORRECTIONS / (classes + 10)):
+        least = min((job.terms for job in jobs if job.features.get("punctuation")), default=0)
+        families.append([job for job in jobs if job.terms <= max(min(most, MOST_TERMS), least)])
+    return families
 
 
-def _starts(features: dict[str, Any], classes: int) -> list[tuple[str, float]]:
-    """Where each climb begins. With two classes, the variants differ only by the prior."""
-    normalized = features["weighting"] == "normalized"
-    starts = [
-        ("multinomial", 0.03 if normalized else 0.3),
-        ("complement", 0.1 if normalized else 1.0),
+def _sample(data: Data, seed: int) -> Data | None:
+    """Some of the documents, unless that would be more than half of them."""
+    order = [position for group in copies(data.texts, seed) for position in group]
+    lengths = list(accumulate(len(data.texts[position]) for position in order))
+    fewest, most = SAMPLE_DOCUMENTS
+    size = max(min(bisect(lengths, SAMPLE_CHARACTERS), most), fewest, 20 * len(set(data.labels)))
+    if 2 * size > len(order):
+        return None
+    texts, labels = ([column[i] for i in order[:size]] for column in data[:2])
+    return Data(texts, labels, assign_folds(texts, labels, FOLDS, seed), range(FOLDS), data.metric)
+
+
+def _finalists(results: list[tuple[Job, Result]]) -> list[Job]:
+    """The best few jobs, each with its variants that were not clearly behind."""
+    results.sort(key=lambda pair: -pair[1].trial.score)
+    level = [(job, r) for job, r in results if r.is_level_with(results[0][1], errors=2)]
+    kept: list[Job] = []
+    for job, _ in level:
+        is_affordable = len(kept) < FINALISTS and sum(j.terms for j in (job, *kept)) <= MOST_TERMS
+        if (is_affordable or not kept) and all(job.features != other.features for other in kept):
+            variants = [r.trial.params["variant"] for other, r in level if other is job]
+            kept.append(job._replace(starts={v: job.starts[v] for v in variants}))
+    return sorted(kept, key=lambda job: FEATURES.index(job.features))
+
+
+def _on_shared_folds(jobs: list[Job], data: Data) -> list[Job]:
+    """Judge them all on the same folds: as many as the largest can afford."""
+    classes = len(set(data.labels))
+
+    def folds(job: Job) -> float:
+        if job.is_nbsvm:
+            return MOST_CORRECTIONS / (classes + 10) / (job.terms or 1)
+        return FOLDS * MOST_HELD_OUT / (job.terms + 5 * classes * len(data.texts))
+
+    data = data._replace(folds=data.folds[: int(min(map(folds, jobs))) or 1])
+    return [
+        job._replace(data=data, climbs_on=0 if job.is_nbsvm else int(folds(job) / 3) or 1)
+        for job in jobs
     ]
-    return starts if classes > 2 else starts[:1]
+
+
+def _chosen(results: list[Result]) -> Result:
+    """The best, unless one of less than half its size is level with it."""
+    best = max(results, key=lambda result: result.trial.score)
+    small = [r for r in results if 2 * r.size < best.size and r.is_level_with(best, errors=1)]
+    return min(small, key=lambda result: result.size, default=best)

@@ -16,6 +16,10 @@ MOST_DIGITS = 4300  # Python will not print a longer number.
 
 def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction]:
     """The lesson's exact scores, or a quick refusal."""
+    if predictor.learner.biases:
+        raise ValueError(
+            "NBSVM's factors are powers of e, so no exact scores; use predict_joint_log_proba"
+        )
     weighting = predictor.settings.counted_as
     if not weighting.is_whole:
         raise ValueError(

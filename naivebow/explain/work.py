@@ -9,9 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 
-from ..bayes import scoring
-from ..bayes.bernoulli import Bernoulli
-from ..bayes.complement import Complement
+from ..bayes import NBSVM, Bernoulli, Complement, scoring
 from ..bayes.counts import Label
 from ..bayes.model import Power, Ratio
 from ..bow.vectors import bag_of_words
@@ -71,10 +69,11 @@ class _Work:
         chalk, counts = self.chalk, self.counts
         chalk.step("counts")
         rows = [[chalk.phrase("documents"), *(number(counts.documents[c]) for c in self.labels)]]
-        if not isinstance(self.model, Bernoulli):
+        if not isinstance(self.model, (Bernoulli, NBSVM)):
             rows.append([chalk.phrase("total"), *(number(counts.totals[c]) for c in self.labels)])
         for term in self.shown_terms:
-            rows.append([f"n({term})", *(number(counts.of(term, c)) for c in self.labels)])
+            cells = [number(counts.of(term, c)) for c in self.labels]
+            rows.append([f"{self.model.count_name}({term})", *cells])
         chalk.table(Table([chalk.phrase("class"), *self.labels], rows))
         self._abridged("more terms", len(self.vector) - MOST_TERMS)
         self._abridged("more classes", len(self.scores) - MOST_CLASSES)
@@ -116,10 +115,13 @@ class _Work:
 
     def _write_factor(self, event: Math, label: Label, ratio: Ratio) -> None:
         left = formula("P(", event, " | ", name(label), ")")
-        if isinstance(self.model, Complement):
+        if isinstance(self.model, NBSVM):
+            left = formula(name("exp"), "(w(", event, ", ", name(label), "))")
+        elif isinstance(self.model, Complement):
             rivals = name(self.chalk.phrase("not", label))
             left = formula("1/P(", event, " | ", rivals, ")")
-        self.chalk.equation(left, fraction(*map(_apart, ratio)), _ratio(ratio))
+        working = [fraction(*map(_apart, ratio))] * any(isinstance(n, Smoothed) for n in ratio)
+        self.chalk.equation(left, *working, _ratio(ratio))
 
     def write_scores(self) -> None:
         self.chalk.step("scores")

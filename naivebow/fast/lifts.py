@@ -45,6 +45,7 @@ class Batch:
     __mul__ = __rmul__ = _each(mul)
     __sub__, __rsub__ = _each(sub), _each(lambda ours, theirs: theirs - ours)
     __truediv__, __rtruediv__ = _each(truediv), _each(lambda ours, theirs: theirs / ours)
+    __pow__, __rpow__ = _each(pow), _each(lambda ours, theirs: theirs**ours)
 
     def __eq__(self, other: object = None) -> bool:
         raise TypeError("a batch cannot be compared")

@@ -166,7 +166,7 @@ class Rows:
         """Each term's lift in the classes that have not seen it, asked of the first of them."""
         found: dict[str, int] = {}
         for label, column in self.lesson.counts.terms.items():
-            unseen = terms.difference(column)
+            unseen = set(filterfalse(column.__contains__, terms))
             counts = [*map(self.lesson.count, unseen, repeat(label))]
             found.update(zip(unseen, self.lifts[0].of(counts)))
             if not (terms := terms - unseen):

@@ -17,7 +17,7 @@ from itertools import repeat
 from operator import add, mul
 from typing import Any, Callable
 
-from ..bayes import Bernoulli, Complement, Counts, Multinomial, NaiveBayes
+from ..bayes import NBSVM, Bernoulli, Complement, Counts, Multinomial, NaiveBayes
 from ..bayes.scoring import log_product, log_ratio, log_scores, winner, with_ties
 from ..bow.vectors import Vector
 from .lifts import LARGEST, ONE, shared_growth
@@ -28,7 +28,7 @@ from .weighted import measurer
 Document = Any  # A list of terms or, where there is no `vectorize`, a vector.
 Scored = tuple[Document, list[float]]
 
-FAMILIES = Multinomial, Bernoulli, Complement
+FAMILIES = Multinomial, Bernoulli, Complement, NBSVM
 FIXED_HOOKS = "count", "factor", "start", "gain", "exponents", "product"
 SPARE = 48  # Bits for the fraction of an x, in a vector that is neither a bag nor a set.
 SMALL_TABLE = 50_000  # Counts. Packing so few holds no prediction up.
@@ -169,10 +169,13 @@ def _agrees(*hooks: object) -> bool:
     counts = Counts([{"a": 1}, {"the": 1, "猫": 1}, {"42": 1, "a": 1}], "xyz")
     vector: Vector = dict.fromkeys(SAMPLE, 1) if family is Bernoulli else {**SAMPLE, "a": 0.3}
     scorer = None
-    for more in {}, {"猫": 5000.5, "not good": 0.25}:
+    for more in {}, {"猫": 9.5 if family is NBSVM else 5000.5, "not good": 0.25}:
         counts.add(more, "x", 10_000 * len(more))
         try:
-            scorer = Scorer(family(counts, 0.7), None, None, scorer, more)
+            lesson = family(counts, 0.7)
+            if isinstance(lesson, NBSVM):
+                lesson.biases = {"x": 0.5, "y": -1, "z": 0}
+            scorer = Scorer(lesson, None, None, scorer, more)
             [(_, ours)], plain = (
                 scorer.scores([vector], [vector]),
                 log_scores(scorer.lesson, vector),

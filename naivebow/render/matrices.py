@@ -46,7 +46,10 @@ def class_table(
             MOST_TERMS, counts.vocabulary, lambda t: (-counts.overall.get(t, 0), t)
         )
         terms = sorted(commonest)
-    header = [say("term"), *(f"n({label})" if lesson else label for label in labels)]
+    header = [
+        say("term"),
+        *(f"{lesson.count_name}({label})" if lesson else label for label in labels),
+    ]
     rows = [[term, *(number(counts.of(term, c)) for c in labels)] for term in terms]
     rows.append([f"({say('total')})", *(number(counts.totals[c]) for c in labels)])
     rows.append([f"({say('documents')})", *(number(counts.documents[c]) for c in labels)])
@@ -58,10 +61,9 @@ def class_table(
             row += [undivided(lesson.factor(term, c)) if known else "-" for c in labels]
         for row in rows[-2:]:
             row += [""] * len(labels)
-        if any(starts := [lesson.start({}, c) for c in labels]) and all(starts):
-            rows.append(
-                [f"({say('prior')})", *[""] * len(labels), *(undivided(s[0][0]) for s in starts)]
-            )
+        if all(starts := [lesson.start({}, c) for c in labels]):
+            priors = [undivided(ratio) + f"^{number(x)}" * (x != 1) for (ratio, x), *_ in starts]
+            rows.append([f"({say('prior')})", *[""] * len(labels), *priors])
         note = say("sizes", V, number(lesson.alpha))
     if (len(terms), len(labels)) != (asked, len(counts.documents)):
         note += " " + say("some terms", len(terms), asked, len(labels), len(counts.documents))

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
+from ..bayes import NBSVM
 from ..bow.tokenization import TOKENIZER_VERSION
 from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning
@@ -24,6 +25,7 @@ FUNCTION = {
 }  # Stands for a function or a class of the user's, which is never saved.
 FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer", "variant")
 FORMAT_1_VARIANTS = ("multinomial", "bernoulli", "complement", "mlia")
+LARGEST_WEIGHT = 700  # NBSVM's. e ** 710 does not fit in a float.
 LARGEST_IDF = 1000  # ln(documents) + 1 is nowhere near this.
 
 
@@ -34,7 +36,7 @@ def encode(core: Core) -> str:
     tokenizer_version = settings.analysis.tokenizer_version
     # A model from format 1 stays in it while it can, so that older releases still read it.
     is_new = tokenizer_version > 1 or settings.estimation.variant not in FORMAT_1_VARIANTS
-    content = {
+    content: dict[str, object] = {
         "format": FORMAT,
         "version": VERSION if is_new else 1,
         "tokenizer_version": tokenizer_version,
@@ -49,6 +51,8 @@ def encode(core: Core) -> str:
         and {**calibration._asdict(), "offsets": sorted(calibration.offsets.items())},
         "tuning": tuning and {**tuning._asdict(), "trials": [t._asdict() for t in tuning.trials]},
     }
+    if learner.biases:
+        content["biases"] = [learner.biases[label] for label in counts.labels]
     body = _canonical(content)
     return f'{{"checksum":{zlib.crc32(body)},{body[1:].decode()}\n'
 
@@ -107,19 +111,25 @@ def _learner(content: dict[str, Any], settings: Settings) -> Learner:
     labels = checks.labels([entry["label"] for entry in content["classes"]])
     if labels != sorted(set(labels)):
         raise ValueError("its labels are repeated or out of order")
+    is_nbsvm = settings.estimation.is_a(NBSVM)
     terms, sizes, df, idf = {}, {}, content["document_frequency"], None
     for label, entry in zip(labels, content["classes"]):
         sizes[label] = checks.number(entry["documents"], f"the documents of {label!r}")
         if not sizes[label]:
             raise ValueError(f"the class {label!r} has no documents")
         high = sizes[label] if settings.counted_as is BINARY else checks.LARGEST_NUMBER
-        terms[label] = _table(entry["terms"], f"the counts of {label!r}", 0, high)
+        bounds = (-LARGEST_WEIGHT, LARGEST_WEIGHT) if is_nbsvm else (0, high)
+        terms[label] = _table(entry["terms"], f"the counts of {label!r}", *bounds)
+    biases = None
+    if is_nbsvm:
+        listed = dict(zip(labels, content["biases"]))
+        biases = _table({c: listed[c] for c in labels}, "biases", -LARGEST_WEIGHT, LARGEST_WEIGHT)
     if not settings.counted_as.adds_up:
         idf = _table(content["idf"], "idf", 1 / LARGEST_IDF, LARGEST_IDF)
     # An imported model has its idf, and not the frequencies that gave it.
     has_df = settings.keeps_frequencies and (df is not None or idf is None)
     df = _table(df, "document_frequency") if has_df else None
-    learner = Learner(settings, Tally(terms, sizes, df, idf))
+    learner = Learner(settings, Tally(terms, sizes, df, idf, biases))
     if idf is not None and idf.keys() != set(
         settings.pruning.vocabulary or learner.counts.vocabulary
     ):

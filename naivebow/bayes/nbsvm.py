@@ -1,0 +1,134 @@
+"""NBSVM: keep naive Bayes's ratios, and correct them on the training mistakes.
+
+Words that come together are counted as separate evidence. So each class is set against the
+rest, and goes through the documents. Where one is not on its right side by a margin of 1, its
+terms' weights are pushed that way, each in proportion to its naive Bayes ratio r.
+
+The model is Wang and Manning's (2012), and the pushes are the dual coordinate descent of Hsieh
+and others (2008). Three things are our own: a push goes by |r| and not by its square; a class
+weighs only the terms that it has seen; and a tenth of a positive r is added at the end.
+"""
+
+from __future__ import annotations
+
+import math
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
+
+from ..bow.vectors import Vector
+from ..bow.vocabulary import Vocabulary
+from .counts import Counts, Label
+from .model import NaiveBayes, Power, Ratio, smooth
+
+PASSES = 4
+SLACK = 0.5  # How much a document's earlier pushes excuse it from the margin.
+BIAS_SHARE = 0.1  # How much of a push goes to the bias.
+BAYES_SHARE = 0.1
+
+Example = tuple[Sequence[int], float]  # The columns of a document's terms, and the x of each.
+
+
+class NBSVM(NaiveBayes):
+    """Still one product: e ** bias, times (e ** weight) ** x for each term.
+
+    Its table, `counts`, holds each term's weight where the other variants hold n.
+
+    >>> lesson = NBSVM().fit([{"tea": 1}, {"milk": 1}], ["a", "b"])
+    >>> round(lesson.counts.of("tea", "a"), 2), lesson.counts.of("milk", "a")
+    (1.02, 0)
+    """
+
+    count_name, factor_name = "w", "e^w({t}|{c})"
+
+    def __init__(
+        self,
+        counts: Counts | None = None,
+        alpha: float = 0.25,
+        priors: Mapping[Label, Ratio] | None = None,
+    ) -> None:
+        super().__init__(counts or Counts(), alpha, priors)
+        self.biases: Mapping[Label, float] = {}
+
+    def estimate(self, n: float, label: Label) -> Ratio:
+        """The factor whose logarithm is the weight."""
+        return math.e**n, 1
+
+    def start(self, vector: Vector, label: Label) -> list[Power]:
+        """The bias stands in for the prior."""
+        return [((math.e, 1), self.biases[label])]
+
+    def fit(
+        self,
+        vectors: Sequence[Vector],
+        labels: Sequence[Label],
+        progress: Callable[[Iterable[Label]], Iterable[Label]] = iter,
+    ) -> NBSVM:
+        """Learn sets of words, scaled or not. The classes are taken through `progress`."""
+        if not self.alpha or len(vectors) != len(labels):
+            raise ValueError("NBSVM needs an alpha above 0, and one label for each vector")
+        vocabulary = Vocabulary(dict.fromkeys(chain.from_iterable(vectors)))
+        examples = [
+            (array("i", map(vocabulary.index.__getitem__, vector)), max(vector.values(), default=0))
+            for vector in vectors
+        ]
+        overall = Counter(chain.from_iterable(columns for columns, _ in examples))
+        T_all, V = sum(overall.values()), len(vocabulary)
+        counts, biases = Counts(), {}
+        for label in progress(sorted(set(labels))):
+            signs = [1 if own == label else -1 for own in labels]
+            n = Counter(chain.from_iterable(c for (c, _), y in zip(examples, signs) if y > 0))
+            T, r = sum(n.values()), [0.0] * V
+            for t in n:
+                r[t] = log_count_ratio(n[t], T, overall[t] - n[t], T_all - T, V, self.alpha)
+            w, biases[label] = corrected(examples, signs, r)
+            weights = {vocabulary.terms[t]: w[t] + BAYES_SHARE * max(r[t], 0) for t in n}
+            counts.add({term: x for term, x in weights.items() if x}, label, signs.count(1))
+        self.counts, self.biases = counts, biases
+        return self
+
+
+def log_count_ratio(
+    n: float, T: float, n_rest: float, T_rest: float, V: int, alpha: float
+) -> float:
+    """r = ln(P(t|c) / P(t|not c)), where n counts documents, and T is the sum of the n.
+
+    >>> round(log_count_ratio(1, 1, 0, 1, V=2, alpha=0.25), 4)  # ln(1.25 / 0.25)
+    1.6094
+    """
+    (a, b), (c, d) = smooth(n, T, alpha, V), smooth(n_rest, T_rest, alpha, V)
+    return math.log(a / b) - math.log(c / d)
+
+
+def corrected(
+    examples: Sequence[Example], signs: Sequence[int], r: Sequence[float], passes: int = PASSES
+) -> tuple[list[float], float]:
+    """One class's weights w and its bias b. A sign y is 1 inside the class, and -1 outside.
+
+    One document of one term, with r = 2.4, is short of its margin by 1. So it pushes by
+    d = 1 / (2.4 + 0.1 + 0.5) = 1/3, which gives w = 2.4 / 3 and b = 0.1 / 3:
+
+    >>> [w], b = corrected([([0], 1)], [1], [2.4], passes=1)
+    >>> round(w, 4), round(b, 4)
+    (0.8, 0.0333)
+    """
+    from random import Random  # Slow to import, and a program that only predicts never needs it.
+
+    w, b, sizes = [0.0] * len(r), 0.0, list(map(abs, r))
+    pushed = [0.0] * len(examples)  # Each document's pushes so far. It may take them back.
+    chance = Random(0)
+    for _ in range(passes):
+        for i in sorted(range(len(examples)), key=lambda _: chance.random()):
+            (terms, x), y = examples[i], signs[i]
+            shortfall = 1 - y * (b + x * sum(map(w.__getitem__, terms))) - SLACK * pushed[i]
+            if shortfall > 0 or pushed[i]:
+                moved = list(filter(sizes.__getitem__, terms))
+                stiffness = x * x * sum(map(sizes.__getitem__, moved)) + BIAS_SHARE + SLACK
+                d = max(shortfall / stiffness, -pushed[i])
+                pushed[i] += d
+                b += BIAS_SHARE * y * d
+                step = y * d * x
+                for t in moved:
+                    w[t] += step * sizes[t]
+    return w, b
