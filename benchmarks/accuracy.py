@@ -1,10 +1,12 @@
 """Accuracy and calibration on each corpus's test part, beside scikit-learn and a linear SVM."""
 
 import random
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 import common
-from common import installed, load, print_header, print_row, timed
+from common import in_a_new_process, installed, load, megabytes, print_header, print_row, timed
 
 from naivebow import (
     TextClassifier,
@@ -13,44 +15,54 @@ from naivebow import (
     measure,
     read_examples,
     suspect_labels,
-    tune,
 )
 from naivebow.evaluation.tuning import SUSPECT_SETTINGS
 
+OTHER_JOBS = ("banking77", "languages")  # Shown below the mean, and not part of it.
+TUNE = """
+import common, naivebow, pathlib
+train = common.load(pathlib.Path(sys.argv[1]), sys.argv[2], "train")
+result, model = common.timed(lambda: naivebow.tune(*train, nbsvm=sys.argv[3] == "True"))
+model.save(sys.argv[4])
+"""
+
 
 def peers(train, test):
-    """scikit-learn's defaults, the seconds that they take to fit, and the SVM."""
+    """scikit-learn's defaults, the SVM's accuracy, and the seconds of one fit of a plain SVM."""
     from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
     from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
     from sklearn.svm import LinearSVC
 
-    default = make_pipeline(CountVectorizer(), MultinomialNB())
-    seconds = min(timed(lambda: default.fit(*train))[0] for _ in range(3))
+    default = make_pipeline(CountVectorizer(), MultinomialNB()).fit(*train)
     report = measure(test[1], default.predict(test[0]), default.predict_proba(test[0]).max(axis=1))
     terms = TextClassifier(ngram_range=(1, 2), punctuation=True).analyze
     svm = make_pipeline(
         TfidfVectorizer(analyzer=terms, sublinear_tf=True), LinearSVC(random_state=0)
     )
-    return report, seconds, svm.fit(*train).score(*test)
+    plain = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LinearSVC(random_state=0))
+    return report, svm.fit(*train).score(*test), timed(lambda: plain.fit(*train))[0]
 
 
 def one_corpus(folder, name, with_peers):
-    """Each column's value, and a note on the tuning."""
+    """Its row of accuracies and errors, and its rows of what tuning cost."""
     train, test = load(folder, name, "train"), load(folder, name, "test")
-    default = evaluate(TextClassifier().fit(*train), *test)
-    seconds, model = timed(lambda: tune(*train))
-    tuned = evaluate(model, *test)
-    row = {"default": default.accuracy, "tuned": tuned.accuracy}
-    errors = {"error, default": default.calibration_error, "error, tuned": tuned.calibration_error}
-    cost = f"{seconds:.0f} s"
+    reports, costs = {}, []
     if with_peers:
-        theirs, their_seconds, svm = peers(train, test)
-        row = {"scikit-learn": theirs.accuracy, **row, "SVM": svm}
-        errors = {"error, scikit-learn": theirs.calibration_error, **errors}
-        cost += f", {seconds / their_seconds:.0f} scikit-learn fits"
-    chosen = " ".join(f"{k}={v}" for k, v in model.tuning_.trials[0].params.items())
-    return {**row, **errors}, f"{name}: tuned in {cost}; {chosen}"
+        reports["scikit-learn"], svm, svm_seconds = peers(train, test)
+    reports["default"] = evaluate(TextClassifier().fit(*train), *test)
+    for column, nbsvm in ("tuned", False), ("with NBSVM", True):
+        with TemporaryDirectory() as scratch:
+            path = Path(scratch, "model.json")
+            seconds, peak = in_a_new_process(TUNE, folder, name, nbsvm, path)
+            model, size = TextClassifier.load(path), path.stat().st_size
+        reports[column] = evaluate(model, *test)
+        fits = f"{seconds / svm_seconds:.0f}" if with_peers else ""
+        figures = f"{seconds:.0f}", fits, megabytes(peak), f"{size / 1e6:.1f}"
+        costs.append([f"{name}, {column}", model.variant, *figures])
+    row = {column: report.accuracy for column, report in reports.items()}
+    errors = {f"error, {column}": reports[column].calibration_error for column in list(row)[-3:]}
+    return {**row, **({"SVM": svm} if with_peers else {}), **errors}, costs
 
 
 def cells(row):
@@ -79,22 +91,28 @@ def main():
     parser = common.arguments(__doc__)
     parser.add_argument("names", nargs="*", help="default: every corpus in the folder")
     given = parser.parse_args()
-    found = sorted(path.name.split(".")[0] for path in given.corpora.glob("*.train.jsonl.gz"))
-    names, rows, notes = given.names or found, [], []
+    found = {path.name.split(".")[0] for path in given.corpora.rglob("*.train.jsonl.gz")}
+    names = sorted(given.names or found, key=lambda name: (name in OTHER_JOBS, name))
     if not names:
         parser.error(f"no corpus in {given.corpora}")
     common.print_versions()
+    rows, costs = [], []
     for name in names:
-        row, note = one_corpus(given.corpora, name, installed("sklearn"))
-        if not rows:
+        row, its_costs = one_corpus(given.corpora, name, installed("sklearn"))
+        rows.append(row)
+        costs += its_costs
+        if len(rows) == 1:
             print_header("corpus", *row)
         print_row(name, *cells(row))
-        rows.append(row)
-        notes.append(note)
-    print_row(
-        "**mean**", *cells({column: fmean(row[column] for row in rows) for column in rows[0]})
-    )
-    print("", *notes, "", sep="\n")
+        if len(rows) == len(set(names).difference(OTHER_JOBS)):
+            print_row(
+                "**mean**", *cells({column: fmean(r[column] for r in rows) for column in row})
+            )
+    print()
+    print_header("tuning", "chose", "CPU s", "in SVM fits", "peak MB", "file MB")
+    for cost in costs:
+        print_row(*cost)
+    print()
     if "sms" in names:
         flipped_labels(given.corpora)
     if files := sorted(given.corpora.glob("as-published/rt-polarity.*")):

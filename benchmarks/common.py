@@ -1,8 +1,11 @@
-"""What both benchmarks need: the corpora, a clock, and a Markdown table."""
+"""What the benchmarks need: the corpora, a clock, and a Markdown table."""
 
 import argparse
 import gc
+import json
+import os
 import platform
+import subprocess
 import sys
 import time
 from importlib import metadata
@@ -40,6 +43,23 @@ def timed(work, clock=time.process_time):
     start = clock()
     result = work()
     return clock() - start, result
+
+
+# Linux's own figure. getrusage would count the memory of the process that started this one.
+PEAK_MB = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) * 1024 / 1e6"
+
+
+def in_a_new_process(program, *arguments):
+    """(the program's `result`, its peak resident MB or None)"""
+    peak = PEAK_MB if sys.platform == "linux" else "None"
+    lines = "import json, sys", program, f"print(json.dumps([result, {peak}]))"
+    command = [sys.executable, "-c", "\n".join(lines), *map(str, arguments)]
+    path = os.pathsep.join(map(str, [ROOT, ROOT / "benchmarks"]))
+    return json.loads(subprocess.check_output(command, env={**os.environ, "PYTHONPATH": path}))
+
+
+def megabytes(peak):
+    return "" if peak is None else f"{peak:.0f}"
 
 
 def print_versions():

@@ -57,8 +57,9 @@ if TYPE_CHECKING:
     from .parallel import fit_parallel
     from .readers.datasets import read_examples, read_texts
     from .readers.lines import DataError
+    from .readers.mail import read_mail
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "BernoulliNB",
@@ -83,6 +84,7 @@ __all__ = [
     "learning_curve",
     "measure",
     "read_examples",
+    "read_mail",
     "read_texts",
     "show_tfidf",
     "show_vectors",
@@ -107,6 +109,7 @@ _LATER = {
     ".explain.tfidf_work": "show_tfidf",
     ".readers.datasets": "read_examples read_texts",
     ".readers.lines": "DataError",
+    ".readers.mail": "read_mail",
     ".parallel": "fit_parallel",
 }
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from operator import eq
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from .bayes import NaiveBayes, scoring
 from .bayes.counts import Label
@@ -13,6 +14,7 @@ from .engine import checks
 from .engine.array import Array
 from .engine.calibration import Calibration, Tuning
 from .engine.core import Core
+from .engine.decisions import Classification, Costs
 from .engine.estimator import Estimator, parameter_names, sklearn_tags
 from .engine.learner import Learner
 from .engine.settings import DEFAULTS
@@ -26,13 +28,6 @@ if TYPE_CHECKING:
     from .explain.board import Board
     from .explain.evidence import Explanation
     from .render.table import Table
-
-
-class Classification(NamedTuple):
-    """One text's label, or None if the model abstained, and each label's probability."""
-
-    label: Label
-    probabilities: dict[Label, float]
 
 
 class TextClassifier(Estimator):
@@ -143,7 +138,8 @@ class TextClassifier(Estimator):
     @property
     def classes_(self) -> Array:
         """The labels, sorted. Probabilities come in this order, and the first wins a tie."""
-        return Array(self._core.fitted().counts.labels)
+        with self._core.lock:
+            return Array(self._core.fitted().counts.labels)
 
     @property
     def lesson_(self) -> NaiveBayes:
@@ -152,7 +148,8 @@ class TextClassifier(Estimator):
         >>> TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"]).lesson_.factor("tea", "a")
         (2, 6)
         """
-        return core_of(self).predictor().lesson
+        with core_of(self).read() as predictor:
+            return predictor.lesson
 
     @property
     def calibration_(self) -> Calibration | None:
@@ -162,7 +159,8 @@ class TextClassifier(Estimator):
     @calibration_.setter
     def calibration_(self, calibration: Calibration | None) -> None:
         core = core_of(self)
-        core.hold(core.learner, calibration, core.tuning)
+        with core.lock:
+            core.hold(core.learner, calibration, core.tuning)
 
     @property
     def tuning_(self) -> Tuning | None:
@@ -173,54 +171,59 @@ class TextClassifier(Estimator):
     def tuning_(self, tuning: Tuning | None) -> None:
         core_of(self).tuning = tuning
 
+    @property
+    def compacted_(self) -> str | None:
+        """If `compact` dropped counts, whether the answers are "exact" or "approximate"."""
+        return self._core.fitted().compacted
+
     def predict(self, texts: Iterable[str]) -> Array:
         """The best label for each text."""
-        core, labels = core_of(self), Array()
-        predictor, analyze = core.predictor(), core.checked()[1]
-        for chunk in checks.chunks(texts):
-            labels += predictor.best_labels(chunk, analyze)
+        labels = Array()
+        with core_of(self).read() as predictor:
+            for chunk in checks.chunks(texts):
+                labels += predictor.best_labels(chunk)
         return labels
 
     def predict_proba(self, texts: Iterable[str]) -> Array:
         """P(class | text): a row for each text, in the order of `classes_`."""
-        return Array(map(scoring.posteriors, core_of(self).scores(texts)))
+        return Array(map(scoring.posteriors, _scores(self, texts)))
 
     def predict_log_proba(self, texts: Iterable[str]) -> Array:
         """ln P(class | text), which stays finite where the probability rounds to 0."""
-        return Array(map(scoring.log_posteriors, core_of(self).scores(texts)))
+        return Array(map(scoring.log_posteriors, _scores(self, texts)))
 
     def predict_joint_log_proba(self, texts: Iterable[str]) -> Array:
         """ln(score) of each class, before the scores are scaled to sum to 1."""
-        return Array(core_of(self).scores(texts))
+        return Array(_scores(self, texts))
 
     def score(self, texts: Iterable[str], labels: Iterable[Label]) -> float:
         """The share of the texts that get their given label."""
         right = total = 0
-        for chunk, answers in checks.examples(texts, labels, core_of(self).current().any_label):
-            right += sum(guess == answer for guess, answer in zip(self.predict(chunk), answers))
+        for chunk, answers in checks.examples(texts, labels, self.classes_[0]):
+            right += sum(map(eq, self.predict(chunk), answers))
             total += len(chunk)
         if not total:
             raise ValueError("got 0 documents to score; pass at least one text and its label")
         return right / total
 
-    def classify(self, text: str, min_confidence: float = 0.0) -> Classification:
-        """Label one text, or abstain if no word is known or no label is likely enough.
+    def classify(
+        self, text: str, min_confidence: float = 0.0, *, costs: Costs | None = None
+    ) -> Classification:
+        """Label one text, or abstain if no word is known or the label is not likely enough.
+
+        `costs` says what it costs to get a text of each label wrong, if not 1.
 
         >>> model = TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"])
         >>> model.classify("tea").label, round(model.classify("tea").probabilities["a"], 4)
         ('a', 0.6667)
         >>> model.classify("zebra").label, model.classify("tea", min_confidence=0.9).label
         (None, None)
+        >>> model.classify("tea", costs={"b": 10}).label
+        'b'
         """
         min_confidence = checks.number(min_confidence, "min_confidence", high=1)
-        core = core_of(self)
-        predictor = core.predictor()
-        terms = core.checked()[1](checks.text(text))
-        scores = predictor.scores(terms)
-        best, probabilities = scoring.winner(scores), scoring.posteriors(scores)
-        sure = probabilities[best] >= min_confidence and predictor.known(terms)
-        label = predictor.labels[best] if sure else None
-        return Classification(label, dict(zip(predictor.labels, probabilities)))
+        with core_of(self).read() as predictor:
+            return predictor.classify(checks.text(text), min_confidence, costs)
 
     # Showing the work
 
@@ -240,7 +243,10 @@ class TextClassifier(Estimator):
         """
         from .explain.exact import exact_scores
 
-        return exact_scores(core_of(self).predictor(), self.analyze(text))
+        with core_of(self).read() as predictor:
+            if predictor.learner.compacted == "approximate":
+                predictor.learner.check_is_whole("score")
+            return exact_scores(predictor, self.analyze(text))
 
     def explain(self, text: str, lang: str = "en", against: Label = None) -> Explanation:
         """Each word's evidence for the winner, against the runner-up or a label of your choice.
@@ -251,13 +257,15 @@ class TextClassifier(Estimator):
         """
         from .explain.evidence import explain
 
-        return explain(core_of(self).predictor(), text, self.analyze(text), lang, against)
+        with core_of(self).read() as predictor:
+            return explain(predictor, text, self.analyze(text), lang, against)
 
     def show_work(self, text: str, lang: str = "en") -> Board:
         """The calculation by hand, in English ("en") or Chinese ("zh"). Print it."""
         from .explain.work import show_work
 
-        return show_work(core_of(self).predictor(), self.analyze(text), lang)
+        with core_of(self).read() as predictor:
+            return show_work(predictor, self.analyze(text), lang)
 
     def show_table(self, terms: Iterable[str] | None = None, lang: str = "en") -> Table:
         """The counts, the priors and each P(t|c), for these terms or for the commonest."""
@@ -265,8 +273,8 @@ class TextClassifier(Estimator):
 
         if terms is not None:
             terms = [checks.text(term, "a term") for term in checks.iterate(terms, "terms")]
-        lesson = self.lesson_
-        return class_table(lesson.counts, lesson, terms, lang)
+        with core_of(self).read() as predictor:
+            return class_table(predictor.counts, predictor.lesson, terms, lang)
 
     def top_terms(self, n: int = 10) -> dict[Label, list[tuple[str, float]]]:
         """The n most telling terms of each class, with their evidence against its rivals.
@@ -277,13 +285,29 @@ class TextClassifier(Estimator):
         """
         from .explain.top_terms import top_terms
 
-        return top_terms(self.lesson_, checks.whole_number(n, "n", 0))
+        with core_of(self).read() as predictor:
+            return top_terms(predictor.lesson, checks.whole_number(n, "n", 0))
 
     # Saving
 
+    def compact(self, max_bytes: int | None = None) -> TextClassifier:
+        """Return a new model with only what prediction uses, whose gzipped file is that small.
+
+        >>> model = TextClassifier(vocabulary=["tea", "milk"])
+        >>> small = model.fit(["secret tea", "milk"], ["a", "b"]).compact()
+        >>> "secret" in model.to_json(), "secret" in small.to_json(), small.predict(["tea"])
+        (True, False, ['a'])
+        """
+        from .store.compacting import compacted
+
+        budget = None if max_bytes is None else checks.whole_number(max_bytes, "max_bytes", 1)
+        with core_of(self).read() as predictor:
+            return restored(type(self), compacted(predictor, budget), predictor.calibration)
+
     def to_json(self) -> str:
         """The model as a string, for hosts with no disk."""
-        return model_format.encode(core_of(self))
+        with core_of(self).read() as predictor:
+            return model_format.encode(predictor.learner, predictor.calibration, self.tuning_)
 
     def save(self, path: Path) -> None:
         """Write the model as JSON, all or nothing; gzipped if the name ends in .gz."""
@@ -335,6 +359,12 @@ class TextClassifier(Estimator):
 
     def __sklearn_tags__(self) -> SimpleNamespace:
         return sklearn_tags(classifier=True, text=True)
+
+
+def _scores(model: TextClassifier, texts: Iterable[str]) -> Iterator[list[float]]:
+    with core_of(model).read() as predictor:
+        for chunk in checks.chunks(texts):
+            yield from predictor.all_scores(chunk, predictor.analyze)
 
 
 # The rest of the package works through these. They are not for export.

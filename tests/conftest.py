@@ -1,3 +1,4 @@
+import gzip
 import os
 import shutil
 import subprocess
@@ -71,3 +72,17 @@ def copied(python, tmp_path):
     unhook = "sys.meta_path[:] = [f for f in sys.meta_path if 'editable' not in repr(f)]"
     (tmp_path / "sitecustomize.py").write_text(f"import sys\n{unhook}")
     return Copy()
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write a data file, and give its path."""
+
+    def write(content, name="data.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True, parents=True)
+        content = content.encode() if isinstance(content, str) else content
+        path.write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+        return path
+
+    return write

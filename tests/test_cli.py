@@ -1,5 +1,6 @@
 """The commands, end to end, as subprocesses."""
 
+import csv
 import json
 import os
 import signal
@@ -127,6 +128,93 @@ def test_a_files_labels_meet_a_model_trained_on_numbers(run, tmp_path):
     assert TextClassifier.load(tmp_path / "n.json").classes_ == [0, 1]
 
 
+def test_labels_written_as_floats_are_named(run, tmp_path):
+    TextClassifier().fit(["tea", "milk"], ["0", "1"]).save(tmp_path / "n.json")
+    result = run("evaluate n.json - --json", stdin="label,text\n0.0,tea\n1.0,milk\n")
+    assert (
+        json.loads(result.stdout)["accuracy"] == 1 and "'0.0' is the model's '0'" in result.stderr
+    )
+
+
+@pytest.mark.parametrize("line", ["train -o n.json", "evaluate m.json", "learn m.json"])
+def test_each_command_says_what_it_read(run, line):
+    said = (
+        "read 20 records from data.csv as csv with ',' between cells; text: 'text', label: 'label'"
+    )
+    assert said in ok(run(line, "data.csv"))
+    [reading] = json.loads(ok(run(line, "data.csv", "--json")))["read"]
+    assert (reading["format"], reading["records"], reading["text"]) == ("csv", 20, ["text"])
+
+
+def written(path):
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def test_predict_writes_the_rows_back(run, save, tmp_path):
+    save('n,subject,label,body\n-1,tea,,"=1+1\n茶"\n,,,\n\n3,@x,old,milk\n', "new.csv")
+    ok(run("predict m.json new.csv --text subject --text body -o out.csv"))
+    header, *rows = written(tmp_path / "out.csv")
+    assert header == "n subject label body predicted_label predicted_probability".split()
+    assert [row[:-1] for row in rows] == [
+        ["-1", "tea", "", "'=1+1\n茶", "茶"],
+        *[["", "", "", "", "milk"]] * 2,
+        ["3", "'@x", "old", "milk", "milk"],
+    ]
+    assert float(rows[0][-1]) == pytest.approx(11 / 12, abs=1e-6)
+
+
+def test_mail_gets_its_file_name_and_can_be_corrected(run, save, tmp_path):
+    before = (tmp_path / "m.json").read_bytes()
+    save("Subject: green\n\nleaves\nand water", "inbox/7.eml")
+    ok(run("learn m.json inbox/7.eml --as 茶"))
+    ok(run("predict m.json inbox -o out.csv"))
+    assert [row[:2] for row in written(tmp_path / "out.csv")] == [
+        ["file", "label"],
+        [os.path.join("inbox", "7.eml"), "茶"],
+    ]
+    ok(run("unlearn m.json - --as 茶 --format mail", stdin=(tmp_path / "inbox/7.eml").read_text()))
+    assert (tmp_path / "m.json").read_bytes() == before
+
+
+def test_character_ngrams(run, tmp_path):
+    ok(run("train data.csv -o n.json --analyzer char_wb --ngrams 2-4"))
+    model = TextClassifier.load(tmp_path / "n.json")
+    assert (model.analyzer, model.ngram_range) == ("char_wb", (2, 4))
+
+
+def test_top_and_costs(run, tmp_path):
+    assert ok(run("predict m.json --top 3", stdin="tea\nmilk\n")) == "茶\tmilk\nmilk\t茶\n"
+    top = json.loads(ok(run("predict m.json --top 1 --json", stdin="tea")))["top"]
+    assert top == [["茶", pytest.approx(11 / 12)]]
+    ok(run("predict m.json data.csv --top 2 -o out.csv"))
+    assert written(tmp_path / "out.csv")[0][-1] == "predicted_probability_2"
+    result = run("predict m.json --cost milk=12", stdin="tea\n")
+    assert result.stdout == "milk\n" and "not calibrated" in result.stderr
+    report = json.loads(run("evaluate m.json data.csv --cost milk=1e6 --cost 茶=2 --json").stdout)
+    assert (report["accuracy"], report["cost"]) == (0.5, 20)
+
+
+def test_compact_reports_both_sizes_and_accuracies(run, tmp_path):
+    words = "".join(f"milk,word{n * n}\n" for n in range(2000))
+    ok(run("learn m.json -", stdin="label,text\n" + words))
+    shown = json.loads(ok(run("compact m.json -o n.gz --max-bytes 1KB data.csv --json")))
+    assert shown["after"]["gzipped"] == (tmp_path / "n.gz").stat().st_size <= 1000
+    assert shown["before"]["bytes"] == (tmp_path / "m.json").stat().st_size
+    small = json.loads(ok(run("evaluate n.gz data.csv --json")))
+    assert shown["after"]["accuracy"] == small["accuracy"] and "accuracy" in shown["before"]
+    assert "lost counts" in ok(run("inspect n.gz")) and "lost" in run("learn n.gz data.csv").stderr
+    assert "once it is gzipped" in run("compact m.json -o n.json --max-bytes 1KiB").stderr
+
+
+def test_tuning_on_two_processes_gives_the_same_model(run, tmp_path):
+    ok(run("train data.csv -o one.json --tune --nbsvm"))
+    ok(run("train data.csv -o two.json --tune --nbsvm --jobs 2"))
+    assert (tmp_path / "one.json").read_bytes() == (tmp_path / "two.json").read_bytes()
+    assert "variant=nbsvm" in ok(run("inspect one.json"))
+
+
 def test_learn_unlearn_and_merge_are_exact(run, tmp_path):
     before = (tmp_path / "m.json").read_bytes()
     ok(run("merge m.json m.json -o twice.json"))
@@ -189,6 +277,17 @@ def test_inspect_explain_and_suspects(run, tmp_path):
         ("unlearn m.json data.csv", "", "every document"),
         ("evaluate m.json data.csv --html m.json", "", "overwrite"),
         ("predict data.csv", "", "cannot load data.csv"),
+        ("predict m.json data.csv -o data.csv", "", "overwrite"),
+        ("predict m.json data.csv -o m.json", "", "overwrite"),
+        ("predict m.json data.csv -o out.xlsx", "", ".csv or .tsv"),
+        ("predict m.json - -o out.csv", 'id,text\n1,tea\n2,"open', "not closed"),
+        ("predict m.json --cost tea=2", "", "'milk', '茶'; got 'tea'"),
+        ("predict m.json --cost 2", "", "ham=100"),
+        ("train data.csv -o m.json --ngrams 4-1", "", "ngram_range"),
+        ("train data.csv -o m.json --nbsvm", "", "--tune"),
+        ("compact m.json -o m.json", "", "overwrite"),
+        ("compact m.json -o n.gz --max-bytes 9", "", "cannot fit in 9 bytes"),
+        ("compact m.json -o n.gz --max-bytes big", "", "300KB"),
         ("predict m.json --min-confidence 90", "", "from 0 to 1"),
     ],
 )
@@ -257,7 +356,53 @@ def test_ctrl_c(run):
 
 
 @posix
-def test_progress_is_shown_on_a_terminal(run):
+@pytest.mark.parametrize(
+    "flag, shown", [("--tune", b"tuning: trial 1"), ("--variant nbsvm", b"class 2 of 2")]
+)
+def test_progress_is_shown_on_a_terminal(run, flag, shown):
     screen, terminal = os.openpty()
-    assert run("train data.csv -o n.json --tune", stderr=terminal).returncode == 0
-    assert b"tuning: trial 1" in os.read(screen, 4096)
+    assert run(f"train data.csv -o n.json {flag}", stderr=terminal).returncode == 0
+    assert shown in os.read(screen, 4096)
+
+
+@posix
+def test_training_goes_on_when_no_one_listens(run, save, tmp_path):
+    save(DATA + "Milk,more milk\nMILK,yet more\n")
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert run("train data.csv -o n.json", stdout=writer, stderr=writer).returncode == 0
+    assert len(TextClassifier.load(tmp_path / "n.json").classes_) == 4
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_the_status_tells_whether_the_model_changed(run):
+    with open("/dev/full", "w") as full:
+        result = run("learn m.json data.csv", stdout=full)
+    assert result.returncode == 0 and "m.json was written" in result.stderr
+    assert json.loads(ok(run("inspect m.json --json")))["documents"] == 40
+
+
+@posix
+@pytest.mark.parametrize("stream, name", [(0, "input"), (1, "output")])
+def test_a_closed_stream_gets_one_line(run, stream, name):
+    result = run("predict m.json", preexec_fn=lambda: os.close(stream))
+    assert result.returncode == 1 and result.stderr.count("\n") == 1
+    assert f"standard {name} is closed" in result.stderr
+
+
+def test_a_read_only_model_is_left_alone(run, tmp_path):
+    before = (tmp_path / "m.json").read_bytes()
+    (tmp_path / "m.json").chmod(0o444)
+    result = run("learn m.json data.csv")
+    assert result.returncode == 1 and "read-only" in result.stderr
+    assert (tmp_path / "m.json").read_bytes() == before
+
+
+@posix
+def test_workers_end_with_their_parent(run):
+    process = run("train - -o n.json --jobs 2", start=subprocess.Popen)
+    process.stdin.write(DATA + "milk,cold milk\n茶,warm tea\n" * 40_000)  # More than a pipe holds.
+    process.stdin.flush()
+    process.terminate()
+    process.communicate(timeout=60)  # The workers share its output, which ends only when they do.
+    assert process.returncode == -signal.SIGTERM

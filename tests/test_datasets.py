@@ -1,14 +1,13 @@
 """Files as people really save them."""
 
 import csv
-import gzip
 import io
 import json
 import warnings
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from naivebow import DataError, read_examples, read_texts
@@ -27,18 +26,6 @@ def table(header, rows=ROWS, **dialect):
     buffer = io.StringIO()
     csv.writer(buffer, **dialect).writerows([header, *rows] if header else rows)
     return buffer.getvalue()
-
-
-@pytest.fixture
-def save(tmp_path):
-    def write(content, name="data.csv"):
-        path = tmp_path / name
-        path.parent.mkdir(exist_ok=True, parents=True)
-        content = content.encode() if isinstance(content, str) else content
-        path.write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
-        return path
-
-    return write
 
 
 CLEAN = table(["text", "label"])
@@ -107,25 +94,38 @@ def test_odd_labels_are_kept_and_named(save, label, note):
     assert any(note in str(w.message) and "line 13" in str(w.message) for w in caught)
 
 
-@given(
-    st.lists(st.text('ab "\n\r\t,;'), min_size=1, max_size=4),
-    st.sampled_from(",;\t"),
-    st.booleans(),
+ANY_TEXT = st.text("ab \"'\n\r\t,;|\\") | st.text(
+    st.characters(codec="utf-8", exclude_characters="\0")
 )
-def test_whatever_a_csv_writer_saves_is_read_back_or_reported(
-    tmp_path_factory, texts, separator, swap
+ANY_ROWS = st.lists(
+    st.tuples(ANY_TEXT, st.sampled_from(["yes", "no", "a, b"])), min_size=1, max_size=5
+)
+
+
+@pytest.mark.filterwarnings("ignore")
+@settings(max_examples=400)
+@given(ANY_ROWS, st.sampled_from(",;\t|"), st.booleans(), st.booleans())
+def test_whatever_csv_writes_with_a_header_is_read_back_exactly(
+    tmp_path_factory, rows, separator, swap, quote_all
 ):
-    rows = [(f"x{text}", "yes") for text in texts]
-    path = tmp_path_factory.mktemp("csv") / "data.csv"
+    path = tmp_path_factory.getbasetemp() / "written.csv"
     cells = [row[:: -1 if swap else 1] for row in [("text", "label"), *rows]]
-    path.write_bytes(table(None, cells, delimiter=separator).encode())
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        try:
-            found = list(read_examples(path))
-        except DataError:
-            found = None
-    assert found == rows or (separator == "\t" and "read as rows" in str(caught[0].message))
+    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    path.write_bytes(table(None, cells, delimiter=separator, quoting=quoting).encode())
+    assert list(read_examples(path)) == rows
+    assert list(read_texts(path)) == [text for text, _ in rows]
+
+
+@pytest.mark.filterwarnings("ignore")
+@given(ANY_ROWS, st.sampled_from([None, 2, "lines"]), st.booleans())
+def test_whatever_json_writes_is_read_back_exactly(tmp_path_factory, rows, indent, escape):
+    path = tmp_path_factory.getbasetemp() / "written.json"
+    records = [{"label": label, "text": text} for text, label in rows]
+    documents, indent = (records, None) if indent == "lines" else ([records], indent)
+    written = (json.dumps(document, indent=indent, ensure_ascii=escape) for document in documents)
+    path.write_bytes("\n".join(written).encode())
+    assert list(read_examples(path)) == rows
+    assert list(read_texts(path)) == [text for text, _ in rows]
 
 
 @pytest.mark.filterwarnings("ignore:.*read as rows")
@@ -182,7 +182,6 @@ def test_a_record_past_the_limit_is_refused(save, filler):
         ("a.jsonl", '{"text": "a", "label": 1}\n{"text": "b", "label": "1"}', "line 2: .*mixed"),
         ("a.jsonl", '{"text": "a", "label": ["x", "y"]}', "line 1: .*one label"),
         ("a.jsonl", '{"text": null, "label": 1}', "line 1: 'text' is null"),
-        ("a.json", '[\n{"text": "a", "label": 1}\n]', "no list round them"),
     ],
 )
 def test_an_error_names_the_place_and_the_cause(save, name, content, message):
@@ -237,7 +236,7 @@ def test_a_file_for_each_label(save, tmp_path, pattern):
         ("a.jsonl", '{"text": "one, two"}\n{"text": ""}\n{"text": "three"}\n'),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*as a title")
+@pytest.mark.filterwarnings("ignore:.*(as a title|no header)")
 def test_texts_to_predict_keep_their_empty_records(save, name, content):
     assert list(read_texts(save(content, name))) == ["one, two", "", "three"]
 

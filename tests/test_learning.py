@@ -1,6 +1,7 @@
 """Learning in any order and any pieces gives the same model, byte for byte."""
 
 import multiprocessing
+import random
 import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -130,6 +131,28 @@ def test_a_write_and_a_prediction_do_not_walk_the_vocabulary(model, pruning):
     expected, counts = list(cycle()), fitted.lesson_.counts
     counts.terms = {label: Watched(terms) for label, terms in counts.terms.items()}
     assert list(cycle()) == expected and fitted.lesson_.counts is counts
+
+
+@pytest.mark.parametrize("most", [None, 12])
+@pytest.mark.parametrize("bounds", [(0.1, 1.0), (1, 0.3), (0.15, 0.3), (8, 30)])
+@pytest.mark.parametrize("weighting", ["count", "binary"])
+def test_a_mended_vocabulary_follows_bounds_that_move(weighting, bounds, most):
+    chance, words = random.Random(0), [f"w{n}" for n in range(60)]
+    weights = [1 / (n + 3) for n in range(60)]
+    rows = [(" ".join(chance.choices(words, weights, k=8)), i % 2) for i in range(140)]
+    given = {"weighting": weighting, "min_df": bounds[0], "max_df": bounds[1], "max_features": most}
+    model, mended = TextClassifier(**given).fit(*unzip(rows[:100])), 0
+    for size in [*range(101, 140), *range(138, 100, -1)]:
+        before = model.lesson_.counts
+        if size > sum(before.documents.values()):
+            model.partial_fit(*unzip([rows[size - 1]]))
+        else:
+            model.unlearn(*unzip([rows[size]]))
+        ours, fresh = model.lesson_.counts, TextClassifier(**given).fit(*unzip(rows[:size]))
+        assert ours.vocabulary == fresh.lesson_.counts.vocabulary
+        assert model.predict_log_proba(words) == fresh.predict_log_proba(words)
+        mended += ours is before
+    assert mended > 10
 
 
 def test_label_types_never_mix():

@@ -33,15 +33,17 @@ def test_every_released_format_still_opens(file):
     assert model.to_json() == (FIXTURES / file).read_text("utf-8")
 
 
-def released():
-    """What release 1.0 pickled."""
-    return pickle.loads((FIXTURES / "release-1.0.pickle").read_bytes())
+def released(version="1.0"):
+    """What a release pickled."""
+    return pickle.loads((FIXTURES / f"release-{version}.pickle").read_bytes())
 
 
-@pytest.mark.parametrize("name", released()["pipelines"])
+@pytest.mark.parametrize(
+    "version, name", [(v, name) for v in ("1.0", "1.1") for name in released(v)["pipelines"]]
+)
 @pytest.mark.parametrize("again", [False, True])
-def test_every_released_pickle_still_opens(name, again):
-    case = released()["pipelines"][name]
+def test_every_released_pickle_still_opens(version, name, again):
+    case = released(version)["pipelines"][name]
     *front, model = pickle.loads(pickle.dumps(case["steps"])) if again else case["steps"]
     rows = case["queries"]
     for step in front:

@@ -84,7 +84,7 @@ class NBSVM(NaiveBayes):
                 r[t] = log_count_ratio(n[t], T, overall[t] - n[t], T_all - T, V, self.alpha)
             w, biases[label] = corrected(examples, signs, r)
             weights = {vocabulary.terms[t]: w[t] + BAYES_SHARE * max(r[t], 0) for t in n}
-            counts.add({term: x for term, x in weights.items() if x}, label, signs.count(1))
+            counts.add(weights, label, signs.count(1))
         self.counts, self.biases = counts, biases
         return self
 

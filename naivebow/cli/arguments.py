@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
 from .. import __version__
-from ..engine.analysis import LONGEST_NGRAM
+from ..engine.analysis import CHARACTER_ANALYZERS, LONGEST_NGRAM
 from ..engine.variants import VARIANTS
 from ..engine.weighting import WEIGHTINGS
 from ..readers.datasets import FORMATS
@@ -17,8 +18,8 @@ from .console import message
 
 MOST_JOBS = 256
 DATA_HELP = (
-    "CSV, TSV, JSON Lines or fastText files, perhaps gzipped; a folder with a folder for each "
-    "label; a file for each label; or - for standard input"
+    "CSV, TSV, JSON, JSON Lines, fastText or mail files, perhaps gzipped; a folder with a folder "
+    "for each label; a file for each label; or - for standard input"
 )
 EXAMPLES = """\
 naivebow demo
@@ -33,8 +34,21 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2)
 
 
-def parser() -> argparse.ArgumentParser:
-    """The parser. Its result's `run` is the command's function."""
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    """The command line. Its `run` is the command's function."""
+    main = _parser()
+    arguments, rest = main.parse_known_args(argv)
+    # Where DATA is optional, an older argparse gives up on it at the first flag.
+    if rest and hasattr(arguments, "data") and not any(re.match("-.", word) for word in rest):
+        arguments.data += rest
+    elif rest:
+        main.error(f"unrecognized arguments: {' '.join(rest)}")
+    if arguments.command == "predict":
+        arguments.data = arguments.data or ["-"]
+    return arguments
+
+
+def _parser() -> argparse.ArgumentParser:
     main = _Parser(prog="naivebow", **_help("Classify texts with naive Bayes.", EXAMPLES))
     main.add_argument("--version", action="version", version=f"naivebow {__version__}")
     commands = main.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -91,13 +105,15 @@ def parser() -> argparse.ArgumentParser:
     _add_data(p)
     p.add_argument("--mistakes", **_count(0, "list the N most confident mistakes"))
     p.add_argument("--html", metavar="FILE", help="also write the report as one page")
+    _add_costs(p)
 
     p = command(
         "predict",
         "using.predict",
         "write a label for each text",
         "model.json < texts.txt",
-        "model.json new.csv --text body --json --min-confidence 0.9",
+        "model.json new.csv --text subject --text body -o labelled.csv",
+        "model.json new.csv --json --top 3 --min-confidence 0.9",
     )
     _add_model(p)
     _add_data(p, labelled=False)
@@ -107,6 +123,9 @@ def parser() -> argparse.ArgumentParser:
         metavar="P",
         help="abstain, with an empty line, below this probability or if no word is known",
     )
+    p.add_argument("-o", "--output", metavar="FILE", help="write the rows back as CSV, labelled")
+    p.add_argument("--top", type=_ranged(int, 1, 2**63), metavar="N", help="the N likeliest labels")
+    _add_costs(p)
 
     p = command(
         "explain",
@@ -123,14 +142,30 @@ def parser() -> argparse.ArgumentParser:
     p.add_argument("--against", metavar="LABEL", help="weigh against this label, not the runner-up")
 
     for name, about in ("learn", "add texts to a model"), ("unlearn", "take learned texts out"):
-        p = command(name, "training.learn", about, "model.json corrections.csv")
+        p = command(
+            name, "training.learn", about, "model.json new.csv", "model.json 7.eml --as spam"
+        )
         _add_model(p)
         _add_data(p)
+        p.add_argument("--as", dest="as_label", metavar="LABEL", help="the label of all the texts")
 
     p = command("merge", "training.merge", "add models together", "a.json b.json -o both.json")
     p.add_argument("first", metavar="MODEL")
     p.add_argument("others", metavar="MODEL", nargs="+")
     _add_output(p)
+
+    p = command(
+        "compact",
+        "compacting.compact",
+        "write a small copy of a model, for predicting only",
+        "model.json -o small.json.gz --max-bytes 1MB",
+        "model.json test.csv -o small.json.gz --max-bytes 300KB",
+    )
+    _add_model(p)
+    _add_data(p, optional=True)
+    _add_output(p)
+    about = "the most that the gzipped file may take, such as 600000, 300KB or 1MB"
+    p.add_argument("--max-bytes", type=_bytes, metavar="SIZE", help=about)
 
     p = command(
         "inspect", "using.inspect", "show settings, classes and telling words", "model.json"
@@ -159,30 +194,42 @@ def _add_model(p: argparse.ArgumentParser) -> None:
     p.add_argument("model", metavar="MODEL", help="a saved model")
 
 
+def _add_costs(p: argparse.ArgumentParser) -> None:
+    about = "what it costs to get a text of this label wrong (default: 1); can be repeated"
+    p.add_argument("--cost", type=_cost, action="append", metavar="LABEL=N", help=about)
+
+
 def _add_output(p: argparse.ArgumentParser) -> None:
     about = "the file to write; gzipped if it ends in .gz"
     p.add_argument("-o", "--output", required=True, metavar="MODEL", help=about)
 
 
-def _add_data(p: argparse.ArgumentParser, labelled: bool = True) -> None:
+def _add_data(p: argparse.ArgumentParser, labelled: bool = True, optional: bool = False) -> None:
     add = p.add_argument_group("reading the data").add_argument
     column: dict[str, Any] = {"metavar": "COLUMN", "type": lambda s: int(s) if s.isdecimal() else s}
-    add("--text", **column, help="the texts' column: its name, or its number from 1")
+    about = "the texts' column, by name or by number from 1; repeat it to join columns"
+    add("--text", **column, action="append", help=about)
     if labelled:
-        p.add_argument("data", metavar="DATA", nargs="+", help=DATA_HELP)
+        about = "labelled texts on which to compare the two" if optional else DATA_HELP
+        p.add_argument("data", metavar="DATA", nargs="*" if optional else "+", help=about)
         add("--label", **column, help="the labels' column")
     else:
         about = "a text on each line, or a table (default: standard input)"
-        p.add_argument("data", metavar="DATA", nargs="*", default=["-"], help=about)
+        p.add_argument("data", metavar="DATA", nargs="*", help=about)
     add("--encoding", default="utf-8", metavar="NAME", help="such as gb18030 (default: utf-8)")
     add("--format", choices=FORMATS, help="if the name and the first line do not show it")
     add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
+    about = r'what stands between cells, such as " ", "@" or "\t"'
+    add("--separator", type=lambda s: s.replace(r"\t", "\t"), metavar="TEXT", help=about)
+    add("--quote", metavar="SIGN", help='what stands round a cell; "" if nothing is quoted')
+    add("--key", metavar="NAME", help="the key of a JSON file that holds the records")
 
 
 def _add_training(p: argparse.ArgumentParser) -> None:
     add = p.add_argument_group("training").add_argument
     add("--tune", action="store_true", help="choose the settings, and calibrate the probabilities")
     add("--metric", choices=("accuracy", "macro_f1"), help="what --tune aims for")
+    add("--nbsvm", action="store_true", help="let NBSVM compete in --tune; it cannot learn more")
     add("--holdout", type=_ranged(float, 0, 0.9), metavar="SHARE", help="test on this share")
     add("--seed", **_count(0, "the seed of --holdout and --tune (default: 0)"))
     add("--jobs", type=_ranged(int, 1, MOST_JOBS), default=1, metavar="N", help="processes to use")
@@ -190,14 +237,8 @@ def _add_training(p: argparse.ArgumentParser) -> None:
     add("--variant", choices=list(VARIANTS), help="default: multinomial")
     add("--weighting", choices=list(WEIGHTINGS), help="default: count")
     add("--alpha", type=float, help="the smoothing (default: 1)")
-    longest = _ranged(int, 1, LONGEST_NGRAM)
-    add(
-        "--ngrams",
-        dest="ngram_range",
-        type=lambda s: (1, longest(s)),
-        metavar="N",
-        help="2: pairs too",
-    )
+    add("--analyzer", choices=("word", *CHARACTER_ANALYZERS), help="default: word")
+    add("--ngrams", dest="ngram_range", type=_sizes, metavar="N", help="2: pairs too; or as 2-4")
     add("--punctuation", action="store_true", default=None, help="keep punctuation as tokens")
     add("--token-pattern", metavar="REGEX", help="in place of the default tokenizer")
     add("--stop-words", metavar="FILE", help='words to drop; or "english"')
@@ -216,6 +257,29 @@ def _help(description: str, examples: str) -> dict[str, Any]:
 
 def _count(default: int | None, about: str) -> dict[str, Any]:
     return {"type": _ranged(int, 0, 2**63), "default": default, "metavar": "N", "help": about}
+
+
+def _sizes(text: str) -> tuple[float, float]:
+    low, _, high = text.rpartition("-")
+    size = _ranged(int, 1, LONGEST_NGRAM)
+    return size(low if "-" in text else "1"), size(high)
+
+
+def _bytes(text: str) -> int:
+    match = re.fullmatch(
+        r"(\d{1,15}(?:[,_]\d{3}){0,4}(?:\.\d+)?) *(?:([kmg])(i?))?b?", text.lower()
+    )
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a size, such as 600000, 300KB or 1MB")
+    unit: int = (1024 if match[3] else 1000) ** " kmg".index(match[2] or " ")
+    return round(float(re.sub("[,_]", "", match[1])) * unit)
+
+
+def _cost(text: str) -> tuple[str, float]:
+    label, equals, cost = text.rpartition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a label and its cost, as in ham=100")
+    return label, _ranged(float, 0, 1e100)(cost)
 
 
 def _ranged(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:

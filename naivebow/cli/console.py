@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import TextIO, TypeVar
 
 from ..render.text import UNSAFE, printable
 
@@ -18,13 +20,35 @@ CLEAR_LINE = "\r\x1b[K"
 def message(text: str) -> None:
     """Tell the user something, on one line."""
     progress("")
-    print(f"naivebow: {printable(text)}", file=sys.stderr)
+    _tell(f"naivebow: {printable(text)}\n")
 
 
 def progress(text: str) -> None:
     """Rewrite the progress line, if someone is watching. "" clears it."""
-    if sys.stderr.isatty():
-        print(CLEAR_LINE + printable(text), end="", file=sys.stderr, flush=True)
+    if sys.stderr and sys.stderr.isatty():
+        _tell(CLEAR_LINE + printable(text))
+
+
+def _tell(text: str) -> None:
+    """The work must not stop just because no one is listening."""
+    try:
+        if sys.stderr:
+            print(text, end="", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+
+
+def abandon_output() -> None:
+    """Keep Python from trying the output again at exit, and complaining."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard(sys.stdout)
+
+
+def _discard(stream: TextIO) -> None:
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def counted(items: Iterable[T], verb: str) -> Iterator[T]:
@@ -38,7 +62,7 @@ def counted(items: Iterable[T], verb: str) -> Iterator[T]:
     progress("")
 
 
-def print_json(value: Any) -> None:
+def print_json(value: object) -> None:
     """Print one line of JSON that is safe on a terminal, and in the output's encoding."""
     is_utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
     text = json.dumps(value, ensure_ascii=not is_utf8, allow_nan=False)

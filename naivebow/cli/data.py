@@ -1,56 +1,95 @@
-"""The data and the output files that a command was given."""
+"""The data that a command was given, and the report on how it was read."""
 
 from __future__ import annotations
 
-import os
-import sys
-import warnings
+import unicodedata
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import tee
-from typing import Callable
 
 from ..bayes.counts import Label
 from ..classifier import TextClassifier
-from ..readers.columns import Wanted
-from ..readers.datasets import read_records
-from ..readers.lines import STANDARD_INPUT, DataError, Record
-from ..store.locking import fingerprint, locked
-from .console import counted, message
+from ..readers.datasets import Reading, read_records
+from ..readers.labels import loosely, with_checked_labels
+from ..readers.layout import Wanted, is_number
+from ..readers.lines import DataError, Record, warn
+from ..render.text import printable
+from .console import counted
+
+MOST_FILES_SHOWN = 20
 
 
-def examples(arguments: Namespace, model: TextClassifier | None = None) -> Iterator[Record]:
-    """Read labelled records, with labels of the type that the model has."""
-    wanted = Wanted(arguments.text, arguments.label, arguments.header)
-    records = read_records(arguments.data, wanted, arguments.encoding, arguments.format)
-    classes = list(model.classes_) if model else []
-    own, folded = {str(c): c for c in classes}, {str(c).casefold(): c for c in classes}
-    record = None
-    for record in counted(records, "read"):
-        name = str(record.label)
-        if classes and name not in own:
-            own[name] = _converted(record, classes[0])
-            if own[name] not in classes:
-                twin = folded.get(name.casefold())
-                hint = "" if twin is None else f", and differs from {twin!r} only in letter case"
-                warnings.warn(f"{record.place}: the label {name!r} is new{hint}", stacklevel=2)
-        yield record._replace(label=own[name]) if classes else record
-    if record is None:
-        raise DataError(f"found no documents in {', '.join(arguments.data)}")
+class Data:
+    """Read once. `log` then says what was found in each file."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        self.arguments = arguments
+        self.log: list[Reading] = []
+
+    def records(self, labelled: bool, blank_lines: bool = False) -> Iterator[Record]:
+        """The records, as the flags describe them."""
+        given = vars(self.arguments)
+        flags = [given.get(name) for name in Wanted._fields[1:-2]]
+        wanted = Wanted._make([given["text"] or (), *flags, labelled, blank_lines])
+        return read_records(given["data"], wanted, self.log)
+
+    def examples(self, model: TextClassifier | None = None) -> Iterator[Record]:
+        """Labelled records, with labels of the type that the model has."""
+        forced = getattr(self.arguments, "as_label", None)
+        records = self.records(labelled=forced is None)
+        if forced is not None:
+            records = with_checked_labels(
+                r._replace(label=forced) for r in records if r.text.strip()
+            )
+        own = {str(label): label for label in (model.classes_ if model else ())}
+        classes, record = list(own.values()), None
+        for record in counted(records, "read"):
+            if classes and str(record.label) not in own:
+                own[str(record.label)] = _converted(record, classes)
+            yield record._replace(label=own[str(record.label)]) if classes else record
+        if record is None:
+            raise DataError(f"found no documents in {', '.join(self.arguments.data)}")
+
+    def __str__(self) -> str:
+        lines = []
+        for reading in self.log[:MOST_FILES_SHOWN]:
+            line = "read {records:,} records from {file} as {format}".format(**reading)
+            if "separator" in reading:
+                line += f" with {reading['separator']!r} between cells"
+            if "text" in reading:
+                line += f"; text: {' + '.join(map(repr, reading['text']))}"
+                line += f", label: {reading['label']!r}" if reading["label"] is not None else ""
+            lines.append(printable(line))
+        if rest := self.log[MOST_FILES_SHOWN:]:
+            lines.append(f"and {sum(r['records'] for r in rest):,} from {len(rest):,} more files")
+        return "\n".join(lines)
 
 
-def _converted(record: Record, like: Label) -> Label:
-    """A CSV's "1" is the label 1 of a model trained on numbers."""
-    name = str(record.label)
+def _converted(record: Record, classes: list[Label]) -> Label:
+    """A CSV's "1" is the label 1 of a model trained on numbers, and so is its "1.0"."""
+    name, like = str(record.label), classes[0]
+    twin = next((label for label in classes if loosely(str(label)) == loosely(name)), None)
+    if twin is not None and (is_number(name) or isinstance(like, bool)):
+        if isinstance(like, (str, int)) and not isinstance(like, bool):
+            warn(record.place, f"the label {name!r} is the model's {twin!r}, written another way")
+        return twin
     with suppress(ValueError, KeyError):
-        is_bool = isinstance(like, bool)
-        return {"true": True, "false": False}[name.lower()] if is_bool else type(like)(name)
+        label = (
+            {"true": True, "false": False}[name.lower()]
+            if isinstance(like, bool)
+            else type(like)(name)
+        )
+        slip = "letter case" if str(twin).lower() == name.lower() else "spelling"
+        hint = "" if twin is None else f", and differs from {twin!r} only in {slip}"
+        warn(record.place, f"the label {name!r} is new{hint}")
+        return label
     raise DataError(f"{record.place}: the label {name!r} is not like the model's, such as {like!r}")
 
 
 def label_named(name: str | None, model: TextClassifier) -> Label:
     """The model's label that a flag names, whatever its type."""
+    name = name and unicodedata.normalize("NFC", name)
     return next((label for label in model.classes_ if str(label) == name), name)
 
 
@@ -58,36 +97,3 @@ def columns(records: Iterable[Record]) -> tuple[Iterator[str], Iterator[Label]]:
     """Split a stream into texts and labels, to be read side by side."""
     left, right = tee(records)
     return (record.text for record in left), (record.label for record in right)
-
-
-def check_output(output: str, inputs: Iterable[str]) -> None:
-    """Refuse, before any work, an output that cannot be written or would destroy an input."""
-    target = os.path.realpath(output)
-    if os.path.isdir(target) or not os.path.isdir(os.path.dirname(target)):
-        raise ValueError(f"cannot write {output}; name a file in a folder that exists")
-    for path in inputs:
-        inside = os.path.isdir(path) and target.startswith(os.path.join(os.path.realpath(path), ""))
-        same = False
-        with suppress(OSError):
-            source = os.fstat(sys.stdin.fileno()) if path == STANDARD_INPUT else os.stat(path)
-            same = os.path.isfile(target) and os.path.samestat(source, os.stat(target))
-        if same or inside:
-            raise ValueError(
-                f"writing {output} would overwrite or join the input; name another file"
-            )
-
-
-@contextmanager
-def changing(path: str) -> Iterator[Callable[[TextClassifier], None]]:
-    """Hold a model file for the length of a command, and give the function that saves it."""
-    with locked(path, lambda: message(f"waiting for another command to finish with {path}")):
-        before = fingerprint(path)
-
-        def save(model: TextClassifier) -> None:
-            if fingerprint(path) != before:
-                raise ValueError(
-                    f"{path} was changed meanwhile, so it is left alone; run this again"
-                )
-            model.save(path)
-
-        yield save

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import warnings
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
 from functools import reduce
 from itertools import count, islice
 from typing import Any
 
 from ..bayes.counts import Label
-from ..classifier import TextClassifier
+from ..classifier import TextClassifier, core_of
 from ..engine import checks
 from ..engine.calibration import Trial
 from ..evaluation.metrics import Report, evaluate
@@ -21,9 +21,13 @@ from ..readers.datasets import read_texts
 from ..render.table import Table
 from ..render.text import printable, shorten
 from .console import message, print_json, progress
-from .data import changing, check_output, columns, examples
+from .data import Data, columns
+from .outputs import changing, check_output, reporting_on
+from .workers import workers
 
-SETTINGS = "variant weighting alpha ngram_range punctuation token_pattern min_df max_features"
+SETTINGS = (
+    "variant weighting alpha analyzer ngram_range punctuation token_pattern min_df max_features"
+)
 CHUNKS_IN_A_BATCH = 10
 MOST_LABELS_SHOWN = 50
 
@@ -40,56 +44,40 @@ def train(arguments: Namespace) -> None:
         params["stop_words"] = stop_words if stop_words == "english" else " ".join(listed).split()
     if arguments.tune and params:
         raise ValueError(f"--tune chooses the settings itself; leave out {', '.join(params)}")
-    if arguments.metric and not arguments.tune:
-        raise ValueError("--metric is what --tune aims for; add --tune")
-    learned: Examples = columns(examples(arguments))
-    held = None
+    if (arguments.metric or arguments.nbsvm) and not arguments.tune:
+        raise ValueError("--metric and --nbsvm are for --tune; add that, or use --variant nbsvm")
+    data, held = Data(arguments), None
+    learned: Examples = columns(data.examples())
     if arguments.holdout:
         learned, held = hold_out(*learned, arguments.holdout, arguments.seed)
-    model = (
-        _tuned(learned, arguments) if arguments.tune else _fitted(learned, params, arguments.jobs)
-    )
+    with workers(arguments.jobs) as pool:
+        model = _tuned(learned, arguments, pool) if arguments.tune else TextClassifier(**params)
+        if pool and not arguments.tune:
+            model = fit_parallel(model, _batches(learned), pool, in_flight=2 * arguments.jobs)
+        elif not arguments.tune:
+            core_of(model).fit(*learned, progress=_shown)
+    progress("")
     report = evaluate(model, *held) if held else None
     with changing(arguments.output) as save:
         save(model)
-    _report(model, arguments.output, arguments.json, report)
+    _report(model, arguments.output, arguments.json, data, report)
 
 
-def _tuned(learned: Examples, arguments: Namespace) -> TextClassifier:
-    if arguments.jobs > 1:
-        warnings.warn("--tune works in one process, so --jobs is not used", stacklevel=2)
+def _tuned(learned: Examples, arguments: Namespace, pool: Executor | None) -> TextClassifier:
     numbers = count(1)
 
     def show(trial: Trial) -> None:
         progress(f"tuning: trial {next(numbers)} scored {trial.score:.4f}")
 
-    metric = arguments.metric or "accuracy"
-    model = tune(*learned, metric=metric, seed=arguments.seed, progress=show)
-    progress("")
-    return model
+    options = {"metric": arguments.metric or "accuracy", "seed": arguments.seed}
+    return tune(*learned, **options, progress=show, nbsvm=arguments.nbsvm, executor=pool)
 
 
-def _fitted(learned: Examples, params: dict[str, Any], jobs: int) -> TextClassifier:
-    model = TextClassifier(**params)
-    if jobs == 1:
-        return model.fit(*learned)
-    import signal
-    from concurrent.futures import BrokenExecutor
-
-    try:
-        from concurrent.futures import ProcessPoolExecutor
-
-        # Ctrl-C reaches the workers too, and only this process should answer it.
-        quiet = (signal.SIGINT, signal.SIG_IGN)
-        pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=quiet)
-    except (ImportError, NotImplementedError, OSError):
-        message("processes are not available here, so training in one")
-        return model.fit(*learned)
-    try:
-        with pool:
-            return fit_parallel(model, _batches(learned), pool, in_flight=2 * jobs)
-    except BrokenExecutor:
-        raise ValueError("a worker was killed, perhaps for its memory; try fewer --jobs") from None
+def _shown(labels: Iterable[Label]) -> Iterator[Label]:
+    classes = list(labels)
+    for number, label in enumerate(classes, 1):
+        progress(f"correcting the weights of class {number} of {len(classes)}")
+        yield label
 
 
 def _batches(learned: Examples) -> Iterator[tuple[list[str], list[Label]]]:
@@ -101,14 +89,15 @@ def _batches(learned: Examples) -> Iterator[tuple[list[str], list[Label]]]:
 
 def learn(arguments: Namespace) -> None:
     """Add documents to a saved model or, as `unlearn`, take them out."""
+    check_output(arguments.model, [])
     with changing(arguments.model) as save:
-        model = TextClassifier.load(arguments.model)
+        model, data = TextClassifier.load(arguments.model), Data(arguments)
         change = model.unlearn if arguments.command == "unlearn" else model.partial_fit
-        change(*columns(examples(arguments, model)))
+        change(*columns(data.examples(model)))
         if not model.__sklearn_is_fitted__():
             raise ValueError("that would unlearn every document; delete the model file instead")
         save(model)
-    _report(model, arguments.model, arguments.json)
+    _report(model, arguments.model, arguments.json, data)
 
 
 def merge(arguments: Namespace) -> None:
@@ -118,7 +107,7 @@ def merge(arguments: Namespace) -> None:
         models = map(TextClassifier.load, [arguments.first, *arguments.others])
         model = reduce(TextClassifier.merge, models)
         save(model)
-    _report(model, arguments.output, arguments.json)
+    _report(model, arguments.output, arguments.json, Data(arguments))
 
 
 def summary(model: TextClassifier) -> dict[str, Any]:
@@ -129,32 +118,33 @@ def summary(model: TextClassifier) -> dict[str, Any]:
         "labels": {label: counts.documents[label] for label in counts.labels},
         "terms": len(counts.vocabulary),
         "calibrated": model.calibration_ is not None,
+        "compacted": model.compacted_,
         "tuning": tuning and {**tuning._asdict(), "trials": [t._asdict() for t in tuning.trials]},
     }
 
 
-def _report(model: TextClassifier, path: str, as_json: bool, held: Report | None = None) -> None:
+def _report(
+    model: TextClassifier, path: str, as_json: bool, data: Data, held: Report | None = None
+) -> None:
     learned = summary(model)
     documents, labels = learned["documents"], learned["labels"]
     if len(labels) == 1:
         message(f"warning: the only label is {model.classes_[0]!r}, so every text will get it")
-    elif (
-        len(labels) > max(documents / 2, 10)
-        or len(str(max(labels, key=lambda c: len(str(c))))) > 100
-    ):
+    elif len(labels) > max(documents / 2, 10) or max(map(len, map(str, labels))) > 100:
         message(f"warning: these {len(labels):,} labels look like texts; check --text and --label")
-    if as_json:
-        print_json({"model": path, **learned, "holdout": held and held.as_dict()})
-        return
     sizes = f"{documents:,} documents, {len(labels):,} labels, {learned['terms']:,} terms"
-    print(f"{printable(path)}: {sizes}")
     rows = [[f"  {shorten(label, 60)}", f"{n:,}"] for label, n in labels.items()]
-    print(Table([], rows[:MOST_LABELS_SHOWN] + [["  ...", ""]] * (len(rows) > MOST_LABELS_SHOWN)))
+    rows[MOST_LABELS_SHOWN:] = [["  ...", ""]] * (len(rows) > MOST_LABELS_SHOWN)
+    lines = [f"{printable(path)}: {sizes}", str(Table([], rows)), str(data)]
     if model.tuning_:
         metric, _, trials = model.tuning_
-        print(
-            printable(f"chosen from {len(trials)} settings, with {metric} {trials[0].score:.4f}:")
-        )
-        print(printable(f"  {model!r}"))
+        lines += map(printable, [f"chosen, with {metric} {trials[0].score:.4f}:", f"  {model!r}"])
     if held:
-        print(f"\nOn the held-out documents, which the model has not learned:\n\n{held}")
+        lines.append(f"\nOn the held-out documents, which the model has not learned:\n\n{held}")
+    with reporting_on(path):
+        if as_json:
+            print_json(
+                {"model": path, **learned, "read": data.log, "holdout": held and held.as_dict()}
+            )
+        else:
+            print(*filter(None, lines), sep="\n")

@@ -5,7 +5,7 @@ Each write checks first and applies after, so a refused write changes nothing.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from ..bayes.counts import Counts, Label
 from ..bow.vectors import Vector, accumulate
@@ -20,14 +20,16 @@ ADVICE = "take out only what was learned"
 class Learner:
     """The counts of every term ever seen. Pruning is applied on reading, by `view.py`."""
 
-    biases: dict[Label, float] | None = None
+    biases: dict[Label, float] | None = None  # A pickle from release 1.0 lacks these two.
+    compacted: str | None = None
 
     def __init__(self, settings: Settings, first: Tally) -> None:
         self.settings = settings  # Those that it counts with.
         self.weighting = settings.counted_as
         self.counts = Counts()
         self.frequencies: dict[str, float] | None = None
-        self.idf, self.biases = first.idf, first.biases
+        self.idf, self.biases, self.compacted = first.idf, first.biases, first.compacted
+        self.readers: list[None] = []  # An item for each. Unlike +=, append and pop are atomic.
         self.add(first)
 
     @property
@@ -37,9 +39,16 @@ class Learner:
 
     def tally(self) -> Tally:
         """All that it has learned, not copied."""
-        return Tally(
-            self.counts.terms, self.counts.documents, self.frequencies, self.idf, self.biases
-        )
+        tables = self.counts.terms, self.counts.documents, self.frequencies, self.idf
+        return Tally(*tables, self.biases, self.compacted)
+
+    def check_is_whole(self, action: str) -> None:
+        """Refuse an action that needs all the counts."""
+        if self.compacted:
+            raise ValueError(
+                f"this model lost counts when it was compacted, so it cannot {action} exactly; "
+                "do that with the original, and compact it again"
+            )
 
     def vector(self, terms: list[str]) -> Vector:
         """A document, as the lessons see it."""
@@ -69,6 +78,22 @@ class Learner:
             raise ValueError(f"cannot unlearn: {error}") from None
         for label, terms in batch.terms.items():
             self.counts.subtract(terms, label, batch.documents[label])
+
+    def undoing(self, batch: Tally) -> Callable[[], Learner]:
+        """Note what a write will change, and give the function that puts it back."""
+        terms, documents = dict(self.counts.terms), dict(self.counts.documents)
+        tables = [(terms[label], keys) for label, keys in batch.terms.items() if label in terms]
+        if self.frequencies and batch.frequencies:
+            tables.append((self.frequencies, batch.frequencies))
+        before = [(table, keys, [*map(table.get, keys)]) for table, keys in tables]
+
+        def undone() -> Learner:
+            for table, keys, values in before:
+                for key, value in zip(keys, values):
+                    table.pop(key, None) if value is None else table.update({key: value})
+            return Learner(self.settings, Tally(terms, documents, self.frequencies))
+
+        return undone
 
     def _check_sets(self, label: Label, removed: Vector, documents: float) -> None:
         """Counting sets of words, a term cannot occur more often than there are documents."""

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ..bayes.counts import Counts, Label
+from ..bayes.counts import Label
 from ..bayes.scoring import winner
 from . import shortcuts
 from .calibration import Calibration
+from .decisions import Classification, Costs, decide
 from .learner import Learner
 from .settings import Settings
 from .shortcuts import Scorer
 from .tally import Analyze
-from .view import view
+from .view import View
 
 
 class Predictor:
@@ -31,23 +33,32 @@ class Predictor:
         changed: set[str] | None = None,
     ) -> None:
         self.learner, self.settings, self.calibration = learner, settings, calibration
+        self.analyze: Analyze = earlier.analyze if earlier else settings.analysis.build()
         changed = changed or set()
-        old = earlier.counts if earlier else None
-        self.counts: Counts = view(learner, settings.pruning, old, changed)
+        if earlier and not earlier.view.mend(changed):
+            earlier = None
+        self.view: View = earlier.view if earlier else View(learner, settings.pruning)
+        self.counts = self.view.counts
         self.labels = self.counts.labels
         self.lesson = settings.estimation.lesson(self.counts, learner.biases)
         self.vector = learner.weighting.vector if learner.idf is None else learner.vector
-        before = earlier.scorer if earlier and old is self.counts else None
+        before = earlier.scorer if earlier else None
         self.scorer: Scorer = shortcuts.scorer(
             self.lesson, self.vector, learner.idf, before, changed
         )
         self.calibrated = calibration.on(self.counts) if calibration else None
 
-    def best_labels(self, texts: Sequence[str], analyze: Analyze) -> Iterator[Label]:
+    def __enter__(self) -> Predictor:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.learner.readers.pop()  # `Core.read` signed this reader in.
+
+    def best_labels(self, texts: Sequence[str]) -> Iterator[Label]:
         """Each text's class with the highest score."""
         if self.calibrated:
-            return map(self.labels.__getitem__, map(winner, self.all_scores(texts, analyze)))
-        return map(self.labels.__getitem__, self.scorer.best(map(analyze, texts), texts))
+            return map(self.labels.__getitem__, map(winner, self.all_scores(texts, self.analyze)))
+        return map(self.labels.__getitem__, self.scorer.best(map(self.analyze, texts), texts))
 
     def all_scores(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[list[float]]:
         """For each text, ln(score) of each class, calibrated if the model is."""
@@ -57,6 +68,13 @@ class Predictor:
     def scores(self, terms: list[str]) -> list[float]:
         """The same, for one document's terms."""
         return next(self.all_scores([terms], list))
+
+    def classify(self, text: str, at_least: float | None, costs: Costs | None) -> Classification:
+        """One text's answer. It abstains below a probability, if one is given."""
+        terms = self.analyze(text)
+        if at_least is not None and self.counts.vocabulary.isdisjoint(terms):
+            at_least = math.inf
+        return decide(self.labels, self.scores(terms), at_least or 0, costs)
 
     def known(self, terms: Iterable[str]) -> int:
         """How many different terms of the document are in the vocabulary."""

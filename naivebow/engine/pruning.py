@@ -42,12 +42,10 @@ class Pruning(NamedTuple):
         return self.vocabulary is None and self.max_features is None and not self.needs_frequencies
 
     @property
-    def can_be_mended(self) -> bool:
-        """Whether learning a text can bring in no terms but its own. A share moves for all."""
-        has_top = not (self.max_df == 1 and isinstance(self.max_df, float))
-        moves = 0 < self.min_df and isinstance(self.min_df, float)
-        moves |= has_top and (isinstance(self.max_df, float) or self.max_features is not None)
-        return self.vocabulary is not None or not moves
+    def has_a_share(self) -> bool:
+        """Whether a bound moves with the number of documents."""
+        low_moves = isinstance(self.min_df, float) and self.min_df > 0
+        return low_moves or (isinstance(self.max_df, float) and self.max_df < 1)
 
     def terms(self, df: Vector | None, totals: Vector, documents: float) -> Collection[str]:
         """The vocabulary. `df` may be None unless `needs_frequencies`."""

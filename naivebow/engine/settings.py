@@ -84,7 +84,7 @@ class Settings(NamedTuple):
             self.pruning.needs_frequencies and self.counted_as is not BINARY
         )
 
-    def counting(self) -> dict[str, Any]:
+    def counting(self, is_pruned: bool) -> dict[str, Any]:
         """The settings that shape the stored counts. Changing one means learning again."""
         shaping = {
             **self.analysis._asdict(),
@@ -92,7 +92,7 @@ class Settings(NamedTuple):
             "whether min_df or max_df is used": self.keeps_frequencies,
         }
         shaping["whether the variant is nbsvm"] = self.estimation.is_a(NBSVM)
-        if not self.adds_up:
+        if is_pruned or not self.adds_up:
             shaping.update(self.pruning._asdict(), **self.tfidf._asdict())
         if self.estimation.is_a(NBSVM):
             shaping.update(variant=self.estimation.variant, alpha=self.estimation.alpha)

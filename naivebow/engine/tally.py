@@ -25,6 +25,7 @@ class Tally(NamedTuple):
     frequencies: dict[str, float] | None = None  # Each term's df, where it is needed.
     idf: dict[str, float] | None = None
     biases: dict[Label, float] | None = None  # NBSVM's, whose `terms` are its weights.
+    compacted: str | None = None  # If counts were dropped: are answers "exact" or "approximate"?
 
 
 def tally(chunks: Chunks, analyze: Analyze, settings: Settings, progress: Progress = iter) -> Tally:

@@ -29,7 +29,7 @@ def learn(chunks: Chunks, analyze: Analyze, settings: Settings, progress: Progre
     if not settings.pruning.keeps_all:
         vectors = [{term: x for term, x in vector.items() if term in df} for vector in vectors]
     counts = lesson.fit(vectors, labels, progress).counts
-    df = {term: n for term, n in df.items() if term in counts.vocabulary}
+    df = {term: n for term, n in df.items() if n}
     return Tally(counts.terms, counts.documents, df, None, dict(lesson.biases))
 
 

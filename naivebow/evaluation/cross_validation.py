@@ -54,9 +54,9 @@ def cross_validate(
     data, scored = _scored(model, *checks.example_lists(texts, labels), folds, seed)
     report = CrossValidation()
     report.folds = data.fold_of
-    for label, (classes, _, scores) in zip(data.labels, scored.values()):
+    for label, (classes, known, scores) in zip(data.labels, scored.values()):
         predicted, probabilities = classes[winner(scores)], dict(zip(classes, posteriors(scores)))
-        tally_answer(report, label, predicted, probabilities[predicted])
+        tally_answer(report, label, predicted, probabilities[predicted], known > 0)
         report.predictions.append(predicted)
         report.probabilities.append(probabilities)
     return report

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import heapq
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..bayes.counts import Label
-from ..bayes.scoring import posteriors, winner
-from ..classifier import TextClassifier
+from ..bayes.scoring import posteriors
+from ..classifier import TextClassifier, checked_model, core_of
 from ..engine import checks
+from ..engine.decisions import Costs, cheapest, checked_costs
 from ..render.table import Shown
 from .tables import LARGEST_MATRIX, report_tables
 
 BINS = 10
+THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999)
 
 
 class ClassMetrics(NamedTuple):
@@ -34,6 +37,14 @@ class Bin(NamedTuple):
     accuracy: float
 
 
+class Coverage(NamedTuple):
+    """What `min_confidence` would do. With a threshold of 0, every text is answered."""
+
+    threshold: float
+    answered: float  # The share of the texts.
+    accuracy: float  # On those.
+
+
 class Mistake(NamedTuple):
     """A document whose label and prediction differ."""
 
@@ -47,9 +58,14 @@ class Mistake(NamedTuple):
 class Report(Shown):
     """Predictions, tallied against the right labels. Print it, or read its attributes."""
 
+    costs: Costs | None = None
+    # Documents, by the highest threshold that they reach and whether they were right.
+    _reached: Counter[tuple[float, bool]] = Counter()  # A pickle from release 1.0 has none.
+
     def __init__(self) -> None:
         self.confusion: Counter[tuple[Label, Label]] = Counter()  # (label, predicted): documents
         self.mistakes: list[Mistake] = []
+        self._reached = Counter()
         self._bins = [[0.0, 0.0, 0.0] for _ in range(BINS)]
 
     @property
@@ -104,14 +120,32 @@ class Report(Shown):
         gaps = [b.documents * abs(b.confidence - b.accuracy) for b in self.reliability]
         return sum(gaps) / self.documents if gaps else None
 
+    @property
+    def coverage(self) -> list[Coverage]:
+        """For each confidence threshold that any text reaches, the share answered, and how well."""
+        rows = []
+        for threshold in THRESHOLDS:
+            reached = [(n, right) for (top, right), n in self._reached.items() if top >= threshold]
+            if answered := sum(n for n, _ in reached):
+                accuracy = sum(n * right for n, right in reached) / answered
+                rows.append(Coverage(threshold, answered / self.documents, accuracy))
+        return rows
+
+    @property
+    def cost(self) -> float:
+        """What the mistakes cost in all: 1 each, unless `costs` were given."""
+        wrong = [(label, n) for (label, answer), n in self.confusion.items() if label != answer]
+        return sum((self.costs or {}).get(label, 1) * n for label, n in wrong)
+
     def as_dict(self) -> dict[str, Any]:
         """Everything, ready for `json.dumps`."""
         labels = self.labels
-        names = ("documents", "accuracy", "baseline", "macro_f1", "calibration_error")
+        names = ("documents", "accuracy", "baseline", "macro_f1", "calibration_error", "cost")
         return {
             **{name: getattr(self, name) for name in names},
             "classes": {label: metrics._asdict() for label, metrics in self.classes.items()},
             "confusion": {a: {b: self.confusion[a, b] for b in labels} for a in labels},
+            "coverage": [row._asdict() for row in self.coverage],
             "mistakes": [mistake._asdict() for mistake in self.mistakes],
         }
 
@@ -125,12 +159,16 @@ class Report(Shown):
         return report_tables(self).values()
 
 
-def tally_answer(report: Report, label: Label, predicted: Label, confidence: float | None) -> None:
-    """Add one document to a report."""
+def tally_answer(
+    report: Report, label: Label, predicted: Label, confidence: float | None, is_known: bool = True
+) -> None:
+    """Add one document to a report. One with no known word reaches no threshold but 0."""
     report.confusion[label, predicted] += 1
     if confidence is not None:
         sums = report._bins[min(int(confidence * BINS), BINS - 1)]
         sums[:] = sums[0] + 1, sums[1] + confidence, sums[2] + (label == predicted)
+        threshold = THRESHOLDS[bisect(THRESHOLDS, confidence * is_known) - 1]
+        report._reached[threshold, label == predicted] += 1
 
 
 def measure(
@@ -155,13 +193,18 @@ def measure(
             "at least one, and as many confidences if you give any"
         )
     report = Report()
-    for row in zip(right, given, sure):
-        tally_answer(report, *row)
+    for label, predicted, confidence in zip(right, given, sure):
+        tally_answer(report, label, predicted, confidence)
     return report
 
 
 def evaluate(
-    model: TextClassifier, texts: Iterable[str], labels: Iterable[Label], *, mistakes: int = 0
+    model: TextClassifier,
+    texts: Iterable[str],
+    labels: Iterable[Label],
+    *,
+    mistakes: int = 0,
+    costs: Costs | None = None,
 ) -> Report:
     """Judge a model on a stream of documents, keeping its most confident `mistakes`.
 
@@ -171,20 +214,25 @@ def evaluate(
     (0.5, 'cold tea milk')
     """
     mistakes = checks.whole_number(mistakes, "mistakes", 0)
-    report, classes, position = Report(), list(model.classes_), 0
+    report, position = Report(), 0
     worst: list[tuple[float, float, int, Mistake]] = []
-    for chunk, answers in checks.examples(texts, labels, classes[0]):
-        for text, label, scores in zip(chunk, answers, model.predict_joint_log_proba(chunk)):
-            best = winner(scores)
-            confidence = posteriors(scores)[best]
-            tally_answer(report, label, classes[best], confidence)
-            if mistakes and label != classes[best]:
-                # Confidence often rounds to 1, so the lead over the runner-up ranks them.
-                lead = scores[best] - max(scores[:best] + scores[best + 1 :], default=0)
-                mistake = Mistake(position, text, label, classes[best], confidence)
-                push = heapq.heappush if len(worst) < mistakes else heapq.heappushpop
-                push(worst, (confidence, lead, -position, mistake))
-            position += 1
+    with core_of(checked_model(model)).read() as predictor:
+        classes, with_no_word = predictor.labels, predictor.scores([])
+        listed = checked_costs(costs, classes)
+        report.costs = dict(zip(classes, listed)) if listed else None
+        for chunk, answers in checks.examples(texts, labels, classes[0]):
+            all_scores = predictor.all_scores(chunk, predictor.analyze)
+            for text, label, scores in zip(chunk, answers, all_scores):
+                best = cheapest(scores, listed)
+                confidence = posteriors(scores)[best]
+                tally_answer(report, label, classes[best], confidence, scores != with_no_word)
+                if mistakes and label != classes[best]:
+                    # Confidence often rounds to 1, so the lead over the runner-up ranks them.
+                    lead = scores[best] - max(scores[:best] + scores[best + 1 :], default=0)
+                    mistake = Mistake(position, text, label, classes[best], confidence)
+                    push = heapq.heappush if len(worst) < mistakes else heapq.heappushpop
+                    push(worst, (confidence, lead, -position, mistake))
+                position += 1
     if not position:
         raise ValueError("got 0 documents to evaluate; pass at least one text and its label")
     report.mistakes = [entry[-1] for entry in sorted(worst, reverse=True)]

@@ -7,7 +7,7 @@ from ..render.plot import Plot
 from ..render.table import Table
 from ..render.text import escaped
 from .metrics import Report
-from .tables import LARGEST_MATRIX, report_tables
+from .tables import COVERAGE, LARGEST_MATRIX, report_tables
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1f2328; max-width: 62em; margin: 2em auto;
@@ -18,16 +18,23 @@ th, td { padding: .2em .45em; border-bottom: 1px solid #eee }
 summary, .note { color: #59636e }
 article { border-left: 3px solid #d8dee4; padding-left: 1em; margin: 1.5em 0 }
 article p { margin: .3em 0 }
+.beside { display: flex; flex-wrap: wrap; gap: 1em 3em; align-items: center }
 svg { max-width: 100% }
 """
 RELIABILITY = """Each dot is the predictions in one tenth of the confidence scale, sized by their
 number. On the diagonal, the model is as right as it is sure. Below it, it is too sure."""
+ANSWERED = """Each dot is a row of the table. Pick the one that is right often enough, and give its
+threshold to --min-confidence."""
 MISTAKES = "Blue words speak for the prediction, and orange ones for the label it is set against."
 
 
 def render(report: Report, model: TextClassifier, title: str) -> str:
-    """The report's tables, the reliability plot, the top terms and the worst mistakes."""
+    """The report's tables, two plots, the top terms and the worst mistakes."""
     sections = {name: table.html() for name, table in report_tables(report).items()}
+    if report.coverage:
+        curve = Plot("answered", "accuracy", [row[1:] for row in report.coverage], x_is_share=True)
+        both = f'<div class="beside">{sections[COVERAGE]}{curve.html()}</div>'
+        sections[COVERAGE] = _note(ANSWERED) + both
     dots = [(b.confidence, b.accuracy) for b in report.reliability]
     sizes = [b.documents / report.documents for b in report.reliability]
     plot = Plot("confidence", "accuracy", dots, x_is_share=True, sizes=sizes)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .metrics import Report
 
 LARGEST_MATRIX = 30  # Classes. Past this, only the commonest confusions are listed.
+COVERAGE = "Answering only when sure"
 
 
 def report_tables(report: Report) -> dict[str, Table]:
@@ -23,15 +24,21 @@ def report_tables(report: Report) -> dict[str, Table]:
     ]
     if report.calibration_error is not None:
         summary.append(["calibration error", f"{report.calibration_error:.4f}", ""])
+    if report.costs:
+        given = ", ".join(f"{label}: {n:g}" for label, n in report.costs.items() if n != 1)
+        summary.append(["cost of the mistakes", f"{report.cost:,.10g}", f"({given or '1 each'})"])
     classes = [
         [label, *(f"{share:.4f}" for share in metrics[:3]), f"{metrics.support:,}"]
         for label, metrics in report.classes.items()
     ]
-    return {
+    tables = {
         "Summary": Table([], summary, "<><"),
         "Each class": Table(["label", "precision", "recall", "F1", "documents"], classes),
         "Confusions": _confusions(report),
     }
+    if rows := [[f"{p:g}", f"{n:.4f}", f"{right:.4f}"] for p, n, right in report.coverage]:
+        tables[COVERAGE] = Table(["min confidence", "answered", "accuracy"], rows)
+    return tables
 
 
 def _confusions(report: Report) -> Table:

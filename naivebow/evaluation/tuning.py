@@ -93,14 +93,12 @@ def tune(
 
 
 def _families(data: Data, nbsvm: bool) -> list[list[Job]]:
-    """The jobs of the counting models, and NBSVM's, that are not too large. The least always runs."""
+    """The counting models' jobs, and NBSVM's, that are not too large. The least always runs."""
     classes, some = len(set(data.labels)), data.texts[:: len(data.texts) // 200 + 1]
     counting, corrected = [], []
     for features in FEATURES:
-        analyze, is_normalized = (
-            TextClassifier(**features).analyze,
-            "normalized" in features.values(),
-        )
+        analyze = TextClassifier(**features).analyze
+        is_normalized = features["weighting"] == "normalized"
         terms = sum(map(len, map(analyze, some))) * len(data.texts) / len(some)
         starts = {"multinomial": 0.03 if is_normalized else 0.3}
         if classes > 2:  # With two, the variants differ only by the prior.

@@ -8,7 +8,7 @@ from ..engine import checks
 from ..engine.learner import Learner
 from ..engine.settings import DEFAULTS, Settings
 from ..engine.tally import tally
-from ..engine.view import view
+from ..engine.view import View
 from ..render.matrices import MOST_DOCUMENTS, document_table
 from ..render.table import Table
 
@@ -29,8 +29,6 @@ def show_vectors(
     analyze = checked.analysis.build()
     documents = [analyze(text) for chunk in checks.chunks(texts) for text in chunk]
     learner = Learner(checked, tally([(documents, [0] * len(documents))], list, checked))
-    columns = checked.pruning.vocabulary or sorted(
-        view(learner, checked.pruning, None, set()).vocabulary
-    )
+    columns = checked.pruning.vocabulary or sorted(View(learner, checked.pruning).counts.vocabulary)
     vectors = [learner.vector(terms) for terms in documents[:MOST_DOCUMENTS]]
     return document_table(vectors, columns, len(documents), lang)

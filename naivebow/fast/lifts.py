@@ -71,7 +71,16 @@ class Lifts:
 
     def __init__(self, lesson: NaiveBayes, label: Label, in_batches: bool) -> None:
         self.lesson, self.label, self.in_batches = lesson, label, in_batches
-        self.of_one = Memo[float, int](lambda n: next(iter(self._work_out([n])))).__getitem__
+        self.known = Memo[float, int](lambda n: next(iter(self._work_out([n]))))
+        self.of_one = self.known.__getitem__
+        self.size = lesson.counts.documents[label], lesson.counts.totals[label]
+
+    def inherit(self, earlier: Lifts) -> None:
+        """Keep what was known of a class that a write left alone, if a sample of it still holds."""
+        sample = {n: earlier.known[n] for n in islice(earlier.known, 0, None, 30)}
+        if (earlier.label, earlier.size) == (self.label, self.size):
+            if all(self.of_one(n) == lift for n, lift in sample.items()):
+                self.known.update(earlier.known)
 
     def of(self, counts: list[float]) -> Iterable[int]:
         """Each count's lift. One that is infinite or too large raises a ValueError."""
@@ -88,9 +97,8 @@ class Lifts:
             sides = list(zip(*map(gain, counts, repeat(self.label))))
         # Each side over its value at 0, so that one which ignores n is exactly 1.
         above, below = (map(truediv, s, repeat(z)) for s, z in zip(sides, gain(0, self.label)))
-        logs = [
-            *islice(map(math.log2, map(truediv, above, below)), len(counts))
-        ]  # Quicker than ln.
+        ratios = islice(map(truediv, above, below), len(counts))
+        logs = [*map(math.log2, ratios)]  # Quicker than ln.
         if not -LARGEST < min(logs) <= max(logs) < LARGEST:
             raise ValueError("a lift is too large for its lane")
         return map(math.floor, map(add, map(mul, logs, repeat(ONE * math.log(2))), repeat(0.5)))

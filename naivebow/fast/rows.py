@@ -77,9 +77,9 @@ class Rows:
 
     def holding(self, terms: Iterable[str]) -> dict[str, int]:
         """The rows, with those of all these terms that are known."""
-        rows, vocabulary = self.packed, self.lesson.counts.vocabulary
         if self.is_complete or self.failed:
-            return rows
+            return self.packed
+        rows, vocabulary = self.packed, self.lesson.counts.vocabulary
         try:
             if terms is vocabulary:
                 rows = self.packed = self._rows_of(vocabulary)

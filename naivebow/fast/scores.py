@@ -32,6 +32,8 @@ FAMILIES = Multinomial, Bernoulli, Complement, NBSVM
 FIXED_HOOKS = "count", "factor", "start", "gain", "exponents", "product"
 SPARE = 48  # Bits for the fraction of an x, in a vector that is neither a bag nor a set.
 SMALL_TABLE = 50_000  # Counts. Packing so few holds no prediction up.
+SMALL_ROWS = 1 << 24  # Bytes.
+UNPACKED = 200  # Documents that are scored with no rows, after a write that spoiled them all.
 NEAR_TIE = 1e-9
 
 
@@ -68,7 +70,12 @@ class Scorer:
             self.rows = Rows(lesson, growth, 0, idf)
         else:
             self.rows = Rows(lesson, growth, SPARE, None)
-        self.is_new, self.characters = True, 0
+        if earlier and not growth:
+            for ours, theirs in zip(self.rows.lifts, earlier.rows.lifts):
+                ours.inherit(theirs)
+        # The next write may come soon, and leave no use for the first documents' rows.
+        self.unpacked = UNPACKED if earlier and earlier.rows is not self.rows else 1
+        self.characters = 0
 
     def scores(self, documents: Iterable[Document], texts: Sequence[Sized]) -> Iterator[Scored]:
         """Each document, with `log_scores(lesson, vectorize(document))`."""
@@ -79,7 +86,7 @@ class Scorer:
         """The `winner` of each document's scores. A clear lead shows in the integers."""
         rows, flatten, found = self.rows, self.flatten, []
         for document in documents if rows.is_complete else self._ready(documents, texts):
-            terms, x = flatten(document) if flatten and not self.is_new else ((), 0)
+            terms, x = flatten(document) if flatten and self.unpacked < 1 else ((), 0)
             if x == 1 and len(terms) <= rows.piece and (start := self.start_row):
                 packed = rows.packed if rows.is_complete else rows.holding(terms)
                 total = sum(filter(None, map(packed.get, terms)), start)
@@ -110,26 +117,27 @@ class Scorer:
         """Pass documents on, having packed their rows many at a time.
 
         With every row packed, no text has to be searched for missing ones. That is done only
-        when it is less work than this call has brought, or is very little.
+        when the work and the memory are in proportion to what this call has brought, or are small.
         """
         rows, counts, is_one = self.rows, self.lesson.counts, len(texts) == 1
-        self.is_new &= is_one
-        if rows.is_complete or self.is_new:
+        self.unpacked *= is_one
+        if rows.is_complete or self.unpacked > 0:
             return documents
         characters = sum(map(len, texts))
         affordable = characters + min(self.characters, SMALL_TABLE)
         self.characters += characters
-        if len(counts.vocabulary) < min(affordable, rows.most):
+        room = max(SMALL_ROWS, 20 * characters) // rows.lanes.size
+        if len(counts.vocabulary) < min(affordable, room, rows.most):
             if sum(map(len, counts.terms.values())) < affordable:
                 rows.holding(counts.vocabulary)
         return documents if is_one or rows.is_complete else rows.in_batches(documents)
 
     def _scores(self, document: Document) -> list[float]:
-        rows, is_first, self.is_new = self.rows, self.is_new, False
+        rows, is_early = self.rows, self.unpacked > 0
+        self.unpacked -= is_early
         if self.flatten:
             terms, x = self.flatten(document)
-            # The next write may come first, and leave no use for the first document's rows.
-            if is_first and not rows.is_complete:
+            if is_early and not rows.is_complete:
                 known, lifts = rows.sums_without_packing(terms)
                 lanes: Iterable[float] = map(add, lifts, map(mul, self.unseen, repeat(known)))
             else:
@@ -176,10 +184,7 @@ def _agrees(*hooks: object) -> bool:
             if isinstance(lesson, NBSVM):
                 lesson.biases = {"x": 0.5, "y": -1, "z": 0}
             scorer = Scorer(lesson, None, None, scorer, more)
-            [(_, ours)], plain = (
-                scorer.scores([vector], [vector]),
-                log_scores(scorer.lesson, vector),
-            )
+            [(_, ours)], plain = scorer.scores([vector], [vector]), log_scores(lesson, vector)
         except Exception:  # An edited lesson may expect other counts than these.
             return False
         if not all(map(math.isclose, ours, plain)) or winner(ours) != ours.index(max(ours)):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,7 +11,7 @@ from contextlib import suppress
 from ..bayes.counts import Label
 from ..bow.tokenization import normalize
 from ..engine import checks
-from .lines import DataError, Record
+from .lines import DataError, Record, warn
 
 LONGEST_LABEL = 1000
 NO_VALUE = ("nan", "null", "n/a", "#n/a")  # What programs write in an empty cell.
@@ -23,25 +23,34 @@ def with_checked_labels(records: Iterable[Record]) -> Iterator[Record]:
     places: dict[Label, str] = {}
     spellings: dict[str, Label] = {}
     first = None
-    for text, label, place in records:
+    for record in records:
+        label, place = record.label, record.place
         if isinstance(label, str) and len(label) < 2 * LONGEST_LABEL:
             label = unicodedata.normalize("NFC", label.strip())
         first = label if first is None else first
         _check(label, first, place)
         if label not in places:
             places[label] = place
-            twin = spellings.setdefault(_loosely(label), label)
+            twin = spellings.setdefault(loosely(label), label)
             if twin != label:
                 slip = "letter case" if f"{twin}".lower() == f"{label}".lower() else "spelling"
-                _warn(place, f"the labels {twin!r} and {label!r} differ only in {slip}; kept apart")
-            if _loosely(label) in NO_VALUE:
-                _warn(place, f"the label {label!r} looks like a missing value")
+                warn(place, f"the labels {twin!r} and {label!r} differ only in {slip}; kept apart")
+            if loosely(label) in NO_VALUE:
+                warn(place, f"the label {label!r} looks like a missing value")
         sizes[label] += 1
-        yield Record(text, label, place)
+        yield record if label is record.label else record._replace(label=label)
     lone = [label for label, size in sizes.items() if size == 1]
-    if sum(sizes.values()) >= 4 * len(sizes) - 4 and len(lone) <= len(sizes) - 2:
+    if several := [label for label in sizes if _is_list_of(label, sizes)]:
+        advice = "give a text one row for each of its labels"
+        warn(places[several[0]], f"{several[0]!r} looks like several labels; {advice}")
+    elif sum(sizes.values()) >= 4 * len(sizes) - 4 and len(lone) <= len(sizes) - 2:
         for label in lone[:5]:
-            _warn(places[label], f"no other row has the label {label!r}; is it a slip or a total?")
+            warn(places[label], f"no other row has the label {label!r}; is it a slip or a total?")
+
+
+def _is_list_of(label: Label, labels: Counter[Label]) -> bool:
+    parts = re.split(r"\s*[,;|，]\s*", str(label).strip("[]"))
+    return len(parts) > 1 and all(part in labels or f"[{part}]" in labels for part in parts)
 
 
 def _check(label: Label, first: Label, place: str) -> None:
@@ -55,7 +64,7 @@ def _check(label: Label, first: Label, place: str) -> None:
         raise DataError(f"{place}: {error}".replace("labels[0]", "this label")) from None
 
 
-def _loosely(label: Label) -> str:
+def loosely(label: Label) -> str:
     """One spelling for "Ham" and "ham.", and for "1" and "1.0"."""
     if not isinstance(label, str):
         return str(label)
@@ -63,7 +72,3 @@ def _loosely(label: Label) -> str:
     with suppress(ValueError):
         spelling = str(float(spelling))
     return spelling
-
-
-def _warn(place: str, message: str) -> None:
-    warnings.warn(f"{place}: {message}", stacklevel=3)

@@ -6,12 +6,14 @@ import re
 
 TEXT = frozenset(
     """text texts review message sentence comment content body document tweet question sms email
-    post utterance description headline 文本 内容 评论 正文 句子 短信 消息 问题""".split()
+    post utterance description headline patterns
+    文本 内容 评论 正文 句子 短信 消息 问题""".split()
 )
 LABEL = frozenset(
     """label labels category class target sentiment tag topic intent polarity
     标签 类别 分类 情感 类型""".split()
 )
+SECOND_TEXT = frozenset("subject title summary 标题 主题".split())
 INDEX = frozenset(["", "id", "index", "idx", "no", "no.", "#", "unnamed: 0", "序号", "编号"])
 
 

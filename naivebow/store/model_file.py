@@ -31,20 +31,22 @@ def blamed_on(name: str) -> Iterator[None]:
 
 def write(path: Path, text: str) -> None:
     """Save the text, all or nothing."""
-    content = text.encode()
-    if _is_gzip(path):
-        import gzip  # Slow to import, like the others imported inside functions.
+    write_atomically(path, gzipped(text) if is_gzip(path) else text.encode())
 
-        packed = io.BytesIO()
-        with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=6, mtime=0) as stream:
-            stream.write(content)
-        content = packed.getvalue()
-    write_atomically(path, content)
+
+def gzipped(text: str) -> bytes:
+    """The content of a .gz file, with no name or date in it."""
+    import gzip  # Slow to import, like the others imported inside functions.
+
+    packed = io.BytesIO()
+    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=6, mtime=0) as stream:
+        stream.write(text.encode())
+    return packed.getvalue()
 
 
 def read(path: Path, max_bytes: int) -> str:
     """Read the text, stopping as soon as it unpacks to more than `max_bytes`."""
-    if not _is_gzip(path):
+    if not is_gzip(path):
         with open(path, "rb") as stream:
             return _read_limited(stream, max_bytes)
     import gzip
@@ -76,5 +78,6 @@ def check_size(size: int, max_bytes: int) -> None:
         raise ValueError(f"it is larger than {max_bytes:,} bytes; if you trust it, raise max_bytes")
 
 
-def _is_gzip(path: Path) -> bool:
+def is_gzip(path: Path) -> bool:
+    """Whether a model saved under this name is gzipped."""
     return os.fspath(path).lower().endswith(".gz")

@@ -11,7 +11,6 @@ from ..bayes import NBSVM
 from ..bow.tokenization import TOKENIZER_VERSION
 from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning
-from ..engine.core import Core
 from ..engine.learner import Learner
 from ..engine.settings import Settings
 from ..engine.tally import Tally
@@ -20,25 +19,23 @@ from ..engine.weighting import BINARY
 
 FORMAT = "naivebow"
 VERSION = 2
-FUNCTION = {
-    "function": True
-}  # Stands for a function or a class of the user's, which is never saved.
+FUNCTION = {"function": True}  # Stands for a function or a class, which is never saved.
 FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer", "variant")
 FORMAT_1_VARIANTS = ("multinomial", "bernoulli", "complement", "mlia")
+COMPACTED = (None, "exact", "approximate")
 LARGEST_WEIGHT = 700  # NBSVM's. e ** 710 does not fit in a float.
 LARGEST_IDF = 1000  # ln(documents) + 1 is nowhere near this.
 
 
-def encode(core: Core) -> str:
+def encode(learner: Learner, calibration: Calibration | None, tuning: Tuning | None) -> str:
     """Write the one text that stands for this model: keys sorted, no spaces."""
-    learner, calibration, tuning = core.predictor().learner, core.calibration, core.tuning
     settings, counts = learner.settings, learner.counts
     tokenizer_version = settings.analysis.tokenizer_version
     # A model from format 1 stays in it while it can, so that older releases still read it.
     is_new = tokenizer_version > 1 or settings.estimation.variant not in FORMAT_1_VARIANTS
-    content: dict[str, object] = {
+    content: dict[str, Any] = {
         "format": FORMAT,
-        "version": VERSION if is_new else 1,
+        "version": VERSION if is_new or learner.compacted else 1,
         "tokenizer_version": tokenizer_version,
         "settings": {k: FUNCTION if callable(v) else v for k, v in settings.params().items()},
         "classes": [
@@ -53,6 +50,11 @@ def encode(core: Core) -> str:
     }
     if learner.biases:
         content["biases"] = [learner.biases[label] for label in counts.labels]
+    if learner.compacted:
+        from .packing import pack  # Most programs never need it.
+
+        content["compacted"] = learner.compacted
+        pack(content)
     body = _canonical(content)
     return f'{{"checksum":{zlib.crc32(body)},{body[1:].decode()}\n'
 
@@ -108,6 +110,10 @@ def _settings(saved: dict[str, Any], functions: Mapping[str, object], version: i
 
 
 def _learner(content: dict[str, Any], settings: Settings) -> Learner:
+    if compacted := checks.choice(content.get("compacted"), "compacted", COMPACTED):
+        from .packing import unpack
+
+        unpack(content)
     labels = checks.labels([entry["label"] for entry in content["classes"]])
     if labels != sorted(set(labels)):
         raise ValueError("its labels are repeated or out of order")
@@ -122,17 +128,16 @@ def _learner(content: dict[str, Any], settings: Settings) -> Learner:
         terms[label] = _table(entry["terms"], f"the counts of {label!r}", *bounds)
     biases = None
     if is_nbsvm:
-        listed = dict(zip(labels, content["biases"]))
-        biases = _table({c: listed[c] for c in labels}, "biases", -LARGEST_WEIGHT, LARGEST_WEIGHT)
+        biases = {label: content["biases"][i] for i, label in enumerate(labels)}
+        _table(biases, "biases", -LARGEST_WEIGHT, LARGEST_WEIGHT)
     if not settings.counted_as.adds_up:
         idf = _table(content["idf"], "idf", 1 / LARGEST_IDF, LARGEST_IDF)
     # An imported model has its idf, and not the frequencies that gave it.
-    has_df = settings.keeps_frequencies and (df is not None or idf is None)
+    has_df = settings.keeps_frequencies and not compacted and (df is not None or idf is None)
     df = _table(df, "document_frequency") if has_df else None
-    learner = Learner(settings, Tally(terms, sizes, df, idf, biases))
-    if idf is not None and idf.keys() != set(
-        settings.pruning.vocabulary or learner.counts.vocabulary
-    ):
+    learner = Learner(settings, Tally(terms, sizes, df, idf, biases, compacted))
+    listed = settings.pruning.vocabulary
+    if idf is not None and idf.keys() != (set(listed) if listed else learner.counts.vocabulary):
         raise ValueError("its idf does not match its vocabulary")
     if idf is None and df is not None and df.keys() != learner.counts.vocabulary:
         raise ValueError("its document frequencies do not match its vocabulary")

@@ -18,7 +18,10 @@ Held = tuple[Optional[Learner], Optional[Calibration], Optional[Tuning]]
 
 def pack(attributes: dict[str, object], core: Core) -> dict[str, Any]:
     """The state of a model with these attributes."""
-    learner, calibration, tuning = core.learner, core.calibration, core.tuning
+    with core.lock:
+        learner, calibration, tuning = core.learner, core.calibration, core.tuning
+        # A copy, since it is written out later, when another thread may be learning.
+        learner = learner and Learner(learner.settings, learner.tally())
     trials = [(trial.params, trial.score) for trial in tuning.trials] if tuning else []
     return {
         "version": VERSION,
@@ -38,11 +41,8 @@ def unpack(state: dict[str, Any]) -> tuple[dict[str, object], Held]:
     if "_predictor" in state:  # Release 1.0 pickled its attributes as they were.
         attributes = {k: v for k, v in state.items() if k not in ("_predictor", "_prepared")}
         old, calibration, tuning = (attributes.pop(name, None) for name in RELEASE_1_STATE)
-        return attributes, (
-            old and Learner(old.settings.with_tokenizer(1), old.tally()),
-            calibration,
-            tuning,
-        )
+        learner = old and Learner(old.settings.with_tokenizer(1), old.tally())
+        return attributes, (learner, calibration, tuning)
     if state["version"] > VERSION:
         raise ValueError("this pickle is from a newer release; upgrade naivebow")
     learned, calibration, tuning = state["learned"], state["calibration"], state["tuning"]

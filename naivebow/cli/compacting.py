@@ -1,0 +1,53 @@
+"""The command that makes a model small, and says what that cost."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from typing import Any
+
+from ..classifier import TextClassifier
+from ..render.table import Table
+from ..render.text import printable
+from ..store.model_file import gzipped, is_gzip
+from .console import message, print_json, progress
+from .data import Data, columns
+from .outputs import changing, check_output, reporting_on
+
+NOTES = {
+    None: "Nothing was lost.",
+    "exact": "Its answers are the same, but it has lost counts, and cannot learn more.",
+    "approximate": "It has lost counts, so some answers may differ, and it cannot learn more.",
+}
+
+
+def compact(arguments: Namespace) -> None:
+    """Write a small copy of a model, and compare the two."""
+    output, data = arguments.output, Data(arguments)
+    check_output(output, [arguments.model, *arguments.data])
+    model = TextClassifier.load(arguments.model)
+    test = list(data.examples(model)) if arguments.data else []
+    progress("compacting")
+    small = model.compact(arguments.max_bytes)
+    both: dict[str, dict[str, Any]] = {}
+    for name, each in ("before", model), ("after", small):
+        text, terms = each.to_json(), len(each.lesson_.counts.vocabulary)
+        both[name] = {"terms": terms, "bytes": len(text.encode()), "gzipped": len(gzipped(text))}
+        if test:
+            both[name]["accuracy"] = each.score(*columns(test))
+    progress("")
+    with changing(output) as save:
+        save(small)
+    if arguments.max_bytes and not is_gzip(output) and both["after"]["bytes"] > arguments.max_bytes:
+        message(f"warning: {output} fits --max-bytes only once it is gzipped; end its name in .gz")
+    rows = [
+        [path, *(f"{x:.4f}" if name == "accuracy" else f"{x:,}" for name, x in figures.items())]
+        for path, figures in zip((arguments.model, output), both.values())
+    ]
+    with reporting_on(output):
+        if arguments.json:
+            print_json({"model": output, **both, "compacted": small.compacted_, "read": data.log})
+        else:
+            note = f"{printable(output)}: {NOTES[small.compacted_]}"
+            print(
+                *filter(None, [str(Table(["", *both["after"]], rows)), note, str(data)]), sep="\n"
+            )

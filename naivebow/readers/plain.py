@@ -1,0 +1,61 @@
+"""Files with no columns: a text on each line, fastText's lines, or one text in the whole file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..bayes.counts import Label
+from .delimited import likely_separator
+from .layout import SAMPLE
+from .lines import LONGEST_RECORD, DataError, Lines, Record, warn
+
+FASTTEXT_PREFIX = "__label__"
+FASTTEXT_WORD = re.compile(r"[^ \t-\r]+")  # It splits at ASCII spaces only.
+
+
+def read_lines(lines: Lines, label: Label) -> Iterator[Record]:
+    """A text on each line. A blank line is a text to predict, but not one to learn."""
+    for line in lines:
+        if label is None or not line.isspace():
+            text = line.rstrip("\r\n")
+            yield Record(text, label, lines.place(), ["text"], [text])
+
+
+def check_lines_are_texts(lines: Lines, label: str) -> None:
+    """A file's name is about to become its label. Do its lines hold labels of their own?"""
+    sample = lines.peek(SAMPLE)
+    words = [line.strip() for line in sample if re.fullmatch(r"[!-~]{1,30}", line.strip())]
+    repeat = 2 * len(set(words)) <= len(words) and len(set(words)) > 1
+    separator = likely_separator(sample)
+    fix = f"say --format lines if each is a text with the label {label!r}"
+    if words and len(words) == len(sample) and (repeat or "label" in label.lower()):
+        raise DataError(
+            f"{lines.name} holds labels; put them in one table with the texts, or {fix}"
+        )
+    if separator:
+        problem = f'each line seems to have its own label; say --separator "{separator}", or {fix}'
+        if sample[0].split(separator)[0].lstrip("+-").isdigit():
+            raise DataError(f"{lines.name}: {problem}")
+        warn(lines.name, problem)
+    if re.fullmatch(r"(?i)train(ing)?|test(ing)?|dev|valid(ation)?", label):
+        raise DataError(f"{lines.name}: found no labels; say --separator, or {fix}")
+
+
+def read_fasttext(lines: Lines, labelled: bool) -> Iterator[Record]:
+    """fastText's lines: `__label__spam win money now`."""
+    for record in read_lines(lines, "" if labelled else None):
+        words = FASTTEXT_WORD.findall(record.text)
+        labels = {w.removeprefix(FASTTEXT_PREFIX) for w in words if w.startswith(FASTTEXT_PREFIX)}
+        if labelled and len(labels) != 1:
+            raise DataError(
+                f"{record.place}: this line has {len(labels)} labels, and naive Bayes takes "
+                f"exactly one; write the text once for each {FASTTEXT_PREFIX}"
+            )
+        text = " ".join(word for word in words if not word.startswith(FASTTEXT_PREFIX))
+        yield record._replace(text=text, label=min(labels, default=None))
+
+
+def read_whole(lines: Lines, label: Label) -> Iterator[Record]:
+    """The whole file is one text."""
+    yield Record(lines.rest(LONGEST_RECORD, "split it"), label, lines.name, ["file"], [lines.name])

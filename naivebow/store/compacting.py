@@ -1,0 +1,86 @@
+"""A model with only what prediction uses and, to fit a budget, only the best of that.
+
+Fractions are rounded first, since that costs nearly nothing. Then the counts that are worth
+least are dropped, and a search finds how many of them have to go.
+"""
+
+from __future__ import annotations
+
+import math
+
+from ..bayes.counts import Label
+from ..engine.learner import Learner
+from ..engine.predictor import Predictor
+from ..engine.tally import Tally
+from . import model_file, model_format
+
+COUNT_BITS, IDF_BITS = 3, 6  # The binary digits that a fraction keeps.
+SPELLING = 3  # A term's letters take about as much room as this many counts.
+NEAR_ENOUGH = 0.01  # The search stops with at most this share of the counts left in doubt.
+
+Cell = tuple[str, Label, float]
+
+
+def compacted(predictor: Predictor, max_bytes: int | None) -> Learner:
+    """A learner of its own, for the model that this predictor reads."""
+    learner, counts, settings = predictor.learner, predictor.counts, predictor.settings
+
+    def size(candidate: Learner) -> int:
+        return len(model_file.gzipped(model_format.encode(candidate, predictor.calibration, None)))
+
+    is_whole = settings.adds_up and settings.pruning.keeps_all
+    state = learner.compacted or (None if is_whole else "exact")
+    used = Tally(counts.terms, counts.documents, None, learner.idf, learner.biases, state)
+    best = Learner(settings, used)
+    if max_bytes is None or size(best) <= max_bytes:
+        return best
+    cells = [(term, label, _rounded(n, COUNT_BITS)) for term, label, n in _best_first(predictor)]
+    unlisted = settings._replace(pruning=settings.pruning._replace(vocabulary=None))
+
+    def keeping(most: int) -> Learner:
+        terms: dict[Label, dict[str, float]] = {label: {} for label in counts.labels}
+        for term, label, n in cells[:most]:
+            terms[label][term] = n
+        idf = used.idf and {term: _rounded(used.idf[term], IDF_BITS) for term, _, _ in cells[:most]}
+        return Learner(unlisted, used._replace(terms=terms, idf=idf, compacted="approximate"))
+
+    # The first `fitting` cells are known to fit, and the first `too_many` not to.
+    best, fitting, too_many = keeping(1), 1, len(cells) + 1
+    if (least := size(best) if cells else size(Learner(settings, used))) > max_bytes:
+        raise ValueError(f"this model cannot fit in {max_bytes:,} bytes; allow {least:,} or more")
+    middle = min(len(cells), 2 * max_bytes)
+    while too_many - fitting > max(1, NEAR_ENOUGH * fitting):
+        if size(candidate := keeping(middle)) <= max_bytes:
+            best, fitting = candidate, middle
+        else:
+            too_many = middle
+        middle = (fitting + too_many) // 2
+    return best
+
+
+def _best_first(predictor: Predictor) -> list[Cell]:
+    """NBSVM's weights go by |w| * sqrt(df). Counts go with their term, by its worth for its room.
+
+    That worth is what the term tells of the class: the sum of n * ln(P(t|c) / P(t)).
+    """
+    counts, df = predictor.counts, predictor.learner.frequencies or {}
+    cells = [(t, c, n) for c in counts.labels for t, n in counts.terms[c].items() if n]
+    if predictor.learner.biases:
+        return sorted(cells, key=lambda c: (-abs(c[2]) * math.sqrt(df.get(c[0], 1)), c[0]))
+    overall, T = counts.overall, math.fsum(counts.totals.values())
+    worth, room = dict.fromkeys(overall, 0.0), dict.fromkeys(overall, SPELLING)
+    for term, label, n in cells:
+        worth[term] += n * math.log(n / counts.totals[label] * T / overall[term])
+        room[term] += 1
+    return sorted(cells, key=lambda cell: (-worth[cell[0]] / room[cell[0]], cell[0]))
+
+
+def _rounded(number: float, bits: int) -> float:
+    """
+    >>> _rounded(0.3, 3), _rounded(300.5, 3), _rounded(301, 3)
+    (0.3125, 320.0, 301)
+    """
+    if number == int(number):
+        return number
+    fraction, exponent = math.frexp(number)
+    return math.ldexp(round(fraction * 2**bits), exponent - bits)

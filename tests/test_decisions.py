@@ -1,0 +1,78 @@
+"""The likeliest labels, the cheapest one, and answering only when sure."""
+
+import copy
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from naivebow import TextClassifier, cross_validate, evaluate, measure
+from naivebow.evaluation import page
+
+MODEL = TextClassifier().fit(["tea tea warm", "milk tea", "ale warm ale"], ["a", "b", "c"])
+texts = st.lists(st.sampled_from(["tea", "milk", "ale", "warm", "zebra"]), max_size=6).map(" ".join)
+
+
+def test_top_is_in_order_and_the_answer_is_still_a_pair():
+    answer = MODEL.classify("milk milk tea")
+    label, probabilities = answer
+    assert answer.top(9) == [(c, probabilities[c]) for c in "bac"] and label == "b"
+    assert answer.top(1) == answer.top(2)[:1] and answer == (label, probabilities)
+    with pytest.raises(ValueError, match="n must be"):
+        answer.top(-1)
+
+
+def test_top_ranks_labels_whose_probability_rounds_to_0():
+    answer = MODEL.classify("ale " * 2000)
+    for each in answer, pickle.loads(pickle.dumps(answer)), copy.copy(answer):
+        assert each.top(3) == [("c", 1), ("b", 0), ("a", 0)]
+
+
+@given(
+    texts.filter(lambda text: text.replace("zebra", "").strip()),
+    st.dictionaries(st.sampled_from("ab"), st.integers(0, 100)),
+)
+def test_the_answer_has_the_least_expected_cost(text, costs):
+    label, probabilities = MODEL.classify(text, costs=costs)
+    risks = {c: sum(costs.get(k, 1) * p for k, p in probabilities.items() if k != c) for c in "abc"}
+    assert risks[label] == pytest.approx(min(risks.values()))
+    assert probabilities == MODEL.classify(text).probabilities
+    report = evaluate(MODEL, [text] * 3, list("abc"), costs=costs)
+    assert report.cost == sum(costs.get(k, 1) for k in "abc" if k != label)
+
+
+@pytest.mark.parametrize(
+    "costs, cause",
+    [
+        ({"A": 2}, "one of 'a', 'b', 'c'; got 'A'"),
+        ({"a": -1}, "cost of 'a'"),
+        ({"a": float("nan")}, "cost of 'a'"),
+        ([1, 2, 3], "a dict"),
+        (dict.fromkeys("abc", 0), "every cost 0"),
+    ],
+)
+def test_bad_costs(costs, cause):
+    with pytest.raises(ValueError, match=cause):
+        MODEL.classify("tea", costs=costs)
+
+
+@given(st.lists(st.tuples(texts, st.sampled_from("abc")), min_size=1, max_size=8))
+def test_coverage_is_what_min_confidence_would_do(rows):
+    report = evaluate(MODEL, *zip(*rows))
+    everything, *others = report.coverage
+    assert everything == (0, 1, report.accuracy)
+    for threshold, share, accuracy in others:
+        answers = [(MODEL.classify(text, threshold).label, label) for text, label in rows]
+        right = [answer == label for answer, label in answers if answer]
+        assert (share, accuracy) == (len(right) / len(rows), sum(right) / len(right))
+
+
+def test_coverage_is_printed_and_plotted():
+    report = measure("a a b b".split(), "a a b a".split(), [0.99, 0.9, 0.6, 0.55])
+    assert {row.threshold: row[1:] for row in report.coverage}[0.6] == (0.75, 1)
+    assert "0.9               0.5000    1.0000" in str(report)
+    assert report.as_dict()["coverage"][-1] == {"threshold": 0.99, "answered": 0.25, "accuracy": 1}
+    assert 'aria-label="accuracy, answered"' in page.render(report, MODEL, "")
+    assert measure(["a"], ["a"]).coverage == []
+    assert cross_validate(MODEL, ["tea", "tea 1", "ale", "ale 2"], list("aacc"), 2).coverage
