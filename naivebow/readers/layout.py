@@ -193,10 +193,8 @@ def _name_other_readings(
     if others:
         flags = f"choose with --text, or join them: --text {others[0]} --text {called[text]}"
         warn(file, f"read {called[text]} as the text, and not {' or '.join(others[:5])}; {flags}")
-    elif len(columns[text]) > 3 and _are_codes(columns[text]) and not _words(columns[text]):
-        warn(
-            file, f"the text column {called[text]} holds numbers, not words; check it, with --text"
-        )
+    elif len(columns[text]) > 3 and re.fullmatch(r"[\d\s:/.,+-]+", "".join(columns[text])):
+        warn(file, f"the text column {called[text]} holds numbers, not words; choose with --text")
 
 
 def columns_of(rows: list[Row], width: int) -> list[list[str]]:
