@@ -76,6 +76,7 @@ class Scorer:
         # The next write may come soon, and leave no use for the first documents' rows.
         self.unpacked = UNPACKED if earlier and earlier.rows is not self.rows else 1
         self.characters = 0
+        self.term_size = 1 if vectorize else 8  # The characters that a vector's term stands for.
 
     def scores(self, documents: Iterable[Document], texts: Sequence[Sized]) -> Iterator[Scored]:
         """Each document, with `log_scores(lesson, vectorize(document))`."""
@@ -123,7 +124,7 @@ class Scorer:
         self.unpacked *= is_one
         if rows.is_complete or self.unpacked > 0:
             return documents
-        characters = sum(map(len, texts))
+        characters = sum(map(len, texts)) * self.term_size
         affordable = characters + min(self.characters, SMALL_TABLE)
         self.characters += characters
         room = max(SMALL_ROWS, 20 * characters) // rows.lanes.size
