@@ -5,6 +5,7 @@ import linecache
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from inspect import CO_GENERATOR
 from itertools import count
 from threading import Barrier, Event
 
@@ -102,6 +103,12 @@ def interrupted(write, at):
     lines = count()
 
     def trace(frame, event, _):
+        # What is raised in a generator that is being closed, or in a collector's hook, is lost.
+        if (
+            not frame.f_globals.get("__name__", "").startswith("naivebow")
+            or frame.f_code.co_flags & CO_GENERATOR
+        ):
+            return None
         # Raised from here, it would skip the exit of a `with`, or muddle an `except`.
         line = linecache.getline(frame.f_code.co_filename, frame.f_lineno).strip()
         is_safe = not line.startswith("with ") and sys.exc_info()[0] is None
