@@ -13,10 +13,10 @@ from typing import Any, Callable, Union
 from ..bayes.model import NaiveBayes
 from ..bayes.scoring import log_scores, winner
 from ..bow.tokenization import tokenize
-from ..bow.vectors import Vector, accumulate
+from ..bow.vectors import Vector, accumulate, bag_of_words
 
 try:
-    from ..fast import scores, tokens, vectors
+    from ..fast import scores, tokens, vectors, weighted
 
     FAST = True
 except ImportError:
@@ -24,6 +24,7 @@ except ImportError:
 
 Analyzer = Callable[[str], list[str]]
 Vectorize = Callable[[list[str]], Vector]
+Bag = tuple[Sequence[str], Sequence[float]]  # Terms and their counts, in less room than a dict.
 
 
 def tokenizer(lowercase: bool, punctuation: bool, version: int) -> Analyzer:
@@ -47,6 +48,18 @@ def add_up(
     total = total or {}
     for text in texts:
         accumulate(total, vectorize(analyze(text)))
+    return total
+
+
+def add_up_weighted(
+    bags: list[Bag], weigh: Callable[[Vector, Vector], Vector], idf: Vector, has_all: bool
+) -> dict[str, float]:
+    """The sum of the bags' TF-IDF vectors. `has_all` if each of their terms has an idf."""
+    if FAST and has_all and (norm := weighted.norm_of(lambda t: weigh(bag_of_words(t), idf), idf)):
+        return weighted.add_up(bags, idf, norm)
+    total: dict[str, float] = {}
+    for bag in bags:
+        accumulate(total, weigh(dict(zip(*bag)), idf))
     return total
 
 

@@ -11,6 +11,7 @@ from ..bayes.counts import Label
 from ..bow.vectors import Vector, accumulate
 from .pruning import Pruning
 from .settings import Settings
+from .shortcuts import Bag, add_up_weighted
 from .tally import Analyze, Chunks, Progress, Tally, by_label
 
 
@@ -47,23 +48,23 @@ def _pruned(
 
 def _tfidf(chunks: Chunks, analyze: Analyze, settings: Settings) -> Tally:
     options = settings.tfidf
-    bags: dict[Label, list[Vector]] = defaultdict(list)
+    bags: dict[Label, list[Bag]] = defaultdict(list)
     spellings: dict[Label, dict[str, str]] = defaultdict(dict)  # One str for each of its terms.
     for label, group in by_label(chunks):
-        spelled, vector = spellings[label].setdefault, settings.counted_as.vector
-        bags[label] += (vector([*map(spelled, terms, terms)]) for terms in map(analyze, group))
+        spelled, vectors = (
+            spellings[label].setdefault,
+            map(settings.counted_as.vector, map(analyze, group)),
+        )
+        bags[label] += ((tuple(map(spelled, bag, bag)), tuple(bag.values())) for bag in vectors)
     df: dict[str, float] = {}
     for own in bags.values():
-        accumulate(df, Counter(chain.from_iterable(own)))
+        accumulate(df, Counter(chain.from_iterable(terms for terms, _ in own)))
     sizes: dict[Label, float] = {label: len(own) for label, own in bags.items()}
-    ranked_by = None if options.binary_tf else chain.from_iterable(bags.values())
+    ranked_by = None if options.binary_tf else (dict(zip(*b)) for own in bags.values() for b in own)
     kept = _pruned(df, ranked_by, sum(sizes.values()), settings.pruning)
     idf = options.idf(kept, sum(sizes.values())) if sizes else {}
     sums: dict[Label, dict[str, float]] = {}
     for label in sizes:
         own_idf = {term: weight for term in spellings.pop(label) if (weight := idf.get(term))}
-        total = sums[label] = dict.fromkeys(own_idf, 0.0)
-        for bag in bags.pop(label):
-            for term, x in options.weigh(bag, own_idf).items():
-                total[term] += x
+        sums[label] = add_up_weighted(bags.pop(label), options.weigh, own_idf, kept is df)
     return Tally(sums, sizes, df if kept is df else {t: n for t, n in kept.items() if n}, idf)
