@@ -61,13 +61,14 @@ class Core:
 
     def checked(self) -> tuple[Settings, Analyzer]:
         """The settings, and their function from a text to its terms."""
+        if checked := self._checked:
+            return checked
         with self.lock:
-            if self._checked is None:
-                version = self.learner and self.learner.settings.analysis.tokenizer_version
-                settings = Settings.checked({**self.params, "tokenizer_version": version or NEWEST})
-                settings.analysis.warn()
-                settings.estimation.warn()
-                self._checked = settings, settings.analysis.build()
+            version = self.learner and self.learner.settings.analysis.tokenizer_version
+            settings = Settings.checked({**self.params, "tokenizer_version": version or NEWEST})
+            settings.analysis.warn()
+            settings.estimation.warn()
+            self._checked = settings, settings.analysis.build()
             return self._checked
 
     def fitted(self) -> Learner:
