@@ -82,7 +82,8 @@ class Lifetime(RuleBasedStateMachine):
     def equals_a_fresh_fit(self):
         if fresh := self.fresh():
             assert self.model.to_json() == fresh.to_json()
-            assert self.model.predict_log_proba(PROBES) == fresh.predict_log_proba(PROBES)
+            singly = [self.model.predict_log_proba([probe])[0] for probe in PROBES]
+            assert singly == self.model.predict_log_proba(PROBES) == fresh.predict_log_proba(PROBES)
         else:
             with pytest.raises(ValueError, match="empty vocabulary|learned nothing"):
                 self.model.predict(PROBES)
@@ -90,6 +91,22 @@ class Lifetime(RuleBasedStateMachine):
 
 TestLifetime = Lifetime.TestCase
 TestLifetime.settings = settings(max_examples=150, stateful_step_count=15)
+
+
+@pytest.mark.parametrize("pruning", PRUNINGS[1:], ids=name)
+@pytest.mark.parametrize("variant", ["multinomial", "complement", "bernoulli"])
+def test_single_predictions_between_writes_see_each_write(variant, pruning):
+    words, pick = ["tea", "milk", "cold", "warm", "猫"], random.Random(0)
+    held = [("tea milk", "a"), ("tea", "b"), ("milk", "c"), ("cold", "c"), ("cold", "a")]
+    model = TextClassifier(variant=variant, **pruning).fit(*unzip(held))
+    for step in range(12):
+        if step % 3 == 2:
+            model.unlearn(*unzip([held.pop()]))
+        else:
+            held.append((" ".join(pick.sample(words, 2)), pick.choice("abc")))
+            model.partial_fit(*unzip(held[-1:]))
+        fresh = TextClassifier(variant=variant, **pruning).fit(*unzip(held))
+        assert [model.classify(word) for word in words] == [*map(fresh.classify, words)]
 
 
 @given(st.sampled_from(ADDITIVE), corpora(), corpora(), corpora())

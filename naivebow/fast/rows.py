@@ -45,6 +45,7 @@ class Rows:
         else:
             lifts = self.lifts = [Lifts(lesson, label, in_batches=False) for label in self.labels]
         self.packed: dict[str, int] = {}
+        self.cells: dict[str, tuple[float | None, ...]] | None = None  # Each term's counts.
         self.is_complete = False
         self.failed = False  # Whether some lift was infinite, so that no sum can be trusted.
         self.shifts = range(64 + spare, (64 + spare) * (len(lifts) + 1), 64 + spare)
@@ -65,6 +66,15 @@ class Rows:
         for term in self.packed.keys() & changed if self.packed else ():
             del self.packed[term]
         return self
+
+    def salvage(self, earlier: Rows, changed: Iterable[str]) -> None:
+        """A write spoils every row, but not the other classes' lifts or other terms' counts."""
+        if earlier.labels == self.labels:
+            for ours, theirs in zip(self.lifts, earlier.lifts):
+                ours.inherit(theirs)
+            self.cells = earlier.cells or {}
+            for term in changed:
+                self.cells.pop(term, None)
 
     def pack(self, lanes: Iterable[int]) -> int:
         """One integer from a number for each class."""
@@ -116,17 +126,26 @@ class Rows:
 
     def sums_without_packing(self, terms: Collection[str]) -> tuple[int, list[int]]:
         """How many of the terms are known, and the sum of their lifts in each class."""
-        counts, sums = self.lesson.counts, []
-        known = [*filter(counts.vocabulary.__contains__, terms)]
+        known, cells = [*filter(self.lesson.counts.vocabulary.__contains__, terms)], self.cells
+        if cells is None or not known:
+            columns: Iterable[Iterable[float | None]] = self._counts_of(known)
+        else:
+            if len(cells) > self.most:
+                cells = self.cells = {}
+            missing = [*filterfalse(cells.__contains__, known)]
+            cells.update(zip(missing, zip(*self._counts_of(missing))))
+            columns = zip(*map(cells.__getitem__, known))
         try:
-            for label, lifts in zip(self.labels, self.lifts):
-                cells = map(counts.terms[label].get, known)
-                if not self.has_own_counts:
-                    cells = map(self.lesson.count, known, repeat(label))
-                sums.append(sum(map(lifts.of_one, filter(None, cells))))
+            lifts = (map(own.of_one, filter(None, ns)) for own, ns in zip(self.lifts, columns))
+            return len(known), list(map(sum, lifts))
         except (ValueError, ArithmeticError):
             self.failed = True
-        return len(known), sums
+            return 0, []
+
+    def _counts_of(self, terms: list[str]) -> list[Iterable[float | None]]:
+        if self.has_own_counts:
+            return [map(self.lesson.counts.terms[label].get, terms) for label in self.labels]
+        return [map(self.lesson.count, terms, repeat(label)) for label in self.labels]
 
     def _rows_of(self, terms: set[str]) -> dict[str, int]:
         lesson, counts = self.lesson, self.lesson.counts

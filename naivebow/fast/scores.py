@@ -71,8 +71,7 @@ class Scorer:
         else:
             self.rows = Rows(lesson, growth, SPARE, None)
         if earlier and not growth:
-            for ours, theirs in zip(self.rows.lifts, earlier.rows.lifts):
-                ours.inherit(theirs)
+            self.rows.salvage(earlier.rows, changed)
         # The next write may come soon, and leave no use for the first documents' rows.
         self.unpacked = UNPACKED if earlier and earlier.rows is not self.rows else 1
         self.characters = 0
