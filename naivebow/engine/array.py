@@ -46,6 +46,8 @@ class Array(list[Any]):
         return [list(item) if isinstance(item, list) else item for item in self]
 
     def __getitem__(self, key: Any) -> Any:
+        if type(key) is int:
+            return list.__getitem__(self, key)
         if isinstance(key, tuple):
             rows, columns = key
             if columns is Ellipsis:

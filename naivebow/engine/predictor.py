@@ -54,11 +54,11 @@ class Predictor:
     def __exit__(self, *_: object) -> None:
         self.learner.readers.pop()  # `Core.read` signed this reader in.
 
-    def best_labels(self, texts: Sequence[str]) -> Iterator[Label]:
+    def best_labels(self, texts: Sequence[str]) -> list[Label]:
         """Each text's class with the highest score."""
         if self.calibrated:
-            return map(self.labels.__getitem__, map(winner, self.all_scores(texts, self.analyze)))
-        return map(self.labels.__getitem__, self.scorer.best(map(self.analyze, texts), texts))
+            return [self.labels[winner(scores)] for scores in self.all_scores(texts, self.analyze)]
+        return self.scorer.best(map(self.analyze, texts), texts)
 
     def all_scores(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[list[float]]:
         """For each text, ln(score) of each class, calibrated if the model is."""

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import partial
 from typing import Any, Callable, Union
 
+from ..bayes.counts import Label
 from ..bayes.model import NaiveBayes
 from ..bayes.scoring import log_scores, winner
 from ..bow.tokenization import tokenize
@@ -77,9 +78,10 @@ class PlainScorer:
             vector = self.vectorize(document) if self.vectorize else document
             yield document, log_scores(self.lesson, vector)
 
-    def best(self, documents: Iterable[Any], texts: Sequence[Sized]) -> list[int]:
-        """For each document, the position of the class with the highest score."""
-        return [winner(scores) for _, scores in self.scores(documents, texts)]
+    def best(self, documents: Iterable[Any], texts: Sequence[Sized]) -> list[Label]:
+        """For each document, the class with the highest score."""
+        labels = self.lesson.counts.labels
+        return [labels[winner(scores)] for _, scores in self.scores(documents, texts)]
 
 
 Scorer = Union[PlainScorer, "scores.Scorer"]

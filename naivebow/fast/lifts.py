@@ -91,7 +91,7 @@ class Lifts:
 
     def _work_out(self, counts: list[float]) -> Iterable[int]:
         gain: Any = self.lesson.gain
-        if self.in_batches:
+        if self.in_batches and len(counts) > 1:
             sides = list(map(_spread, gain(Batch(counts), self.label)))
         else:
             sides = list(zip(*map(gain, counts, repeat(self.label))))

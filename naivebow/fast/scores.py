@@ -18,6 +18,7 @@ from operator import add, mul
 from typing import Any, Callable
 
 from ..bayes import NBSVM, Bernoulli, Complement, Counts, Multinomial, NaiveBayes
+from ..bayes.counts import Label
 from ..bayes.scoring import log_product, log_ratio, log_scores, winner, with_ties
 from ..bow.vectors import Vector
 from .lifts import LARGEST, ONE, shared_growth
@@ -82,8 +83,8 @@ class Scorer:
         for document in self._ready(documents, texts):
             yield document, self._scores(document)
 
-    def best(self, documents: Iterable[Document], texts: Sequence[Sized]) -> list[int]:
-        """The `winner` of each document's scores. A clear lead shows in the integers."""
+    def best(self, documents: Iterable[Document], texts: Sequence[Sized]) -> list[Label]:
+        """The label of each document's `winner`. A clear lead shows in the integers."""
         rows, flatten, found = self.rows, self.flatten, []
         for document in documents if rows.is_complete else self._ready(documents, texts):
             terms, x = flatten(document) if flatten and self.unpacked < 1 else ((), 0)
@@ -95,9 +96,9 @@ class Scorer:
                 # Raise every lane so far that the best, and any near it, sets its highest bit.
                 near = (total + ((1 << 31) + 1 - top) * rows.top_ones) & rows.halves
                 if not (near & (near - 1) or rows.failed):
-                    found.append(near.bit_length() // 64 - 2)
+                    found.append(rows.labels[near.bit_length() // 64 - 2])
                     continue
-            found.append(winner(self._scores(document)))
+            found.append(rows.labels[winner(self._scores(document))])
         return found
 
     @cached_property
