@@ -136,7 +136,8 @@ def serving(folder, rounds):
 
     def run(program):
         command = [sys.executable, "-c", f"{program}.predict(['free prize'])[0])"]
-        return subprocess.check_output(command, cwd=common.ROOT, text=True).split()
+        env = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # Both run compiled, as installed.
+        return subprocess.check_output(command, cwd=common.ROOT, text=True, env=env).split()
 
     with tempfile.TemporaryDirectory() as home:
         ours, theirs = Path(home, "m.json"), Path(home, "m.pickle")

@@ -92,6 +92,12 @@ def signed(content):
     return TextClassifier.from_json(json.dumps({**content, "checksum": zlib.crc32(body.encode())}))
 
 
+def test_an_untouched_file_is_checked_without_being_written_again(monkeypatch):
+    text = TextClassifier().fit(["茶, tea", "milk"], ["a", "\ud800"]).to_json()
+    monkeypatch.setattr(json, "dumps", None)
+    assert TextClassifier.from_json(text).predict(["茶"]) == ["a"]
+
+
 def test_a_pickle_names_no_class_but_the_models_own():
     model = calibrate(TextClassifier(min_df=2), *POSTS)
     assert pickle.dumps(model).count(b"naivebow") == 1

@@ -66,6 +66,11 @@ def _canonical(content: object) -> bytes:
     return text.encode("utf-8", "backslashreplace")  # A lone surrogate becomes a JSON escape.
 
 
+def _checksum_as_written(text: str) -> int:
+    body = memoryview(text.encode("utf-8", "backslashreplace"))[text.find(",") + 1 : -1]
+    return zlib.crc32(body, zlib.crc32(b"{"))
+
+
 def decode(
     text: str, functions: Mapping[str, object]
 ) -> tuple[Learner, Calibration | None, Tuning | None]:
@@ -81,7 +86,9 @@ def decode(
             raise ValueError(
                 f"its {field} is {content[field]}, newer than {newest}; upgrade naivebow"
             )
-    if content.pop("checksum", None) != zlib.crc32(_canonical(content)):
+    checksum = content.pop("checksum", None)
+    # A file that is as we wrote it need not be written again, which would double the time.
+    if checksum != _checksum_as_written(text) and checksum != zlib.crc32(_canonical(content)):
         raise ValueError(
             "its checksum is wrong, so it was edited or damaged; restore or retrain it"
         )
