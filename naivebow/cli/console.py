@@ -62,6 +62,15 @@ def counted(items: Iterable[T], verb: str) -> Iterator[T]:
     progress("")
 
 
+def amount(n: float, noun: str) -> str:
+    """A number of things.
+
+    >>> amount(1, "row"), amount(2500, "row")
+    ('1 row', '2,500 rows')
+    """
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
 def print_json(value: object) -> None:
     """Print one line of JSON that is safe on a terminal, and in the output's encoding."""
     is_utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"

@@ -15,7 +15,7 @@ from ..readers.labels import loosely, with_checked_labels
 from ..readers.layout import Wanted, is_number
 from ..readers.lines import DataError, Record, warn
 from ..render.text import printable
-from .console import counted
+from .console import amount, counted
 
 MOST_FILES_SHOWN = 20
 
@@ -54,7 +54,8 @@ class Data:
     def __str__(self) -> str:
         lines = []
         for reading in self.log[:MOST_FILES_SHOWN]:
-            line = "read {records:,} records from {file} as {format}".format(**reading)
+            records = amount(reading["records"], "record")
+            line = f"read {records} from {reading['file']} as {reading['format']}"
             if "separator" in reading:
                 line += f" with {reading['separator']!r} between cells"
             if "text" in reading:
@@ -62,7 +63,8 @@ class Data:
                 line += f", label: {reading['label']!r}" if reading["label"] is not None else ""
             lines.append(printable(line))
         if rest := self.log[MOST_FILES_SHOWN:]:
-            lines.append(f"and {sum(r['records'] for r in rest):,} from {len(rest):,} more files")
+            files = amount(len(rest), "more file")
+            lines.append(f"and {sum(r['records'] for r in rest):,} from {files}")
         return "\n".join(lines)
 
 

@@ -20,7 +20,7 @@ from ..parallel import fit_parallel
 from ..readers.datasets import read_texts
 from ..render.table import Table
 from ..render.text import printable, shorten
-from .console import message, print_json, progress
+from .console import amount, message, print_json, progress
 from .data import Data, columns
 from .outputs import changing, check_output, reporting_on
 from .workers import workers
@@ -132,7 +132,9 @@ def _report(
         message(f"warning: the only label is {model.classes_[0]!r}, so every text will get it")
     elif len(labels) > max(documents / 2, 10) or max(map(len, map(str, labels))) > 100:
         message(f"warning: these {len(labels):,} labels look like texts; check --text and --label")
-    sizes = f"{documents:,} documents, {len(labels):,} labels, {learned['terms']:,} terms"
+    sizes = ", ".join(
+        map(amount, (documents, len(labels), learned["terms"]), ("document", "label", "term"))
+    )
     rows = [[f"  {shorten(label, 60)}", f"{n:,}"] for label, n in labels.items()]
     rows[MOST_LABELS_SHOWN:] = [["  ...", ""]] * (len(rows) > MOST_LABELS_SHOWN)
     lines = [f"{printable(path)}: {sizes}", str(Table([], rows)), str(data)]

@@ -20,7 +20,7 @@ from ..readers.sources import EXTENSIONS, REFUSED, extension
 from ..render.table import Table
 from ..render.text import printable, shorten
 from ..store.atomic import write_atomically
-from .console import counted, message, print_json, progress
+from .console import amount, counted, message, print_json, progress
 from .data import Data, columns, label_named
 from .outputs import check_output, reporting_on, write_table
 from .training import summary
@@ -57,7 +57,7 @@ def _predict_into(output: str, data: Data, arguments: Namespace) -> None:
         if arguments.json:
             print_json({"output": output, "rows": len(rows), "read": data.log})
         else:
-            print(f"{printable(output)}: {len(rows):,} rows\n{data}")
+            print(f"{printable(output)}: {amount(len(rows), 'row')}\n{data}")
 
 
 def _answers(data: Data, arguments: Namespace) -> Iterator[tuple[Record, Classification]]:
