@@ -141,8 +141,10 @@ def _same(ours: Any, theirs: Any, tolerance: float = 0) -> bool:
         is_listed = isinstance(ours, (list, tuple)) and len(ours) == len(theirs)
         return is_listed and all(_same(a, b, tolerance) for a, b in zip(ours, theirs))
     if isinstance(theirs, (int, float)):
-        is_number = hasattr(ours, "__float__") and abs(ours) < 1e300
-        return is_number and math.isclose(ours, theirs, rel_tol=1e-9, abs_tol=tolerance)
+        try:
+            return math.isclose(ours, theirs, rel_tol=1e-9, abs_tol=tolerance)
+        except (TypeError, ValueError, OverflowError):  # No float can be made of it.
+            return False
     return bool(ours == theirs)
 
 

@@ -135,7 +135,7 @@ def example_lists(texts: object, label_items: object) -> tuple[list[str], list[L
 def number(value: Any, name: str, high: float = LARGEST_NUMBER) -> float:
     """Check a number from 0 to `high`. An int stays an int."""
     value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, bool) or not hasattr(value, "__float__"):
+    if isinstance(value, (bool, complex)) or not hasattr(value, "__float__"):
         raise InputTypeError(f"{name} must be a number, got {value!r}")
     if not 0 <= value <= high:
         raise ValueError(f"{name} must be a finite number from 0 to {high:g}, got {value!r}")
