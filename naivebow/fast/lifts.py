@@ -77,8 +77,8 @@ class Lifts:
 
     def inherit(self, earlier: Lifts) -> None:
         """Keep what was known of a class that a write left alone, if a sample of it still holds."""
-        sample = {n: earlier.known[n] for n in islice(earlier.known, 0, None, 30)}
-        if earlier.size == self.size:
+        if (earlier.label, earlier.size) == (self.label, self.size):
+            sample = {n: earlier.known[n] for n in islice(earlier.known, 0, None, 30)}
             if all(self.of_one(n) == lift for n, lift in sample.items()):
                 self.known.update(earlier.known)
 
