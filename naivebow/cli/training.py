@@ -132,9 +132,8 @@ def _report(
         message(f"warning: the only label is {model.classes_[0]!r}, so every text will get it")
     elif len(labels) > max(documents / 2, 10) or max(map(len, map(str, labels))) > 100:
         message(f"warning: these {len(labels):,} labels look like texts; check --text and --label")
-    sizes = ", ".join(
-        map(amount, (documents, len(labels), learned["terms"]), ("document", "label", "term"))
-    )
+    terms = amount(learned["terms"], "term")
+    sizes = f"{amount(documents, 'document')}, {amount(len(labels), 'label')}, {terms}"
     rows = [[f"  {shorten(label, 60)}", f"{n:,}"] for label, n in labels.items()]
     rows[MOST_LABELS_SHOWN:] = [["  ...", ""]] * (len(rows) > MOST_LABELS_SHOWN)
     lines = [f"{printable(path)}: {sizes}", str(Table([], rows)), str(data)]

@@ -46,7 +46,7 @@ class Array(list[Any]):
         return [list(item) if isinstance(item, list) else item for item in self]
 
     def __getitem__(self, key: Any) -> Any:
-        if type(key) is int:
+        if type(key) is int:  # As in predict([text])[0], which should not wait for the rest.
             return list.__getitem__(self, key)
         if isinstance(key, tuple):
             rows, columns = key

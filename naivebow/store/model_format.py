@@ -67,6 +67,7 @@ def _canonical(content: object) -> bytes:
 
 
 def _checksum_as_written(text: str) -> int:
+    """The checksum of the text without what `encode` adds last: the first field and a newline."""
     body = memoryview(text.encode("utf-8", "backslashreplace"))[text.find(",") + 1 : -1]
     return zlib.crc32(body, zlib.crc32(b"{"))
 
