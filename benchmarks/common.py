@@ -1,14 +1,19 @@
 """What the benchmarks need: the corpora, a clock, and a Markdown table."""
 
 import argparse
+import atexit
 import gc
+import io
 import json
 import os
 import platform
+import shutil
 import subprocess
 import sys
+import tarfile
+import tempfile
 import time
-from importlib import metadata
+from importlib import import_module, metadata
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,6 +26,7 @@ from naivebow import read_examples  # noqa: E402
 def arguments(description):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpora", type=Path, help="a folder of NAME.{train,test}.jsonl.gz")
+    parser.add_argument("--beside", metavar="COMMIT", help="compare with naivebow at this commit")
     return parser
 
 
@@ -54,7 +60,7 @@ def in_a_new_process(program, *arguments):
     peak = PEAK_MB if sys.platform == "linux" else "None"
     lines = "import json, sys", program, f"print(json.dumps([result, {peak}]))"
     command = [sys.executable, "-c", "\n".join(lines), *map(str, arguments)]
-    path = os.pathsep.join(map(str, [ROOT, ROOT / "benchmarks"]))
+    path = os.pathsep.join(map(str, [ROOT, *sys.path]))
     return json.loads(subprocess.check_output(command, env={**os.environ, "PYTHONPATH": path}))
 
 
@@ -76,3 +82,14 @@ def print_header(*cells):
 
 def print_row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def release(commit):
+    """The package as it was at a commit, under another name. Its folder goes on the path."""
+    home = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, home)
+    archive = subprocess.check_output(["git", "archive", f"{commit}:naivebow"], cwd=ROOT)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(home / "released")
+    sys.path.append(str(home))
+    return import_module("released")

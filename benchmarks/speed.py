@@ -25,7 +25,6 @@ for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS":
     os.environ[variable] = "1"  # One core for everyone.
 
 SKLEARN_TOKENS = r"(?u)\b\w\w+\b"
-QUICK = "--no-memory" in sys.argv
 MADE_UP = {
     "sms with emoji": ("sms", made_up.with_emoji),
     "German-like": ("rt-polarity", made_up.german_like),
@@ -46,15 +45,23 @@ def agreement(ours, theirs):
     return sum(a == b for a, b in zip(ours, theirs)) / len(ours)
 
 
-def race(title, ours, theirs, rounds, clock=time.process_time, memory=True):
-    """Print a row. The two take turns, so that a busy moment on the machine hits both."""
+def race(title, work, peer, given, rounds, clock=time.process_time, memory=True):
+    """Print a row. The two take turns, so that a busy moment on the machine hits both.
+
+    `work` makes our side from a package, and `peer` makes the other, unless that is a release.
+    """
+    if given.only not in title:
+        return
+    ours, theirs = work(naivebow), work(given.release) if given.release else peer()
     runs = [(timed(ours, clock), timed(theirs, clock)) for _ in range(rounds)]
     our_time, their_time = (min(run[side][0] for run in runs) for side in (0, 1))
     same = agreement(runs[0][0][1], runs[0][1][1])
     if same < 0.5 and "1,000" not in title:  # Random classes are a toss-up for any tokens.
         sys.exit(f"{title}: only {same:.0%} of the answers agree, so the times mean nothing")
-    times = f"{our_time:.3f}", f"{their_time:.3f}", f"**{their_time / our_time:.1f}x**"
-    peaks = [peak_megabytes(work) if memory and not QUICK else "" for work in (ours, theirs)]
+    times = f"{our_time:.3f}", f"{their_time:.3f}", f"**{their_time / our_time:.2f}x**"
+    peaks = [
+        peak_megabytes(side) if memory and not given.no_memory else "" for side in (ours, theirs)
+    ]
     print_row(title, *times, *peaks, f"{same:.1%}")
 
 
@@ -67,8 +74,8 @@ def pipeline(vectorizer="CountVectorizer", bayes="MultinomialNB", **options):
 
 
 class OurPipeline:
-    def __init__(self, vectorizer):
-        self.vectorizer, self.bayes = vectorizer(), naivebow.MultinomialNB()
+    def __init__(self, vectorizer, package):
+        self.vectorizer, self.bayes = getattr(package, vectorizer)(), package.MultinomialNB()
 
     def fit(self, texts, labels):
         self.bayes.fit(self.vectorizer.fit_transform(texts), labels)
@@ -96,13 +103,18 @@ def fit_and_predict(make, folder, name):
     return lambda: list(make().fit(*train).predict(texts))
 
 
-def against_scikit_learn(folder, rounds):
-    def both(name, title="", ours=TextClassifier, theirs=pipeline, rounds=rounds):
-        work = [fit_and_predict(make, folder, name) for make in (ours, theirs)]
-        race(f"{name}, {title}" if title else name, *work, rounds)
+def against_scikit_learn(given):
+    folder, rounds = given.corpora, given.rounds
 
     def text(**settings):
-        return partial(TextClassifier, **settings)
+        return lambda package: package.TextClassifier(**settings)
+
+    def both(name, title="", ours=None, theirs=pipeline, rounds=rounds):
+        def work(package):
+            return fit_and_predict(partial(ours or text(), package), folder, name)
+
+        peer = partial(fit_and_predict, theirs, folder, name)
+        race(f"{name}, {title}" if title else name, work, peer, given, rounds)
 
     characters = partial(pipeline, analyzer="char", ngram_range=(1, 2))
     whole_words = partial(pipeline, token_pattern="[\\w\u0900-\u0963]+")
@@ -123,39 +135,46 @@ def against_scikit_learn(folder, rounds):
     both("20news", "scikit-learn's tokens", text(token_pattern=SKLEARN_TOKENS))
     both("sms", "scikit-learn's tokens", text(token_pattern=SKLEARN_TOKENS), rounds=many)
     for name, peer in ("CountVectorizer", pipeline), ("TfidfVectorizer", tfidf):
-        ours = partial(OurPipeline, getattr(naivebow, name))
+        ours = partial(OurPipeline, name)
         both("20news", f"`{name}` + `MultinomialNB`", ours, peer)
-    serving(folder, rounds)
+    serving(given)
 
 
-def serving(folder, rounds):
-    train, (texts, _) = load(folder, "sms", "train"), load(folder, "sms", "test")
-    models = TextClassifier().fit(*train), pipeline().fit(*train)
-    calls = [lambda model=model: [model.predict([text])[0] for text in texts] for model in models]
-    race("sms, one text per call", *calls, 2 * rounds, memory=False)
+def serving(given):
+    train, (texts, _) = load(given.corpora, "sms", "train"), load(given.corpora, "sms", "test")
 
-    def run(program):
+    def calls(model):
+        model.fit(*train)
+        return lambda: [model.predict([text])[0] for text in texts]
+
+    sides = lambda package: calls(package.TextClassifier()), lambda: calls(pipeline())
+    race("sms, one text per call", *sides, given, 4 * given.rounds, memory=False)
+
+    def run(program, folder):
         command = [sys.executable, "-c", f"{program}.predict(['free prize'])[0])"]
         env = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # Both run compiled, as installed.
-        return subprocess.check_output(command, cwd=common.ROOT, text=True, env=env).split()
+        return subprocess.check_output(command, cwd=folder, text=True, env=env).split()
+
+    def ours(package):
+        name, path = package.__name__, os.path.join(home, "m.json")
+        package.TextClassifier().fit(*train).save(path)
+        program = f"import {name}; print({name}.TextClassifier.load({path!r})"
+        return partial(run, program, Path(package.__file__).parent.parent)
+
+    def theirs():
+        Path(home, "m.pickle").write_bytes(pickle.dumps(pipeline().fit(*train)))
+        return partial(run, "import pickle; print(pickle.load(open('m.pickle', 'rb'))", home)
 
     with tempfile.TemporaryDirectory() as home:
-        ours, theirs = Path(home, "m.json"), Path(home, "m.pickle")
-        models[0].save(ours)
-        theirs.write_bytes(pickle.dumps(models[1]))
-        programs = (
-            f"import naivebow; print(naivebow.TextClassifier.load({str(ours)!r})",
-            f"import pickle; print(pickle.load(open({str(theirs)!r}, 'rb'))",
-        )
-        work = [partial(run, program) for program in programs]
-        race("sms, new process: import, load, predict", *work, 2 * rounds, time.perf_counter, False)
+        title = "sms, new process: import, load, predict"
+        race(title, ours, theirs, given, 2 * given.rounds, time.perf_counter, memory=False)
 
 
-def against_river(folder, rounds):
+def against_river(given):
     from river import feature_extraction, naive_bayes
 
-    def ours(texts, labels):
-        model = TextClassifier()
+    def ours(package, texts, labels):
+        model = package.TextClassifier()
         steps = zip(texts, labels, texts[1:])
         return [model.partial_fit([text], [label]).predict([new])[0] for text, label, new in steps]
 
@@ -167,13 +186,17 @@ def against_river(folder, rounds):
             answers.append(model.predict_one(new))
         return answers
 
-    for name, size in ("sms", None), ("20news", 1000):
-        data = [column[:size] for column in load(folder, name, "train")]
-        work = partial(ours, *data), partial(theirs, *data)
-        race(f"{name}, learn one and predict the next (river)", *work, rounds, memory=False)
+    def row(name, size):
+        data = [column[:size] for column in load(given.corpora, name, "train")]
+        sides = lambda package: partial(ours, package, *data), lambda: partial(theirs, *data)
+        title = f"{name}, learn one and predict the next (river)"
+        race(title, *sides, given, given.rounds, memory=False)
+
+    row("sms", None)
+    row("20news", 1000)
 
 
-def against_nltk(folder, rounds):
+def against_nltk(given):
     from nltk import NaiveBayesClassifier
 
     class Nltk:
@@ -185,10 +208,13 @@ def against_nltk(folder, rounds):
             return self.model.classify_many(map(self.features, texts))
 
         def features(self, text):
-            return dict.fromkeys(tokenize(text), True)
+            return dict.fromkeys(analyze(text), True)
 
-    work = [fit_and_predict(make, folder, "sms") for make in (TextClassifier, Nltk)]
-    race("sms, fit + predict (NLTK)", *work, rounds)
+    def ours(package):
+        return fit_and_predict(package.TextClassifier, given.corpora, "sms")
+
+    analyze, peer = TextClassifier().analyze, partial(fit_and_predict, Nltk, given.corpora, "sms")
+    race("sms, fit + predict (NLTK)", ours, peer, given, given.rounds)
 
 
 def growth(folder, rounds):
@@ -235,16 +261,21 @@ def main():
     parser = common.arguments(__doc__)
     parser.add_argument("--rounds", type=int, default=5, help="keep the best of this many")
     parser.add_argument("--no-memory", action="store_true", help="skip the slow memory columns")
+    parser.add_argument(
+        "--only", default="", metavar="TEXT", help="the rows with this in their name"
+    )
     given = parser.parse_args()
+    given.release = given.beside and common.release(given.beside)
     common.print_versions()
     print_header("work", "ours, s", "peer, s", "speed", "ours, MB", "peer, MB", "same answers")
     peers = {"sklearn": against_scikit_learn, "river": against_river, "nltk": against_nltk}
     for module, compare in peers.items():
         if installed(module):
-            compare(given.corpora, given.rounds)
+            compare(given)
         else:
             print(f"{module} is not installed, so its rows are left out", file=sys.stderr)
-    growth(given.corpora, min(given.rounds, 3))
+    if not given.only and not given.release:
+        growth(given.corpora, min(given.rounds, 3))
 
 
 if __name__ == "__main__":

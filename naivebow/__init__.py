@@ -10,9 +10,10 @@
 >>> model.exact_scores("Chinese Chinese Chinese Tokyo Japan")
 {'no': Fraction(8, 59049), 'yes': Fraction(81, 268912)}
 
-Read in this order, from bow/ on. Each part imports only those above it, and the two lessons are
-the whole of the theory.
+Read one_page.py first, and then from bow/ on. Each part imports only those above it, and the two
+lessons are the whole of the theory.
 
+    one_page.py     the whole idea, on its own
     render/         tables, plots and formulas, with which everything below shows itself
     bow/            lesson 1, text to vector: tokenization, ngrams, vocabulary, vectors, tfidf
     bayes/          lesson 2, vector to label: counts, model, the four variants, scoring

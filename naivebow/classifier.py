@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import eq
 from types import SimpleNamespace
@@ -13,11 +12,13 @@ from .bayes.counts import Label
 from .engine import checks
 from .engine.array import Array
 from .engine.calibration import Calibration, Tuning
-from .engine.core import Core
+from .engine.core import Core, merged
 from .engine.decisions import Classification, Costs
 from .engine.estimator import Estimator, parameter_names, sklearn_tags
-from .engine.learner import Learner
+from .engine.learned import Learned
+from .engine.learning import Chunks
 from .engine.settings import DEFAULTS
+from .engine.shortcuts import Progress
 from .engine.variants import Variant
 from .store import model_file, model_format, pickles
 from .store.atomic import Path
@@ -31,11 +32,48 @@ if TYPE_CHECKING:
 
 
 class TextClassifier(Estimator):
-    """Naive Bayes on texts. docs/api.md describes each setting.
+    """Naive Bayes on texts.
 
     >>> model = TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"])
     >>> model.predict(["Tea, please", "MILK"])
     ['a', 'b']
+
+    The model
+        variant: "multinomial", "bernoulli", "complement", "mlia" (the estimator of Machine
+            Learning in Action), "nbsvm", or your own subclass of `naivebow.bayes.NaiveBayes`.
+        weighting: a text's vector. "count" is a bag of words, "binary" a set of words,
+            "normalized" that set scaled to length 1, and "tfidf" TF-IDF. In place of "count",
+            Bernoulli takes "binary" and NBSVM "normalized".
+        alpha: the smoothing, which is added to every count. NBSVM does best with 0.25.
+        fit_prior: if False, every class has the same prior, and not its share of the texts.
+        class_prior: a prior for each class, in sorted order. Complement and NBSVM use none.
+
+    From a text to its terms
+        ngram_range: the shortest and the longest n-gram. (1, 2) adds pairs of neighbours.
+        punctuation: keep each punctuation mark as a token.
+        boundaries: let word n-grams take in the text's start and end, as in "<s> who".
+        stop_words: a list of tokens to drop, or "english". A list of Chinese words needs a
+            `tokenizer` that finds words.
+        token_pattern: a regular expression that finds the tokens, as in scikit-learn.
+        tokenizer: a function from the prepared text to its tokens.
+        analyzer: "word"; "char" for n-grams of characters, or "char_wb" for those inside
+            words; or a function from a text to its terms, which replaces every other step.
+        lowercase: take "Tea" and "tea" as the same.
+        strip_accents: "unicode" to drop accents, "ascii" to drop all but ASCII, or a function.
+        preprocessor: a function that prepares the text, in place of those two steps.
+
+    The vocabulary
+        vocabulary: a fixed list of terms, in place of the next three settings.
+        min_df: drop the terms that are in fewer texts. An int is a count, a float a share.
+        max_df: drop the terms that are in more texts, counted in the same way.
+        max_features: then keep only this many of the commonest terms.
+
+    With weighting="tfidf" only
+        binary_tf: tf is 1, and not the term's count.
+        sublinear_tf: tf is 1 + ln(count).
+        use_idf: multiply by the idf, so that a term that is everywhere weighs less.
+        smooth_idf: imagine one more text that holds every term.
+        norm: scale each vector to length 1 ("l2"), to a sum of 1 ("l1"), or not at all (None).
     """
 
     _estimator_type = "classifier"
@@ -92,14 +130,20 @@ class TextClassifier(Estimator):
         self.use_idf = use_idf
         self.smooth_idf = smooth_idf
         self.norm = norm
-        self._settings_seen: tuple[object, ...] = ()
-        self._core = Core({})
+        self._core = Core()
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in DEFAULTS and isinstance(value, Iterator):  # A setting is read more than once.
+            value = tuple(value)
+        super().__setattr__(name, value)
+        if name in DEFAULTS and "_core" in vars(self):
+            self._core.was_assigned = True
 
     # Learning
 
     def fit(self, texts: Iterable[str], labels: Iterable[Label]) -> TextClassifier:
         """Forget everything, and learn these texts. Each iterable is read once."""
-        core_of(self).fit(texts, labels)
+        fit(self, checks.examples(texts, labels))
         return self
 
     def partial_fit(self, texts: Iterable[str], labels: Iterable[Label]) -> TextClassifier:
@@ -109,7 +153,7 @@ class TextClassifier(Estimator):
         >>> model.partial_fit(["cold milk"], ["b"]).classes_
         ['a', 'b']
         """
-        core_of(self).learn(texts, labels)
+        core_of(self).add(texts, labels)
         return self
 
     def unlearn(self, texts: Iterable[str], labels: Iterable[Label]) -> TextClassifier:
@@ -119,7 +163,7 @@ class TextClassifier(Estimator):
         >>> model.unlearn(["cold milk"], ["b"]).classes_
         ['a']
         """
-        core_of(self).unlearn(texts, labels)
+        core_of(self).subtract(texts, labels)
         return self
 
     def merge(self, other: TextClassifier) -> TextClassifier:
@@ -129,9 +173,9 @@ class TextClassifier(Estimator):
         >>> tea.merge(TextClassifier().fit(["cold milk"], ["b"])).predict(["milk"])
         ['b']
         """
-        merged = untrained(self)
-        core_of(merged).merge(core_of(self), core_of(checked_model(other)))
-        return merged
+        both = untrained(self)
+        core_of(both).restore(merged(core_of(self), core_of(checked_model(other))))
+        return both
 
     # Predicting
 
@@ -149,27 +193,27 @@ class TextClassifier(Estimator):
         (2, 6)
         """
         with core_of(self).read() as predictor:
-            return predictor.lesson
+            return predictor.model
 
     @property
     def calibration_(self) -> Calibration | None:
         """The correction that `tune` or `calibrate` fitted for the present settings."""
-        return core_of(self).calibration
+        learned = _up_to_date(self)
+        return learned.calibration if learned else None
 
     @calibration_.setter
     def calibration_(self, calibration: Calibration | None) -> None:
-        core = core_of(self)
-        with core.lock:
-            core.hold(core.learner, calibration, core.tuning)
+        core_of(self).annotate(calibration=calibration)
 
     @property
     def tuning_(self) -> Tuning | None:
         """What `tune` tried."""
-        return core_of(self).tuning
+        learned = _up_to_date(self)
+        return learned.tuning if learned else None
 
     @tuning_.setter
     def tuning_(self, tuning: Tuning | None) -> None:
-        core_of(self).tuning = tuning
+        core_of(self).annotate(tuning=tuning)
 
     @property
     def compacted_(self) -> str | None:
@@ -179,7 +223,7 @@ class TextClassifier(Estimator):
     def predict(self, texts: Iterable[str]) -> Array:
         """The best label for each text."""
         labels = Array()
-        with core_of(self).read() as predictor:
+        with self._core.follow(self).read() as predictor:
             for chunk in checks.chunks(texts):
                 labels += predictor.best_labels(chunk)
         return labels
@@ -199,8 +243,8 @@ class TextClassifier(Estimator):
     def score(self, texts: Iterable[str], labels: Iterable[Label]) -> float:
         """The share of the texts that get their given label."""
         right = total = 0
-        for chunk, answers in checks.examples(texts, labels, self.classes_[0]):
-            right += sum(map(eq, self.predict(chunk), answers))
+        for chunk, answers in checks.examples(texts, labels, self._core.fitted().any_label):
+            right += list(map(eq, self.predict(chunk), answers)).count(True)
             total += len(chunk)
         if not total:
             raise ValueError("got 0 documents to score; pass at least one text and its label")
@@ -244,8 +288,8 @@ class TextClassifier(Estimator):
         from .explain.exact import exact_scores
 
         with core_of(self).read() as predictor:
-            if predictor.learner.compacted == "approximate":
-                predictor.learner.check_is_whole("score")
+            if predictor.learned.compacted == "approximate":
+                predictor.learned.check_is_whole("score")
             return exact_scores(predictor, self.analyze(text))
 
     def explain(self, text: str, lang: str = "en", against: Label = None) -> Explanation:
@@ -274,7 +318,7 @@ class TextClassifier(Estimator):
         if terms is not None:
             terms = [checks.text(term, "a term") for term in checks.iterate(terms, "terms")]
         with core_of(self).read() as predictor:
-            return class_table(predictor.counts, predictor.lesson, terms, lang)
+            return class_table(predictor.counts, predictor.model, terms, lang)
 
     def top_terms(self, n: int = 10) -> dict[Label, list[tuple[str, float]]]:
         """The n most telling terms of each class, with their evidence against its rivals.
@@ -286,7 +330,7 @@ class TextClassifier(Estimator):
         from .explain.top_terms import top_terms
 
         with core_of(self).read() as predictor:
-            return top_terms(predictor.lesson, checks.whole_number(n, "n", 0))
+            return top_terms(predictor.model, checks.whole_number(n, "n", 0))
 
     # Saving
 
@@ -302,12 +346,12 @@ class TextClassifier(Estimator):
 
         budget = None if max_bytes is None else checks.whole_number(max_bytes, "max_bytes", 1)
         with core_of(self).read() as predictor:
-            return restored(type(self), compacted(predictor, budget), predictor.calibration)
+            return restored(type(self), compacted(predictor, budget))
 
     def to_json(self) -> str:
         """The model as a string, for hosts with no disk."""
         with core_of(self).read() as predictor:
-            return model_format.encode(predictor.learner, predictor.calibration, self.tuning_)
+            return model_format.encode(predictor.learned)
 
     def save(self, path: Path) -> None:
         """Write the model as JSON, all or nothing; gzipped if the name ends in .gz."""
@@ -315,47 +359,63 @@ class TextClassifier(Estimator):
 
     @classmethod
     def from_json(
-        cls, text: str, *, max_bytes: int = model_file.MAX_BYTES, **functions: Callable[..., object]
+        cls,
+        text: str | bytes,
+        *,
+        max_bytes: int = model_file.MAX_BYTES,
+        **functions: Callable[..., object],
     ) -> TextClassifier:
-        """Undo `to_json`. The arguments are those of `load`.
+        """Undo `to_json`, or read a file's bytes. The other arguments are those of `load`.
 
         >>> text = TextClassifier().fit(["warm tea", "cold milk"], [1, 2]).to_json()
         >>> TextClassifier.from_json(text).predict(["milk"])
         [2]
         """
-        checks.text(text)
         with model_file.blamed_on("the model string"):
-            model_file.check_size(len(text), max_bytes)
-            return restored(cls, *model_format.decode(text, functions))
+            content = model_file.as_text(text, max_bytes)
+            return restored(cls, model_format.decode(content, functions))
 
     @classmethod
     def load(
         cls,
-        path: Path,
+        path: model_file.Source,
         *,
         max_bytes: int = model_file.MAX_BYTES,
         **functions: Callable[..., object],
     ) -> TextClassifier:
         """Read a saved model, running no code from it. A bad file raises `ModelFileError`.
 
+        `path` may also be an open file or a `zipfile.Path`.
         Code is not saved, so pass again any of your own: `tokenizer=...`, `variant=...`.
         """
-        with model_file.blamed_on(os.fspath(path)):
-            return restored(cls, *model_format.decode(model_file.read(path, max_bytes), functions))
+        with model_file.blamed_on(model_file.name_of(path)):
+            return restored(cls, model_format.decode(model_file.read(path, max_bytes), functions))
 
     def __getstate__(self) -> dict[str, Any]:
-        own = {k: v for k, v in vars(self).items() if k not in ("_core", "_settings_seen")}
-        return pickles.pack(own, core_of(self))
+        pickles.check_functions({name: getattr(self, name) for name in DEFAULTS})
+        return self._state()
+
+    def _state(self) -> dict[str, Any]:
+        attributes = {name: value for name, value in vars(self).items() if name != "_core"}
+        with self._core.lock:
+            return pickles.pack(attributes, self._core.learned)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        attributes, held = pickles.unpack(state)
-        for name, value in attributes.items():
-            setattr(self, name, value)
-        self._settings_seen, self._core = (), Core({})
-        core_of(self).hold(*held)
+        attributes, learned = pickles.unpack(state)
+        vars(self).update(attributes, _core=Core())
+        for name, default in DEFAULTS.items():
+            if not hasattr(self, name):  # The pickle is older than this setting.
+                setattr(self, name, default)
+        core_of(self).restore(learned)
+
+    def __copy__(self) -> TextClassifier:
+        twin = object.__new__(type(self))
+        twin.__setstate__(self._state())
+        return twin
 
     def __sklearn_is_fitted__(self) -> bool:
-        return self._core.learner is not None
+        learned = self._core.learned
+        return learned is not None and bool(learned.counts.documents)
 
     def __sklearn_tags__(self) -> SimpleNamespace:
         return sklearn_tags(classifier=True, text=True)
@@ -364,30 +424,28 @@ class TextClassifier(Estimator):
 def _scores(model: TextClassifier, texts: Iterable[str]) -> Iterator[list[float]]:
     with core_of(model).read() as predictor:
         for chunk in checks.chunks(texts):
-            yield from predictor.all_scores(chunk, predictor.analyze)
+            yield from predictor.all_scores(chunk)
+
+
+def _up_to_date(model: TextClassifier) -> Learned | None:
+    """What the model has learned, unless its settings have changed since."""
+    core = core_of(model)
+    learned = core.learned
+    return learned if learned and learned.settings is core.checked()[0] else None
 
 
 # The rest of the package works through these. They are not for export.
 
 
 def core_of(model: TextClassifier) -> Core:
-    """The model's state, told of any setting that was assigned since the last call."""
-    settings = (
-        model.weighting, model.variant, model.alpha, model.fit_prior, model.class_prior,
-        model.analyzer, model.lowercase, model.strip_accents, model.preprocessor, model.tokenizer,
-        model.token_pattern, model.punctuation, model.stop_words, model.boundaries,
-        model.ngram_range, model.vocabulary, model.min_df, model.max_df, model.max_features,
-        model.binary_tf, model.sublinear_tf, model.use_idf, model.smooth_idf, model.norm,
-        type(model.min_df), type(model.max_df),  # For these two, 1 is not the same as 1.0.
-    )  # fmt: skip
-    try:
-        is_same = settings == model._settings_seen
-    except ValueError:  # A new numpy array will not say whether it equals the old one.
-        is_same = False
-    if not is_same:
-        model._core.configure({name: getattr(model, name) for name in DEFAULTS})
-        model._settings_seen = settings
-    return model._core
+    """The model's state, told of any setting that has changed since the last call."""
+    return model._core.follow(model)
+
+
+def fit(model: TextClassifier, chunks: Chunks, progress: Progress = iter) -> None:
+    """Fit the model on checked documents."""
+    model._core.was_assigned = True  # Read even a long list again: it may have changed in place.
+    core_of(model).fit(chunks, progress)
 
 
 def checked_model(model: object) -> TextClassifier:
@@ -407,16 +465,11 @@ def untrained(model: TextClassifier) -> TextClassifier:
     return twin
 
 
-def restored(
-    cls: type[TextClassifier],
-    learner: Learner,
-    calibration: Calibration | None = None,
-    tuning: Tuning | None = None,
-) -> TextClassifier:
-    """A new model with a learner's settings and counts."""
-    params = learner.settings.params()
+def restored(cls: type[TextClassifier], learned: Learned) -> TextClassifier:
+    """A new model with what was learned, and its settings."""
+    params = learned.settings.params()
     model = cls(**{name: params[name] for name in parameter_names(cls) if name in params})
     for name in DEFAULTS:
         setattr(model, name, params[name])
-    core_of(model).take(learner, calibration, tuning)
+    core_of(model).replace(learned)
     return model

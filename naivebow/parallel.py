@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .bayes.counts import Label
 from .classifier import TextClassifier, checked_model, core_of, untrained
 from .engine import checks
-from .engine.learner import Learner
+from .engine.learned import Learned
+from .engine.learning import Chunks, learn
 from .engine.settings import Settings
-from .engine.tally import Chunks, Tally, tally
 from .engine.variants import Estimation
+from .store import pickles
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -43,10 +44,10 @@ def fit_parallel(
     fitted = untrained(checked_model(model))
     settings = core_of(fitted).checked()[0]
     settings.check_adds_up("learn in parallel")
-    learner = Learner(settings, Tally({}, {}))
+    learned = Learned(settings, {}, {})
     # Workers only count, so a variant of the user's own need not travel.
     counting = settings._replace(weighting=settings.counted_as.name, estimation=Estimation())
-    waiting: deque[Future[Tally]] = deque()
+    waiting: deque[Future[dict[str, Any]]] = deque()
     try:
         for number, batch in enumerate(checks.iterate(batches, "batches")):
             if not isinstance(batch, (tuple, list)) or len(batch) != 2:
@@ -55,13 +56,16 @@ def fit_parallel(
             chunks = [(list(texts), labels) for texts, labels in checks.examples(*batch)]
             waiting.append(executor.submit(_Job(counting, chunks)))
             if len(waiting) == in_flight:
-                learner.add(waiting.popleft().result())
+                learned.add(Learned(settings, **waiting.popleft().result()))
         while waiting:
-            learner.add(waiting.popleft().result())
+            learned.add(Learned(settings, **waiting.popleft().result()))
+    except TypeError:
+        pickles.check_functions(counting.params())  # It says more, if that was the cause.
+        raise
     finally:
         for future in waiting:
             future.cancel()
-    core_of(fitted).take(learner)
+    core_of(fitted).replace(learned)
     return fitted
 
 
@@ -71,5 +75,6 @@ class _Job:
     def __init__(self, settings: Settings, chunks: Chunks) -> None:
         self.settings, self.chunks = settings, chunks
 
-    def __call__(self) -> Tally:
-        return tally(self.chunks, self.settings.analysis.build(), self.settings)
+    def __call__(self) -> dict[str, Any]:
+        fields = learn(self.chunks, self.settings.analysis.build(), self.settings).fields()
+        return {name: fields[name] for name in ("terms", "documents", "frequencies")}

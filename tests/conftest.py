@@ -6,21 +6,40 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 ROOT = Path(__file__).parent.parent
 CORPORA = ROOT.parent / "shared" / "corpora"
 
 collect_ignore = ["sklearn_suite"]  # Importing its plugin replaces scikit-learn's classes.
 
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
+
+def pytest_addoption(parser):
+    about = "run the slow tests, and the property tests with five times the examples"
+    parser.addoption("--slow", action="store_true", help=about)
+
+
+def pytest_configure(config):
+    settings.register_profile(
+        "seeded",
+        max_examples=100 if config.getoption("slow") else 20,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_wanted(item):
+        is_slow = item.get_closest_marker("slow") or "corpora" in getattr(item, "fixturenames", ())
+        if config.getoption("slow"):
+            return is_slow or is_hypothesis_test(getattr(item, "obj", None))
+        return not is_slow
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture
@@ -30,12 +49,22 @@ def corpora():
     return CORPORA
 
 
+@pytest.fixture(scope="session")
+def compiled(tmp_path_factory):
+    """Most of a short program's time would go to compiling the package again."""
+    return {
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(tmp_path_factory.mktemp("pyc")),
+    }
+
+
 @pytest.fixture
-def python(tmp_path):
+def python(tmp_path, compiled):
     """Run Python in a temporary folder, with this checkout on its path."""
 
     def run(*arguments, stdin="", env=None, start=subprocess.run, **options):
-        environment = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1", **(env or {})}
+        environment = {**os.environ, **compiled, "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
+        environment.update(env or {})
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": tmp_path, **options}
         if start is subprocess.run:
             options.update(input=stdin, timeout=600)
@@ -63,6 +92,7 @@ def copied(python, tmp_path):
             return python("-B", *arguments, env={"PYTHONPATH": str(tmp_path)})
 
         def test(self, *files):
+            shutil.copy(ROOT / "pyproject.toml", tmp_path)
             for file in "conftest.py", "strategies.py", *files:
                 shutil.copy(ROOT / "tests" / file, tmp_path)
             return self.run("-m", "pytest", "-xq", *files)

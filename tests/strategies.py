@@ -2,7 +2,11 @@
 
 import math
 import re
+import sys
+from contextlib import contextmanager
 
+import pytest
+from hypothesis import settings
 from hypothesis import strategies as st
 
 VARIANTS = "multinomial", "bernoulli", "complement", "mlia"
@@ -21,6 +25,11 @@ texts = st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join)
 queries = st.lists(st.sampled_from([*WORDS, "zebra"]), max_size=10).map(" ".join)
 examples = st.tuples(texts, st.sampled_from("abc"))
 alphas = st.sampled_from([1, 0.5, 0.01, 3, 1e-9])
+
+
+def tries(n, **others):
+    """So many examples with --slow, and a fifth of them without."""
+    return settings(max_examples=n * settings().max_examples // 100, **others)
 
 
 @st.composite
@@ -54,3 +63,19 @@ def anchors(page):
     """The names by which a link can reach a page's headings."""
     headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@contextmanager
+def calls():
+    """The names of the Python functions that the block calls."""
+    names = set()
+    sys.setprofile(lambda frame, event, _: names.add(frame.f_code.co_name))
+    try:
+        yield names
+    finally:
+        sys.setprofile(None)
+
+
+def slow(*case):
+    """A case of a test that runs only with --slow."""
+    return pytest.param(*case, marks=pytest.mark.slow)

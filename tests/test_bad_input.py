@@ -3,11 +3,13 @@
 import copy
 import math
 import pickle
+import re
 
 import pytest
 from strategies import MODELS, name
 
 from naivebow import NotFittedError, TextClassifier
+from naivebow.engine.settings import DEFAULTS
 
 TEA = ["warm tea", "cold milk"], ["a", "b"]
 
@@ -168,3 +170,52 @@ def test_a_copy_learns_alone(duplicate):
     model = TextClassifier(variant="bernoulli").fit(*TEA)
     assert duplicate(model).partial_fit(["ale"], ["c"]).predict(["ale"]) == ["c"]
     assert model.classes_ == ["a", "b"]
+
+
+@pytest.mark.parametrize("size", [0, 2000])
+@pytest.mark.parametrize("then", ["fit", "set_params", "assign"])
+def test_a_list_that_is_changed_in_place_is_used(size, then):
+    words = ["tea", *map(str, range(size))]
+    model = TextClassifier(vocabulary=words).fit(*TEA)
+    assert model.predict(["milk"]) == ["a"]
+    words[0] = "milk"
+    if then == "fit":
+        model.fit(*TEA)
+    elif then == "set_params":
+        model.set_params(vocabulary=words)
+    else:
+        model.vocabulary += []
+    assert "milk" in model.lesson_.counts.vocabulary
+
+
+def test_a_short_list_is_followed_even_with_no_assignment():
+    model = TextClassifier(class_prior=[0.9, 0.1], stop_words=["a"]).fit(*TEA)
+    assert model.predict([""]) == ["a"]
+    model.class_prior.reverse()
+    assert model.predict([""]) == ["b"]
+    model.stop_words.append("tea")
+    assert model.analyze("a warm tea") == ["warm"]
+    with pytest.raises(NotFittedError, match="stop_words"):
+        model.partial_fit(*TEA)
+
+
+def test_a_setting_from_an_iterator_serves_every_fit():
+    model = TextClassifier(vocabulary=iter(["tea"]))
+    assert model.fit(*TEA).fit(*TEA).lesson_.counts.vocabulary == {"tea"}
+
+
+def test_a_changed_setting_is_named_with_both_its_values():
+    model = TextClassifier().fit(*TEA).set_params(min_df=2, alpha=3)
+    with pytest.raises(NotFittedError, match="you changed min_df from 1 to 2 after.*fit again"):
+        model.predict(["tea"])
+
+
+def test_labels_of_another_type_are_told_the_models():
+    with pytest.raises(ValueError, match=r"the model's labels are like 0.0 \(float\)"):
+        TextClassifier().fit(TEA[0], [0.0, 1.0]).score(TEA[0], [0, 1])
+
+
+def test_help_explains_every_setting():
+    explained = re.findall(r"^ +(\w+): \S+ \S+", TextClassifier.__doc__, re.MULTILINE)
+    assert sorted(explained) == sorted(TextClassifier().get_params()) == sorted(DEFAULTS)
+    assert TextClassifier().get_params() == DEFAULTS

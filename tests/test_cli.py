@@ -81,6 +81,18 @@ def test_tune_and_hold_out(run):
     assert "the first was chosen" in ok(run("inspect n.json"))
 
 
+@pytest.mark.parametrize("variant, weighting", [("nbsvm", "normalized"), ("bernoulli", "binary")])
+def test_inspect_shows_the_weighting_in_use(run, variant, weighting):
+    ok(run(f"train data.csv -o n.json --variant {variant}"))
+    assert ["weighting", weighting] in map(str.split, ok(run("inspect n.json")).splitlines())
+
+
+def test_a_header_cell_stays_text(run, save, tmp_path):
+    save("=cmd(),text\n1,tea\n", "new.csv")
+    ok(run("predict m.json new.csv -o out.csv"))
+    assert written(tmp_path / "out.csv")[0][0] == "'=cmd()"
+
+
 def test_one_label_gets_a_warning(run):
     result = run("train - -o n.json", stdin="a\twarm tea\na\tcold milk\n")
     assert result.returncode == 0 and "the only label is 'a'" in result.stderr
@@ -224,6 +236,7 @@ def test_learn_unlearn_and_merge_are_exact(run, tmp_path):
     assert (tmp_path / "m.json").read_bytes() == before
 
 
+@pytest.mark.slow
 @posix
 def test_learners_at_once_lose_no_update(run, tmp_path):
     learners = [run("learn m.json -", start=subprocess.Popen) for _ in range(3)]
@@ -256,6 +269,7 @@ def test_inspect_explain_and_suspects(run, tmp_path):
     assert [suspect["place"] for suspect in found] == ["standard input, line 22"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line, stdin, cause",
     [
@@ -299,6 +313,7 @@ def test_a_mistake_gets_one_line_and_changes_no_file(run, tmp_path, line, stdin,
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+@pytest.mark.slow
 def test_users_text_cannot_drive_the_terminal(run):
     evil = "\x1b[2J\x9b\u202e"
     data = "label,text\n" + f"a{evil},x{evil}\nb,y\n" * 5 + f"b,x{evil}\n"
@@ -398,6 +413,7 @@ def test_a_read_only_model_is_left_alone(run, tmp_path):
     assert (tmp_path / "m.json").read_bytes() == before
 
 
+@pytest.mark.slow
 @posix
 def test_workers_end_with_their_parent(run):
     process = run("train - -o n.json --jobs 2", start=subprocess.Popen)

@@ -100,3 +100,23 @@ def test_a_model_that_lost_nothing_still_learns():
 def test_a_budget_that_cannot_be_met(budget, cause):
     with pytest.raises(ValueError, match=cause):
         TextClassifier().fit(TEXTS, LABELS).compact(budget)
+
+
+@pytest.mark.parametrize("weighting", ["count", "tfidf"])
+def test_a_vocabulary_still_keeps_other_words_out_after_a_budget(weighting):
+    allowed = {word for text in TEXTS for word in text.split()}
+    small = TextClassifier(weighting=weighting, vocabulary=allowed).fit(TEXTS, LABELS).compact(900)
+    assert small.compacted_ == "approximate"
+    for model in small, TextClassifier.from_json(small.to_json()):
+        assert model.vocabulary and set(model.vocabulary) <= allowed
+        model.fit([f"secret {text}" for text in TEXTS], LABELS)
+        assert "secret" not in model.compact().to_json()
+
+
+def test_the_calibration_is_inside_the_budget():
+    model = calibrate(TextClassifier(), TEXTS, [i % 25 for i in range(150)], folds=2)
+    assert size(model.compact(1800)) <= 1800 and model.compact(1800).calibration_
+
+
+def test_compacting_twice_remembers_what_was_lost():
+    assert TextClassifier().fit(TEXTS, LABELS).compact(900).compact().compacted_ == "approximate"

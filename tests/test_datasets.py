@@ -7,8 +7,9 @@ import warnings
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from strategies import tries
 
 from naivebow import DataError, read_examples, read_texts
 from naivebow.readers.lines import LONGEST_RECORD
@@ -103,7 +104,7 @@ ANY_ROWS = st.lists(
 
 
 @pytest.mark.filterwarnings("ignore")
-@settings(max_examples=400)
+@tries(400)
 @given(ANY_ROWS, st.sampled_from(",;\t|"), st.booleans(), st.booleans())
 def test_whatever_csv_writes_with_a_header_is_read_back_exactly(
     tmp_path_factory, rows, separator, swap, quote_all

@@ -3,6 +3,7 @@
 import doctest
 import json
 import math
+import pickle
 import re
 from pathlib import Path
 
@@ -67,6 +68,7 @@ def test_the_process_pool_recipe():
     assert model.to_json() == TextClassifier().fit(*POSTS).to_json()
 
 
+@pytest.mark.slow
 def test_the_dask_recipes(tmp_path):
     distributed = pytest.importorskip("dask.distributed")
     paths = [str(tmp_path / f"{i}.jsonl") for i in range(6)]
@@ -90,7 +92,11 @@ def test_the_recipe_for_tools_that_need_numpys_arrays():
     pytest.importorskip("sklearn")
     from sklearn import calibration, ensemble, model_selection
 
-    model, texts, labels = recipe("docs/scikit-learn.md", "with_numpy")(), *(c * 4 for c in POSTS)
+    [source] = [e.source for e in examples("docs/scikit-learn.md") if "class With" in e.source]
+    exec(source, globals())
+    model, texts, labels = globals()["WithNumpy"](), *(c * 4 for c in POSTS)
+    assert pickle.loads(pickle.dumps(model.fit(texts, labels))).score(texts, labels) == 1
+    assert list(model_selection.cross_val_score(model, texts, labels, cv=2)) == [1, 1]
     tools = [
         calibration.CalibratedClassifierCV(model, cv=2),
         ensemble.StackingClassifier([("bayes", model)], cv=2),

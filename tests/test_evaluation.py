@@ -3,9 +3,9 @@ import random
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from strategies import MODELS, name
+from strategies import MODELS, name, tries
 from strategies import corpora as random_corpora
 
 from naivebow import (
@@ -65,7 +65,7 @@ def test_many_classes_get_a_list_in_place_of_a_matrix():
 
 
 @pytest.mark.parametrize("model", MODELS, ids=name)
-@settings(max_examples=20)
+@tries(20)
 @given(
     random_corpora(min_size=3),
     st.integers(2, 5),
@@ -176,6 +176,7 @@ def test_copies_do_not_make_noise_look_learnable():
     assert max(map(max, model.predict_proba(noisy(100, 1)[0]))) < 0.85
 
 
+@pytest.mark.slow
 def test_tuning_for_macro_f1_finds_more_of_a_rare_class():
     train, test = noisy(600, 0, (12, 1)), noisy(3000, 1, (12, 1))
     plain, balanced = (evaluate(tune(*train, metric=m), *test) for m in ("accuracy", "macro_f1"))

@@ -3,9 +3,9 @@ import re
 from html.parser import HTMLParser
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from strategies import EXACT, MODELS, arithmetic, corpora, name, queries
+from strategies import EXACT, MODELS, arithmetic, corpora, name, queries, tries
 
 from naivebow import TextClassifier, evaluate, show_tfidf
 from naivebow.engine.calibration import Calibration
@@ -15,7 +15,7 @@ from naivebow.explain.highlight import highlighted
 
 
 @pytest.mark.parametrize("model", MODELS, ids=name)
-@settings(max_examples=50)
+@tries(50)
 @given(corpora(), queries, st.sampled_from([1, 0.01, 0]), st.booleans())
 def test_evidence_and_baseline_add_up_to_the_margin(model, corpus, query, alpha, calibrated):
     fitted = TextClassifier(**model, alpha=alpha).fit(*corpus)
@@ -66,7 +66,7 @@ def test_the_board(variant, lines):
 
 
 @pytest.mark.parametrize("model", EXACT, ids=name)
-@settings(max_examples=25)
+@tries(25)
 @given(corpora(), queries, st.sampled_from([1, 0.5]))
 def test_the_boards_arithmetic_is_right(model, corpus, query, alpha):
     fitted = TextClassifier(**model, alpha=alpha).fit(*corpus)

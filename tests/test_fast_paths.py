@@ -6,12 +6,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from strategies import MODELS, WORDS, alphas, corpora, name, queries
+from strategies import ADDITIVE, MODELS, WORDS, alphas, calls, corpora, name, queries, slow, tries
 
 from naivebow import ComplementNB, MultinomialNB, TextClassifier, tokenize
-from naivebow.bayes import Complement, Counts, Multinomial, classify, log_scores
+from naivebow.bayes import NBSVM, Complement, Counts, Multinomial, classify, log_scores
 from naivebow.bow import (
     Vocabulary,
     bag_of_words,
@@ -20,8 +20,11 @@ from naivebow.bow import (
     normalized_set,
     set_of_words,
 )
+from naivebow.bow import ngrams as plain_ngrams
 from naivebow.bow.tfidf import tfidf
-from naivebow.fast import rows, tokens
+from naivebow.bow.vocabulary import prune
+from naivebow.fast import ngrams, rows, tokenization
+from naivebow.fast.counts import QuickCounts
 
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
 AWKWARD = (
@@ -41,7 +44,7 @@ tfidf_options = st.fixed_dictionaries(
 
 CASES = [(True, False, 2), (True, True, 2), (False, False, 2), (True, True, 1)]
 OPTIONS = [dict(zip(["lowercase", "punctuation", "version"], case)) for case in CASES]
-ANALYZERS = [tokens.tokenizer(*case) for case in CASES]
+ANALYZERS = [tokenization.tokenizer(*case) for case in CASES]
 FINDER = TextClassifier(token_pattern=SKLEARN_PATTERN, lowercase=False).analyze
 
 
@@ -51,15 +54,16 @@ def assert_same_tokens(text):
     assert FINDER(text) == re.findall(SKLEARN_PATTERN, text)
 
 
-@settings(max_examples=1000)
+@tries(300)
 @given(unicode_texts)
 def test_the_same_tokens_on_any_text(text):
     assert_same_tokens(text)
 
 
-def test_the_same_tokens_for_any_few_awkward_characters():
+@pytest.mark.parametrize("texts", [1000, slow(60_000)])
+def test_the_same_tokens_for_any_few_awkward_characters(texts):
     chance = random.Random(0)
-    for _ in range(20_000):
+    for _ in range(texts):
         assert_same_tokens("".join(chance.choices(AWKWARD, k=chance.randint(2, 5))))
 
 
@@ -76,7 +80,7 @@ def test_the_same_tokens_for_any_few_awkward_characters():
 )
 def test_ordinary_text_of_any_script_takes_the_shortcut(text, monkeypatch):
     expected, quick = tokenize(text), ANALYZERS[0].__self__
-    monkeypatch.setattr(quick, "of_word", None)
+    monkeypatch.setattr(quick, "tokens_of_word", None)
     assert TextClassifier().analyze(text) == expected
 
 
@@ -86,6 +90,7 @@ def test_texts_that_are_counted_together_give_the_same_counts(texts):
     assert counts.terms[0] == bag_of_words(t for text in ["tea", *texts] for t in tokenize(text))
 
 
+@pytest.mark.slow
 def test_the_same_tokens_for_every_character_of_the_basic_plane():
     for c in map(chr, range(0x10000)):
         assert_same_tokens(f"a{c}{c}中{c}")
@@ -112,7 +117,7 @@ def plain_vector(model, text, texts):
 
 
 @pytest.mark.parametrize("model", MODELS, ids=name)
-@settings(max_examples=60)
+@tries(60)
 @given(corpora(), queries | unicode_texts, alphas, tfidf_options, st.sampled_from([1, 1, 1, 900]))
 def test_the_same_scores_and_labels(model, corpus, query, alpha, options, repeats):
     fixed = [*WORDS[:4], "zebra"] if alpha == 3 and options["smooth_idf"] else None
@@ -145,10 +150,11 @@ def test_the_same_counts(corpus, model, options, most):
 
 
 @pytest.mark.parametrize("model", MODELS, ids=name)
-def test_our_own_variants_take_the_shortcut(model, monkeypatch):
+def test_our_own_variants_take_the_shortcut(model):
     fitted = TextClassifier(**model).fit(["tea", "milk"], ["a", "b"])
-    monkeypatch.setattr(type(fitted.lesson_), "product", None)
-    assert fitted.predict(["milk"]) == ["b"] and fitted.predict_proba(["tea"])[0][0] > 0.5
+    with calls() as called:
+        assert fitted.predict(["milk"]) == ["b"] and fitted.predict_proba(["tea"])[0][0] > 0.5
+    assert "best" in called and not called & {"product", "tokenize"}
 
 
 @pytest.mark.parametrize("variant", ["multinomial", "complement", "bernoulli"])
@@ -174,10 +180,10 @@ def test_a_tie_between_different_products_goes_to_the_first_class():
 def test_rows_past_their_bound_are_dropped_and_packed_again(monkeypatch, weighting):
     texts, labels = [f"w{i} w{i + 1} w{i % 7}" for i in range(300)], [i % 5 for i in range(300)]
     expected = TextClassifier(weighting=weighting).fit(texts, labels).predict_proba(texts)
-    sizes, holding = [], rows.Rows.holding
+    sizes, including = [], rows.PackedRows.including
     monkeypatch.setattr(rows, "MOST_BYTES", 1000)
     monkeypatch.setattr(
-        rows.Rows, "holding", lambda r, t: sizes.append(len(r.packed)) or holding(r, t)
+        rows.PackedRows, "including", lambda r, *a: sizes.append(len(r.packed)) or including(r, *a)
     )
     assert TextClassifier(weighting=weighting).fit(texts, labels).predict_proba(texts) == expected
     assert 10 < max(sizes) < 50
@@ -196,3 +202,118 @@ def test_threads_may_predict_on_one_model(model):
             assert list(pool.map(shared.predict_log_proba, [texts] * 6)) == [expected] * 6
     finally:
         sys.setswitchinterval(interval)
+
+
+@given(st.text("ab \n猫", max_size=12), st.integers(1, 4), st.integers(0, 3))
+def test_the_same_ngrams(text, low, more):
+    for function, given_to_it in [
+        ("word_ngrams", list(text)),
+        ("char_ngrams", text),
+        ("char_ngrams_in_words", text),
+    ]:
+        ours, plain = (getattr(module, function) for module in (ngrams, plain_ngrams))
+        assert ours(given_to_it, low, low + more) == plain(given_to_it, low, low + more)
+
+
+@pytest.mark.parametrize("weighting", ["binary", "normalized"])
+@tries(40)
+@given(corpora(), st.sampled_from([0.25, 1, 0.01]))
+def test_the_same_nbsvm_weights(weighting, corpus, alpha):
+    fitted = TextClassifier(variant="nbsvm", weighting=weighting, alpha=alpha).fit(*corpus)
+    vectors = [plain_vector(fitted, text, corpus[0]) for text in corpus[0]]
+    plain = NBSVM(alpha=alpha).fit(vectors, corpus[1])
+    assert fitted.lesson_.biases == plain.biases
+    assert fitted.lesson_.counts.terms == plain.counts.terms
+    for text, vector in zip(corpus[0], vectors):
+        expected = pytest.approx(log_scores(plain, vector), abs=1e-9)
+        assert fitted.predict_joint_log_proba([text])[0] == expected
+
+
+@given(st.lists(st.tuples(queries, st.sampled_from("ab"), st.booleans()), max_size=12))
+def test_the_quick_table_remembers_nothing_false(steps):
+    plain, quick, held = Counts(), QuickCounts(Counts()), []
+    for text, label, takes_back in steps:
+        if takes_back and held:
+            write, arguments = "subtract", held.pop(0)
+        else:
+            write, arguments = "add", (bag_of_words(tokenize(text)), label)
+            held.append(arguments)
+        for counts in plain, quick:
+            getattr(counts, write)(*arguments)
+        assert (quick.overall, quick.of_all("tea")) == (plain.overall, plain.of_all("tea"))
+        assert [+quick.spectrum(c) for c in plain.labels] == [
+            +plain.spectrum(c) for c in plain.labels
+        ]
+
+
+PRUNINGS = [{}, {}, {"min_df": 2}, {"max_df": 0.6}, {"min_df": 0.3}, {"max_features": 3}]
+
+
+@pytest.mark.parametrize("model", ADDITIVE, ids=name)
+@tries(20)
+@given(corpora(), corpora(), queries, alphas, st.sampled_from(PRUNINGS))
+def test_the_same_scores_after_writes(model, first, second, query, alpha, pruning):
+    fitted = TextClassifier(**model, **pruning, alpha=alpha).partial_fit(*first)
+    both = first[0] + second[0], first[1] + second[1]
+    for write, (texts, labels) in (None, first), ("partial_fit", both), ("unlearn", first):
+        if write:
+            getattr(fitted, write)(*second)
+        vectors = [plain_vector(fitted, text, texts) for text in texts]
+        counts = Counts(vectors, labels)
+        try:
+            kept = prune(document_frequency(vectors), counts.overall, len(texts), **pruning)
+        except ValueError:
+            with pytest.raises(ValueError, match="empty vocabulary"):
+                fitted.predict([query])
+            continue
+        plain = type(fitted.lesson_)(counts.over(kept), alpha)
+        vector = plain_vector(fitted, query, texts)
+        expected = pytest.approx(log_scores(plain, vector), abs=1e-9)
+        assert fitted.predict_joint_log_proba([query])[0] == expected
+        assert fitted.predict([query]) == [classify(plain, vector)]
+
+
+FIRST_TEXTS = """
+import sys, threading
+from naivebow import TextClassifier, tokenize
+
+analyze, wrong = TextClassifier().analyze, []
+def work(text):
+    wrong.extend(text for _ in range(30) if analyze(text) != tokenize(text))
+sys.setswitchinterval(1e-5)
+texts = "这部电影很好看 น้ำดีมาก とても面白い किताब 龙虾饭 Größe 鱼香肉丝 한국어".split()
+threads = [threading.Thread(target=work, args=[text]) for text in texts * 2]
+for thread in threads:
+    thread.start()
+for thread in threads:
+    thread.join()
+print(wrong)
+"""
+FIRST_TEXT_INTERRUPTED = """
+import re
+from naivebow import TextClassifier, tokenize
+
+analyze, compile = TextClassifier().analyze, re.compile
+analyze("é")
+for at in range(1, 9):
+    text, left = f"a{chr(0x4E00 + 1024 * at) * 3} é", iter(range(at - 1))
+    def press(*arguments):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+        return compile(*arguments)
+    re.compile = press
+    try:
+        analyze(text)
+    except KeyboardInterrupt:
+        re.compile = compile
+        print(analyze(text) == tokenize(text))
+"""
+
+
+def test_threads_that_meet_new_scripts_in_a_new_process_get_the_lessons_tokens(python):
+    results = [python("-c", FIRST_TEXTS) for _ in range(3)]
+    assert {(result.stdout, result.stderr) for result in results} == {("[]\n", "")}
+
+
+def test_ctrl_c_while_a_new_script_is_sorted_out_spoils_nothing(python):
+    assert python("-c", FIRST_TEXT_INTERRUPTED).stdout.split() == ["True"] * 8

@@ -5,9 +5,9 @@ from fractions import Fraction
 from itertools import combinations
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from strategies import EXACT, MODELS, alphas, corpora, name, queries
+from strategies import EXACT, MODELS, alphas, corpora, name, queries, tries
 
 from naivebow import TextClassifier, tokenize
 from naivebow.bayes.bernoulli import Bernoulli
@@ -26,7 +26,7 @@ def likelihoods(corpus, alpha):
 
 
 @pytest.mark.parametrize("model", MODELS, ids=name)
-@settings(max_examples=25)
+@tries(25)
 @given(corpora(), queries, alphas, st.sampled_from([1, 2, 3000]))
 def test_posteriors_are_finite_and_sum_to_one(model, corpus, query, alpha, repeats):
     fitted, text = TextClassifier(**model, alpha=alpha).fit(*corpus), f"{query} " * repeats
@@ -39,7 +39,7 @@ def test_multinomial_likelihoods_sum_to_one(corpus, alpha):
     assert sum(likelihoods(corpus, alpha).values()) == 1
 
 
-@settings(max_examples=30)
+@tries(30)
 @given(corpora(), st.sampled_from([0, 0.1, 1]))
 def test_bernoulli_sums_to_one_over_all_documents(corpus, alpha):
     terms = ["tea", "milk", "cold", "猫"]
@@ -58,7 +58,7 @@ def test_tfidf_rows_have_unit_length_or_are_zero(text, norm, sublinear):
 
 
 @pytest.mark.parametrize("model", EXACT, ids=name)
-@settings(max_examples=25)
+@tries(25)
 @given(corpora(), queries, alphas)
 def test_smoothing_leaves_no_zero(model, corpus, query, alpha):
     assert all(TextClassifier(**model, alpha=alpha).fit(*corpus).exact_scores(query).values())
@@ -80,7 +80,7 @@ def test_more_smoothing_moves_every_likelihood_toward_uniform(corpus, alpha, mor
 
 
 @pytest.mark.parametrize("model", EXACT, ids=name)
-@settings(max_examples=50)
+@tries(50)
 @given(corpora(), queries, st.sampled_from([1, 0.5, 0.01]))
 def test_floats_agree_with_fractions(model, corpus, query, alpha):
     fitted = TextClassifier(**model, alpha=alpha).fit(*corpus)
@@ -91,7 +91,7 @@ def test_floats_agree_with_fractions(model, corpus, query, alpha):
 
 
 @pytest.mark.parametrize("model", MODELS, ids=name)
-@settings(max_examples=25)
+@tries(25)
 @given(corpora(), queries)
 def test_without_smoothing_there_is_an_answer_or_an_error_but_no_nan(model, corpus, query):
     fitted = TextClassifier(**model, alpha=0).fit(*corpus)
@@ -103,7 +103,7 @@ def test_without_smoothing_there_is_an_answer_or_an_error_but_no_nan(model, corp
 
 
 @pytest.mark.parametrize("model", MODELS, ids=name)
-@settings(max_examples=25)
+@tries(25)
 @given(corpora(), queries, st.randoms())
 def test_the_order_of_words_and_of_documents_changes_nothing(model, corpus, query, random):
     def shuffled(text):

@@ -6,12 +6,13 @@ import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
-from strategies import ADDITIVE, alphas, corpora, examples, name, unzip
+from strategies import ADDITIVE, alphas, corpora, examples, name, tries, unzip
 
 from naivebow import NotFittedError, TextClassifier, fit_parallel
+from naivebow.engine import shortcuts
 from naivebow.examples import POSTS
 
 TEA = ["warm tea", "cold milk"], ["a", "b"]
@@ -19,6 +20,7 @@ PROBES = ["tea milk", "猫 cold cold", "", "résumé warm 好看"]
 PRUNINGS = [{}, {}, {"min_df": 2}, {"max_df": 3}, {"max_df": 0.6}, {"max_features": 3}]
 PRUNINGS += [{"min_df": 2, "max_features": 4}, {"vocabulary": ["tea", "猫", "zebra"]}]
 batches = st.lists(examples, max_size=4)
+needs_fast = pytest.mark.skipif(not shortcuts.HAS_FAST, reason="the lessons may be slow")
 
 
 class Lifetime(RuleBasedStateMachine):
@@ -90,7 +92,7 @@ class Lifetime(RuleBasedStateMachine):
 
 
 TestLifetime = Lifetime.TestCase
-TestLifetime.settings = settings(max_examples=150, stateful_step_count=15)
+TestLifetime.settings = tries(150, stateful_step_count=15)
 
 
 @pytest.mark.parametrize("pruning", PRUNINGS[1:], ids=name)
@@ -127,6 +129,7 @@ def test_merge_names_the_setting_that_differs(setting, value):
         TextClassifier().fit(*TEA).merge(TextClassifier(**{setting: value}).fit(*TEA))
 
 
+@needs_fast
 @pytest.mark.parametrize(
     "pruning", [{}, {"min_df": 2}, {"vocabulary": list(map(str, range(3000)))}]
 )
@@ -153,12 +156,12 @@ def test_a_write_and_a_prediction_do_not_walk_the_vocabulary(model, pruning):
 @pytest.mark.parametrize("most", [None, 12])
 @pytest.mark.parametrize("bounds", [(0.1, 1.0), (1, 0.3), (0.15, 0.3), (8, 30)])
 @pytest.mark.parametrize("weighting", ["count", "binary"])
-def test_a_mended_vocabulary_follows_bounds_that_move(weighting, bounds, most):
+def test_a_pruned_vocabulary_follows_bounds_that_move(weighting, bounds, most):
     chance, words = random.Random(0), [f"w{n}" for n in range(60)]
     weights = [1 / (n + 3) for n in range(60)]
     rows = [(" ".join(chance.choices(words, weights, k=8)), i % 2) for i in range(140)]
     given = {"weighting": weighting, "min_df": bounds[0], "max_df": bounds[1], "max_features": most}
-    model, mended = TextClassifier(**given).fit(*unzip(rows[:100])), 0
+    model, reused = TextClassifier(**given).fit(*unzip(rows[:100])), 0
     for size in [*range(101, 140), *range(138, 100, -1)]:
         before = model.lesson_.counts
         if size > sum(before.documents.values()):
@@ -168,8 +171,8 @@ def test_a_mended_vocabulary_follows_bounds_that_move(weighting, bounds, most):
         ours, fresh = model.lesson_.counts, TextClassifier(**given).fit(*unzip(rows[:size]))
         assert ours.vocabulary == fresh.lesson_.counts.vocabulary
         assert model.predict_log_proba(words) == fresh.predict_log_proba(words)
-        mended += ours is before
-    assert mended > 10
+        reused += int(ours is before)
+    assert reused > 10 or not shortcuts.HAS_FAST
 
 
 def test_label_types_never_mix():
@@ -269,6 +272,7 @@ def test_fit_parallel_with_spawned_processes():
         assert_fits_in_parallel(pool)
 
 
+@pytest.mark.slow
 def test_fit_parallel_on_dask():
     distributed = pytest.importorskip("dask.distributed")
     options = {"n_workers": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}

@@ -1,9 +1,23 @@
 """An edit to a lesson's formula changes every answer alike."""
 
+import compileall
+import inspect
 import json
 import shutil
+import warnings
+from pathlib import Path
 
 import pytest
+from strategies import arithmetic, calls, slow
+
+import naivebow
+from naivebow import CountVectorizer, MultinomialNB, TextClassifier
+from naivebow.bayes import Bernoulli, Complement, Multinomial, NaiveBayes
+from naivebow.bow import tokenization
+from naivebow.examples import CHINA, CHINA_TEST
+from naivebow.fast import released
+
+PACKAGE = Path(naivebow.__file__).parent
 
 ANSWERS = """
 import json, math, random, sys
@@ -45,24 +59,32 @@ EDITS = {
     "exponents": ("bayes/model.py", "{term: x for", "{term: min(x, 2) for", {}),
     "start": ("bayes/model.py", "priors[label], 1)]", "priors[label], len(vector) + label)]", {}),
     "absence": ("bayes/bernoulli.py", "[label] - n,", "[label] - n // 2,", BERNOULLI),
-    "rivals": ("bayes/complement.py", "0) - self", "0) + self", {"variant": "complement"}),
+    "rivals": ("bayes/complement.py", "term) - self", "term) + self", {"variant": "complement"}),
     "bag": ("bow/vectors.py", "dict(Counter(terms))", "dict(Counter([*terms, *'aa']))", {}),
     "set": ("bow/vectors.py", "fromkeys(terms, 1)", "fromkeys([*terms, 'a'], 1)", BINARY),
     "norm": ("bow/vectors.py", "words(terms))", "words(terms), 'l1')", {"weighting": "normalized"}),
     "idf": ("bow/tfidf.py", "math.log(documents", "math.log10(documents", {"weighting": "tfidf"}),
     "tf": ("bow/tfidf.py", "x * idf[term]", "(x + 1) * idf[term]", {"weighting": "tfidf"}),
     "shapes": ("bow/tokenization.py", "(?: j* [wm] )*", "(?: [jp]* [wm] )*", {}),
+    "first tokens": ("bow/tokenization.py", "    return tokens\n", "    return tokens[:7]\n", {}),
+    "one word": ("bow/vectors.py", "Counter(terms))", "Counter(terms) - Counter(milk=99))", {}),
+    "few factors": ("bayes/model.py", "label) + factors", "label) + factors[:3]", {}),
     "pairs": ("bow/tokenization.py", "return characters + [", "return [", {}),
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("edit", EDITS)
+QUICK = "a cap", "first tokens"
+
+
+@pytest.mark.parametrize("edit", [e if e in QUICK else slow(e) for e in EDITS])
 def test_every_answer_follows_an_edit(copied, edit):
     *change, settings = EDITS[edit]
+    warned = []
 
     def ask():
         result = copied.run("-c", ANSWERS, json.dumps(settings), *["tune"] * (edit == "smoothing"))
         assert result.returncode == 0, result.stderr
+        warned.append(result.stderr.count("UserWarning: the edited lessons are running"))
         return json.loads(result.stdout)
 
     before, old_board = ask()
@@ -70,7 +92,7 @@ def test_every_answer_follows_an_edit(copied, edit):
     after, board = ask()
     shutil.rmtree(copied.home / "fast")
     plain, plain_board = ask()
-    assert old_board != board == plain_board
+    assert old_board != board == plain_board and warned == [0, 1, 0]
     for name, answer in after.items():
         assert answer == pytest.approx(plain[name], abs=1e-6 if name == "tuning" else 1e-9), name
         assert answer != pytest.approx(before[name], abs=1e-9), name
@@ -82,3 +104,146 @@ def test_the_board_shows_the_count_that_the_lesson_used(copied):
     copied.edit("bayes/multinomial.py", CAP[0], "return smooth(min(n, 1), T")
     board = copied.run("-m", "naivebow", "demo").stdout
     assert "P(chinese | yes) = (1+1)/(8+6) = 2/14" in board
+
+
+def test_the_twins_were_checked_against_these_very_lessons():
+    files = [f"{path.parent.name}/{path.name}" for path in sorted(PACKAGE.glob("b[oa]*/*.py"))]
+    now = {file: released.checksum(file) for file in files}
+    new = {file: value for file, value in now.items() if released.CHECKSUMS.get(file) != value}
+    assert now == released.CHECKSUMS, f"once fast/ agrees, put these in fast/released.py: {new}"
+
+
+def test_a_patched_factor_reaches_a_model_that_has_already_predicted(monkeypatch):
+    model, factor = TextClassifier().fit(*CHINA), NaiveBayes.factor
+    assert model.predict([CHINA_TEST]) == ["yes"]
+
+    def patched(self, term, label):
+        return (9, 10) if (term, label) == ("tokyo", "no") else factor(self, term, label)
+
+    monkeypatch.setattr(NaiveBayes, "factor", patched)
+    with pytest.warns(UserWarning, match="edited lessons.*NaiveBayes.factor") as caught:
+        board = model.show_work(CHINA_TEST)
+        assert model.predict([CHINA_TEST]) == TextClassifier().fit(*CHINA).predict([CHINA_TEST])
+    assert len(caught) == 1 and "= 0.64559" in str(board) and "classified as no" in str(board)
+    for values in arithmetic(board):
+        assert values == pytest.approx(values[-1:] * len(values), rel=1e-4)
+    monkeypatch.undo()
+    with calls() as called:
+        assert model.predict([CHINA_TEST]) == ["yes"]
+    assert "product" not in called
+
+
+def test_a_patch_reaches_the_classes_with_scikit_learns_names(monkeypatch):
+    vectorizer = CountVectorizer(token_pattern=None)
+    bayes = MultinomialNB().fit(vectorizer.fit_transform(CHINA.texts), CHINA.labels)
+    analyze, rows = vectorizer.build_analyzer(), vectorizer.transform([CHINA_TEST])
+    assert (analyze("a b"), bayes.predict(rows)) == (["a", "b"], ["yes"])
+    monkeypatch.setattr(tokenization, "tokenize", lambda text, **_: [text])
+    monkeypatch.setattr(Multinomial, "estimate", lambda _, n, label: (len(label), 1 + n * n))
+    with pytest.warns(UserWarning, match="edited lessons"):
+        assert (analyze("a b"), bayes.predict(rows)) == (["a b"], ["no"])
+
+
+LESSON_FUNCTIONS = [
+    (owner, name)
+    for owner in released.OWNERS
+    for name, value in vars(owner).items()
+    if inspect.isfunction(value) and not name.startswith("_") and name != "warn_if_text"
+]
+
+
+@pytest.mark.filterwarnings("ignore:the edited lessons")
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"ngram_range": (1, 2)},
+        {"variant": "bernoulli"},
+        {"variant": "complement", "weighting": "tfidf"},
+        {"variant": "mlia", "analyzer": "char_wb"},
+        {"variant": "nbsvm"},
+    ],
+    ids=str,
+)
+def test_a_ready_model_calls_any_patched_function_that_the_lessons_would(settings):
+    def is_called(owner, name, model):
+        function, seen = vars(owner)[name], []
+        model.predict([CHINA_TEST])
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(owner, name, lambda *a, **k: seen.append(1) or function(*a, **k))
+            model.predict([f"{CHINA_TEST} 北京"])
+        return bool(seen)
+
+    ready = TextClassifier(**settings).fit(*CHINA)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tokenization, "PATCHED", True, raising=False)
+        plain = TextClassifier(**settings).fit(*CHINA)
+        used = [pair for pair in LESSON_FUNCTIONS if is_called(*pair, plain)]
+    TextClassifier().analyze("")  # This notices that the lessons are as released again.
+    assert len(used) > 10 and [pair for pair in used if not is_called(*pair, ready)] == []
+
+
+class Capped(Multinomial):
+    def estimate(self, n, label):
+        return super().estimate(min(n, 2), label)
+
+
+class Hopeful(Bernoulli):
+    def absent(self, n, label):
+        return 1, 1 + n
+
+
+class CappedRivals(Complement):
+    def estimate(self, n, label):
+        return super().estimate(min(n, len(label)), label)
+
+
+class OwnCount(Multinomial):
+    def count(self, term, label):
+        return 1
+
+
+@pytest.mark.parametrize("variant", [Capped, Hopeful, CappedRivals, OwnCount])
+def test_a_subclass_gets_no_warning_and_is_quick_if_it_only_estimates(variant):
+    with warnings.catch_warnings(), calls() as called:
+        warnings.simplefilter("error")
+        TextClassifier(variant=variant).fit(*CHINA).predict([CHINA_TEST])
+    assert ("product" in called) == (variant is OwnCount)
+
+
+IS_QUICK = """
+import sys, warnings
+warnings.simplefilter("error")
+from app.nb import TextClassifier
+called = set()
+sys.setprofile(lambda frame, *_: called.add(frame.f_code.co_name))
+print(TextClassifier().fit(["tea", "milk"], "a b".split()).predict(["milk"]), "product" in called)
+"""
+
+
+@pytest.mark.parametrize("form", ["crlf", "zip", "bytecode", "edited zip"])
+def test_the_speed_stays_however_the_package_is_shipped(python, tmp_path, form):
+    path, home = tmp_path / "project", tmp_path / "project" / "app" / "nb"
+    shutil.copytree(PACKAGE, home, ignore=shutil.ignore_patterns("__pycache__"))
+    (home.parent / "__init__.py").touch()
+    if form == "bytecode":
+        compileall.compile_dir(path, quiet=1, legacy=True)
+    for file in list(path.rglob("*.py")):
+        if form == "bytecode":
+            file.unlink()
+        elif form == "crlf":
+            file.write_bytes(b"\r\n".join(file.read_bytes().splitlines()) + b"\r\n")
+        elif form == "edited zip" and file.name == "mlia.py":
+            file.write_bytes(file.read_bytes() + b"x = 1\n")
+    path = shutil.make_archive(str(path), "zip", path) if "zip" in form else str(path)
+    result = python("-S", "-c", IS_QUICK, env={"PYTHONPATH": path})
+    if form == "edited zip":
+        assert "edited lessons are running, and more slowly (bayes/mlia.py)" in result.stderr
+    else:
+        assert (result.stdout, result.stderr) == ("['b'] False\n", "")
+
+
+def test_a_lesson_may_lose_a_name_that_only_its_twin_used(copied):
+    file = copied.home / "bow" / "tokenization.py"
+    file.write_text(file.read_text("utf-8").replace("TOKEN_SHAPES", "SHAPES"), "utf-8")
+    result = copied.run("-m", "naivebow", "demo")
+    assert result.returncode == 0 and result.stderr.count("edited lessons") == 1

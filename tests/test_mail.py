@@ -100,3 +100,8 @@ def test_real_mail_in_many_charsets(corpora):
                 read_mail(archive.extractfile(member).read())
             )
     assert labels.keys() == {"ham", "spam"} and sum(labels.values()) == 6046
+
+
+def test_gb2312_is_read_as_the_wider_charset_that_mail_programs_write():
+    message = b"Content-Type: text/plain; charset=gb2312\n\n" + "朱镕基".encode("gbk")
+    assert read_mail(message) == "朱镕基"

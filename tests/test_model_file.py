@@ -1,20 +1,26 @@
+import copy
+import errno
 import gzip
+import io
 import json
 import math
 import os
 import pickle
 import stat
 import threading
+import zipfile
 import zlib
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from strategies import MODELS, corpora, queries
+from strategies import MODELS, corpora, queries, tries
 
-from naivebow import ModelFileError, TextClassifier, calibrate
+from naivebow import CountVectorizer, ModelFileError, TextClassifier, calibrate, fit_parallel
 from naivebow.examples import POSTS
+from naivebow.store import atomic
 from naivebow.store.locking import locked
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -189,7 +195,8 @@ def places(value):
 JUNK = [None, True, -1, 0, 2, 0.5, 1e-320, 1e99, 1e308, 10**400, math.nan, "", "x", [], [[]], {}]
 
 
-@settings(max_examples=600)
+@pytest.mark.slow
+@tries(600)
 @given(st.sampled_from(list(EXPECTED)), st.data())
 def test_a_mutated_file_is_refused_or_works(file, data):
     content = json.loads((FIXTURES / file).read_text("utf-8"))
@@ -283,6 +290,7 @@ sys.settrace(trace)
 
 
 @posix
+@pytest.mark.slow
 def test_a_kill_at_any_line_of_save_leaves_a_whole_model(python, tmp_path):
     found = []
     for line in range(1, 100):
@@ -301,3 +309,99 @@ def test_a_full_disk_leaves_the_old_model_and_no_litter(python, tmp_path):
     full = "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
     assert "OSError" in python("-c", SAVE.format(trouble=full)).stderr
     assert os.listdir(tmp_path) == ["m.json"] and (tmp_path / "m.json").read_bytes() == GOOD
+
+
+@pytest.mark.parametrize("version", ["1.0", "1.1"])
+def test_a_vectorizers_functions_that_a_release_pickled_still_open(version):
+    cases = pickle.loads((FIXTURES / f"functions-{version}.pickle").read_bytes())
+    assert len(cases) == 27
+    for name, (content, text, expected) in cases.items():
+        assert pickle.loads(content)(text) == expected, name
+
+
+def test_a_vectorizers_functions_pickle():
+    vectorizer = CountVectorizer(token_pattern=None, ngram_range=(2, 2))
+    for function in vectorizer.build_analyzer(), vectorizer.build_tokenizer():
+        assert function("好 tea") == pickle.loads(pickle.dumps(function))("好 tea")
+
+
+@pytest.mark.parametrize("content", [GOOD, gzip.compress(GOOD)], ids=["plain", "gzipped"])
+def test_a_model_loads_from_bytes_an_open_file_or_a_zip(tmp_path, content):
+    with zipfile.ZipFile(tmp_path / "app.zip", "w") as archive:
+        archive.writestr("model", content)
+    sources = io.BytesIO(content), zipfile.Path(tmp_path / "app.zip", "model")
+    models = [*map(TextClassifier.load, sources), TextClassifier.from_json(content)]
+    models.append(TextClassifier.load(io.StringIO(GOOD.decode())))
+    assert {model.to_json() for model in models} == {GOOD.decode()}
+    with pytest.raises(ModelFileError, match="max_bytes"):
+        TextClassifier.load(io.BytesIO(content), max_bytes=len(GOOD) - 1)
+
+
+class Segmenter:
+    """Like jieba's, it holds a lock."""
+
+    def __init__(self):
+        self.lock = threading.RLock()
+
+    def cut(self, text):
+        return text.split()
+
+
+def test_a_tokenizer_that_cannot_be_pickled_is_named_with_the_fix():
+    model = TextClassifier(tokenizer=Segmenter().cut).fit(*TEA)
+    assert copy.copy(model).predict(["milk"]) == ["b"]
+    with pytest.raises(TypeError, match="this tokenizer .* wrap it in a function"):
+        pickle.dumps(model)
+    with ProcessPoolExecutor(1) as pool, pytest.raises(TypeError, match="wrap it in a function"):
+        fit_parallel(model, [TEA], pool)
+
+
+@posix
+@pytest.mark.parametrize("has_locks", [True, False])
+def test_a_lock_on_a_network_drive(tmp_path, monkeypatch, has_locks):
+    import fcntl
+
+    def flock(file, operation):
+        if not has_locks:
+            raise OSError(errno.ENOLCK, "No locks available")
+        taken.append(file.writable())
+
+    taken = []
+    monkeypatch.setattr(fcntl, "flock", flock)
+    (tmp_path / "m.json").write_bytes(GOOD)
+    with locked(str(tmp_path / "m.json"), print):
+        assert taken == ([True] if has_locks else [])
+
+
+@pytest.mark.parametrize("refusals", [2, 99])
+def test_saving_while_windows_lets_another_program_read(tmp_path, monkeypatch, refusals):
+    def replace(*paths):
+        if next(left, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        os.rename(*paths)
+
+    left, path = iter(range(refusals)), tmp_path / "m.json"
+    path.write_text("old")
+    monkeypatch.setattr(os, "replace", replace)
+    monkeypatch.setattr(atomic, "WAITS", [0] * 5)
+    if refusals == 2:
+        TextClassifier().fit(*TEA).save(path)
+    else:
+        with pytest.raises(OSError, match="close any program that has it open"):
+            TextClassifier().fit(*TEA).save(path)
+    assert os.listdir(tmp_path) == ["m.json"]
+    assert path.read_bytes() == (GOOD if refusals == 2 else b"old")
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_packed_table_whose_lists_do_not_pair_up_is_refused(side):
+    content = json.loads((FIXTURES / "format2-compact-exact.json").read_text("utf-8"))
+    content["classes"][0]["terms"][side].pop()
+    with pytest.raises(ModelFileError, match="pair up"):
+        signed(content)
+
+
+def test_a_file_from_before_a_setting_has_its_default():
+    content = json.loads(GOOD)
+    del content["settings"]["boundaries"]
+    assert signed(content).to_json() == GOOD.decode()

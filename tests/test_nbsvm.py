@@ -8,6 +8,7 @@ import pytest
 
 from naivebow import TextClassifier, calibrate, cross_validate, fit_parallel, tune
 from naivebow.bayes import log_scores
+from naivebow.bayes.nbsvm import corrected
 from naivebow.bow import normalized_set
 from naivebow.examples import POSTS
 
@@ -125,3 +126,11 @@ def test_it_competes_in_tuning_only_if_asked(allowed):
     model = tune(TEXTS, LABELS, nbsvm=allowed)
     variants = {trial.params["variant"] for trial in model.tuning_.trials}
     assert "multinomial" in variants and ("nbsvm" in variants) == allowed
+
+
+def test_a_document_takes_back_no_more_than_it_pushed():
+    # One term is in both. Once the second has pushed, the first is far beyond its margin.
+    examples = [([0], 10), ([0], 1)]
+    [w], b = corrected(examples, [1, 1], [1.0], passes=60)
+    [alone], bias = corrected(examples[1:], [1], [1.0], passes=60)
+    assert (w, b) == pytest.approx((alone, bias))

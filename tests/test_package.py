@@ -61,6 +61,7 @@ def test_every_public_function_of_the_lessons_has_an_example():
                 assert ">>>" in ast.get_docstring(node), node.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("zipped", [False, True])
 def test_a_copy_works_under_another_name(python, tmp_path, zipped):
     home = tmp_path / "project"
@@ -72,6 +73,7 @@ def test_a_copy_works_under_another_name(python, tmp_path, zipped):
     assert int(result.stdout.split()[1]) > 150
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "file, right, wrong",
     [
@@ -88,10 +90,11 @@ def test_a_broken_formula_fails_the_textbook_tests(copied, file, right, wrong):
     assert result.returncode == 1 and "AssertionError" in result.stdout
 
 
+@pytest.mark.slow
 def test_the_laws_hold_with_the_fast_folder_deleted(copied):
-    assert shortcuts.FAST
+    assert shortcuts.HAS_FAST
     shutil.rmtree(copied.home / "fast")
-    check = copied.run("-c", "from naivebow.engine.shortcuts import FAST; print(FAST)")
+    check = copied.run("-c", "from naivebow.engine.shortcuts import HAS_FAST; print(HAS_FAST)")
     assert check.stdout == "False\n"
     result = copied.test("test_laws.py", "test_textbook.py", "test_learning.py", "test_variants.py")
     assert result.returncode == 0, result.stdout
@@ -99,8 +102,8 @@ def test_the_laws_hold_with_the_fast_folder_deleted(copied):
 
 
 def test_only_one_module_knows_of_the_fast_folder():
-    users = [path.name for path in MODULES for _, name in imports(path) if name.startswith("fast")]
-    assert users == ["shortcuts.py"]
+    users = {path.name for path in MODULES for _, name in imports(path) if name.startswith("fast")}
+    assert users == {"shortcuts.py"}
 
 
 def private_names(tree, context):
@@ -128,6 +131,7 @@ def test_no_module_uses_anothers_private_names():
     assert {file: names for file, names in borrowed.items() if names} == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["naivebow/bayes/mlia.py", "naivebow.bayes.mlia", "bayes.mlia", "bayes/mlia.py", "mlia"]
 )

@@ -10,10 +10,10 @@ from itertools import count
 from threading import Barrier, Event
 
 import pytest
-from strategies import ADDITIVE, name
+from strategies import ADDITIVE, name, slow
 
-from naivebow import NotFittedError, TextClassifier, evaluate
-from naivebow.engine.learner import Learner
+from naivebow import TextClassifier, evaluate
+from naivebow.engine.learned import Learned
 
 TEXTS = [" ".join(f"w{n * i % 300}" for n in range(30)) for i in range(40)]
 LABELS = ["a", "b"] * 20
@@ -44,7 +44,11 @@ CALLS = [
 ]
 
 
-@pytest.mark.parametrize("settings", [*ADDITIVE, {"min_df": 2}, {"max_features": 50}], ids=name)
+@pytest.mark.parametrize(
+    "settings",
+    [{"variant": "bernoulli"}, {"min_df": 2}, *map(slow, [*ADDITIVE, {"max_features": 50}])],
+    ids=name,
+)
 def test_each_call_sees_the_model_before_or_after_a_write(restless, settings):
     model, done = TextClassifier(**settings).fit(TEXTS, LABELS), Event()
     states = [copy.copy(model), copy.copy(model).partial_fit(*MORE)]
@@ -127,6 +131,7 @@ def interrupted(write, at):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["partial_fit", "unlearn"])
 @pytest.mark.parametrize(
     "settings", [{"variant": "bernoulli"}, {"variant": "complement", "min_df": 2}]
@@ -145,13 +150,16 @@ def test_ctrl_c_at_any_line_leaves_the_old_model_or_the_new(settings, action):
     assert at > 200
 
 
-def test_a_model_says_so_if_even_the_undoing_was_interrupted(monkeypatch):
-    def press(*_):
+def test_nothing_is_lost_if_even_the_undoing_is_interrupted(monkeypatch):
+    def press(*_, **__):
         raise KeyboardInterrupt
 
     model = TextClassifier().fit(TEXTS, LABELS)
-    monkeypatch.setattr(Learner, "add", press)
-    with pytest.raises(KeyboardInterrupt):
-        model.partial_fit(*MORE)
-    with pytest.raises(NotFittedError, match="interrupted"):
-        model.predict([PROBE])
+    before, add = model.to_json(), Learned.add
+    with monkeypatch.context() as patch:
+        patch.setattr(Learned, "add", lambda *both: add(*both) or press())
+        patch.setattr(Learned, "copy", press)
+        for call in lambda: model.partial_fit(*MORE), model.to_json, model.to_json:
+            with pytest.raises(KeyboardInterrupt):
+                call()
+    assert model.to_json() == before

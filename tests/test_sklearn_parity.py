@@ -6,10 +6,10 @@ import pickle
 from pathlib import Path
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from strategies import corpora as random_corpora
-from strategies import queries
+from strategies import queries, tries
 
 import naivebow
 from naivebow import TextClassifier, from_sklearn, measure, read_examples
@@ -60,7 +60,7 @@ def same(ours, theirs):
     np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-9)
 
 
-@settings(max_examples=400)
+@tries(400)
 @given(random_corpora(), any_texts, count_options, function_options, st.none() | tfidf_options)
 def test_vectorizers(corpus, others, counting, functions, weighting):
     kind = "CountVectorizer" if weighting is None else "TfidfVectorizer"
@@ -91,7 +91,7 @@ def test_max_features_keeps_equally_frequent_terms(corpus, most, binary):
 
 
 @pytest.mark.parametrize("kind", MODELS)
-@settings(max_examples=150)
+@tries(150)
 @given(bayes_options, st.booleans(), st.integers(0, 10**6), st.data())
 def test_naive_bayes(kind, params, weighted, seed, data):
     chance = np.random.default_rng(seed)
@@ -118,7 +118,7 @@ def test_naive_bayes(kind, params, weighted, seed, data):
             same(getattr(ours, name)(container(X)), getattr(theirs, name)(X))
 
 
-@settings(max_examples=300)
+@tries(300)
 @given(
     random_corpora(),
     any_texts,
@@ -286,6 +286,7 @@ def test_every_prediction_on_real_text(corpora, name):
     assert ours.predict(test[0]) == peer.predict(test[0]).tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sklearn.__version__ != "1.9.1", reason="its cases are listed for 1.9.1")
 def test_scikit_learns_own_tests(python, tmp_path):
     modules = "sklearn.feature_extraction.tests.test_text", "sklearn.tests.test_naive_bayes"

@@ -1,10 +1,12 @@
 import unicodedata
+import warnings
 from types import SimpleNamespace
 
 import pytest
 
 from naivebow import CountVectorizer, TextClassifier, Vocabulary, tokenize
-from naivebow.bow import tokenization
+from naivebow.bow import spelling
+from naivebow.fast import tokenization
 
 
 @pytest.mark.parametrize(
@@ -75,9 +77,10 @@ def test_a_long_run_of_marks_is_sorted_in_short_pieces(monkeypatch, marks, setti
     analyze("é")
     spy = SimpleNamespace(**vars(unicodedata))
     spy.normalize = lambda form, text: (
-        sizes.append(len(text) * (text.count("\n") < 9)) or normalize(form, text)
+        sizes.append(len(text) if text.count("\n") < 9 else 0) or normalize(form, text)
     )
-    monkeypatch.setattr(tokenization, "unicodedata", spy)
+    for module in spelling, tokenization:
+        monkeypatch.setattr(module, "unicodedata", spy)
     assert analyze("a" + marks * 20_000 + " tea")[-1] == "tea" and 0 < max(sizes) < 1100
 
 
@@ -111,3 +114,18 @@ def test_pruning(options, kept):
     assert Vocabulary.from_documents(map(list, ["abc", "ab", "adddd"]), **options).terms == list(
         kept
     )
+
+
+@pytest.mark.parametrize("words", [["我们", "的", "为什么"], ["的"], ["ครับ", "isn't"]])
+def test_stop_words_of_an_unspaced_script_get_one_warning_with_a_way_that_works(words):
+    with pytest.warns(UserWarning, match="need a word tokenizer") as caught:
+        model = TextClassifier(stop_words=words)
+        model.analyze("我们的")
+        model.fit(["茶"], ["a"]).fit(["茶"], ["a"])
+    assert len(caught) == 1
+    for advised in {"token_pattern": r"\S+"}, {"tokenizer": str.split}:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            assert TextClassifier(stop_words=words, **advised).analyze(
+                " ".join([*words, "茶"])
+            ) == ["茶"]

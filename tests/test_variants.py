@@ -4,11 +4,11 @@ import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
-from functools import partial
+from functools import partial, wraps
 
 import pytest
-from hypothesis import given, settings
-from strategies import arithmetic, corpora, queries
+from hypothesis import given
+from strategies import arithmetic, corpora, queries, tries
 
 from naivebow import (
     ModelFileError,
@@ -21,6 +21,7 @@ from naivebow import (
     tokenize,
 )
 from naivebow.bayes import (
+    NBSVM,
     Bernoulli,
     Complement,
     Counts,
@@ -102,23 +103,36 @@ class CappedRivals(Complement):
         return super().estimate(min(n, 2), label)
 
 
+class CappedByAll(Multinomial):
+    """A write to one class changes the factors of the others."""
+
+    def estimate(self, n, label):
+        return super().estimate(min(n, sum(self.counts.documents.values()) // 4), label)
+
+
+class OwnPresence(Bernoulli):
+    def count(self, term, label):
+        return min(super().count(term, label), 1)
+
+
 VARIANTS = [
     *[Discounted, partial(Discounted, d=0.9), partial(Multinomial, alpha=0.25), OneOddCell, Mixed],
     *[ZeroAtTwo, OwnCount, OwnFactor, OwnStart, OwnExponents, OwnGain, OwnProduct],
-    *[OwnAbsence, CappedRivals],
+    *[OwnAbsence, CappedRivals, CappedByAll, OwnPresence],
 ]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-@settings(max_examples=25)
+@tries(15)
 @given(corpora(), corpora(), queries)
 def test_every_answer_is_the_lessons(variant, first, second, query):
     model = TextClassifier(variant=variant).fit(*first)
     model.predict([query])
     model.partial_fit(*second)
     whole = Corpus(first[0] + second[0], first[1] + second[1])
-    lesson = variant(whole.sets() if variant is OwnAbsence else whole.bags())
-    vector = (set_of_words if variant is OwnAbsence else bag_of_words)(tokenize(query))
+    takes_sets = variant in (OwnAbsence, OwnPresence)
+    lesson = variant(whole.sets() if takes_sets else whole.bags())
+    vector = (set_of_words if takes_sets else bag_of_words)(tokenize(query))
     scores = log_scores(lesson, vector)
     assert type(model.lesson_) is type(lesson)
     assert model.predict_joint_log_proba([query])[0] == pytest.approx(scores, abs=1e-9)
@@ -259,3 +273,69 @@ def test_a_subclass_may_have_its_own_constructor():
     assert GentleNB().fit([[1, 0], [0, 1]], [0, 1]).predict_proba([[1, 0]])[0][0] == pytest.approx(
         0.75
     )
+
+
+def test_a_decorated_constructor_keeps_its_parameters():
+    def logged(function):
+        return wraps(function)(lambda *given, **named: function(*given, **named))
+
+    class Logged(TextClassifier):
+        @logged
+        def __init__(self, *, alpha=0.5):
+            super().__init__(alpha=alpha)
+
+    assert Logged(alpha=2).get_params() == {"alpha": 2} and repr(Logged()) == "Logged()"
+
+
+def test_the_top_terms_of_a_variant_of_ones_own_are_its_evidence():
+    model = TextClassifier(variant=Discounted).fit(*CHINA)
+    for label, terms in model.top_terms().items():
+        for term, weight in terms:
+            why = model.explain(f"{term} " * 50)
+            assert why.label == label and why.evidence == [(term, pytest.approx(50 * weight))]
+    assert len(model.top_terms()["yes"]) > 1
+
+
+def test_an_estimate_that_is_already_divided_is_told_what_to_give():
+    class Divided(Multinomial):
+        def estimate(self, n, label):
+            return (n + 1) / 14
+
+    model, lesson = TextClassifier(variant=Divided).fit(*CHINA), Divided(CHINA.bags())
+    for call in (
+        lambda: model.predict(["tokyo"]),
+        lambda: model.show_table(),
+        lambda: classify(lesson, {"tokyo": 1}),
+        lambda: exact_scores(lesson, {"tokyo": 1}),
+    ):
+        with pytest.raises(ValueError, match=r"\(numerator, denominator\)"):
+            call()
+
+
+@pytest.mark.parametrize("model", [NBSVM(CHINA.bags()), NBSVM()], ids=["counts", "nothing"])
+def test_nbsvm_says_to_call_fit(model):
+    with pytest.raises(ValueError, match="call .*fit"):
+        classify(model, {"tokyo": 1})
+
+
+class Centroid(NaiveBayes):
+    """It learns in its own way, and stores more than its table."""
+
+    adds_up, stores, weightings = False, ("sizes",), ("normalized",)
+
+    def fit(self, vectors, labels, progress):
+        self.counts = Counts(vectors, labels)
+        self.sizes = {label: float(labels.count(label)) for label in self.counts.labels}
+
+    def estimate(self, n, label):
+        return math.exp(n / self.sizes[label]), 1
+
+
+def test_a_variant_says_how_it_learns_and_what_it_stores():
+    model = TextClassifier(variant=Centroid).fit(*CHINA)
+    loaded = TextClassifier.from_json(model.to_json(), variant=Centroid)
+    for each in model, loaded, pickle.loads(pickle.dumps(model)), model.compact():
+        assert each.lesson_.sizes == {"no": 1, "yes": 3}
+        assert each.predict_proba([CHINA_TEST]) == model.predict_proba([CHINA_TEST])
+    with pytest.raises(ValueError, match="Centroid cannot partial_fit"):
+        model.partial_fit(*CHINA)

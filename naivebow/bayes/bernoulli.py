@@ -6,6 +6,8 @@ words, so that n is the number of the class's documents that contain the term.
 
 from __future__ import annotations
 
+from collections import Counter
+
 from ..bow.vectors import Vector, set_of_words
 from .counts import Label
 from .model import NaiveBayes, Power, Ratio, smooth
@@ -13,6 +15,8 @@ from .model import NaiveBayes, Power, Ratio, smooth
 
 class Bernoulli(NaiveBayes):
     """The only variant that also scores the words that a document lacks."""
+
+    weightings: tuple[str, ...] = ("binary",)
 
     def estimate(self, n: float, label: Label) -> Ratio:
         """P(t present|c) = (n + alpha) / (N + 2 alpha).
@@ -42,17 +46,28 @@ class Bernoulli(NaiveBayes):
     def start(self, vector: Vector, label: Label) -> list[Power]:
         """The prior, times P(t absent|c) for each term that the document lacks.
 
-        Terms with the same n share one factor, so the vocabulary is never walked. Here
+        Terms with the same n have the same factor, so it is written once, with a power. Here
         beijing, macao and shanghai are absent, and each is in one "yes" document:
 
         >>> from naivebow.examples import CHINA
         >>> Bernoulli(CHINA.sets()).start({"chinese": 1, "tokyo": 1, "japan": 1}, "yes")
         [((3, 4), 1), ((3, 5), 3)]
         """
-        lacking = self.counts.spectrum(label)
-        lacking.subtract(self.count(term, label) for term in self.exponents(vector))
-        absences = [(self.absent(n, label), terms) for n, terms in sorted(lacking.items()) if terms]
+        lacking = self.counts.vocabulary.difference(self.exponents(vector))
+        terms_by_n = Counter(self.count(term, label) for term in lacking)
+        absences = [(self.absent(n, label), terms) for n, terms in sorted(terms_by_n.items())]
         return [*super().start(vector, label), *absences]
+
+    def exponents(self, vector: Vector) -> Vector:
+        """A coin lands once, however often the word is repeated.
+
+        >>> from naivebow.examples import CHINA
+        >>> Bernoulli(CHINA.sets()).exponents({"chinese": 3, "tokyo": 1})
+        {'chinese': 1, 'tokyo': 1}
+        """
+        return set_of_words(super().exponents(vector))
+
+    # The lesson ends here. Nothing in the package uses `gain`, but it is public.
 
     def gain(self, n: float, label: Label) -> Ratio:
         """P(present) / P(absent): a term that joins the document also stops being absent.
@@ -63,12 +78,3 @@ class Bernoulli(NaiveBayes):
         """
         (a, b), (c, d) = self.estimate(n, label), self.absent(n, label)
         return (a, c) if b == d else (a * d, b * c)
-
-    def exponents(self, vector: Vector) -> Vector:
-        """A coin lands once, however often the word is repeated.
-
-        >>> from naivebow.examples import CHINA
-        >>> Bernoulli(CHINA.sets()).exponents({"chinese": 3, "tokyo": 1})
-        {'chinese': 1, 'tokyo': 1}
-        """
-        return set_of_words(super().exponents(vector))

@@ -15,6 +15,7 @@ from .model import NaiveBayes, Power, Ratio, smooth
 class Complement(NaiveBayes):
     """Its factors are not probabilities, and it uses no prior."""
 
+    uses_prior = False
     factor_name = "1/P({t}|not {c})"
 
     def count(self, term: str, label: Label) -> float:
@@ -26,7 +27,7 @@ class Complement(NaiveBayes):
         >>> Complement(CHINA.bags()).count("chinese", "yes")
         1
         """
-        return self.counts.overall.get(term, 0) - self.counts.of(term, label)
+        return self.counts.of_all(term) - self.counts.of(term, label)
 
     def estimate(self, n: float, label: Label) -> Ratio:
         """1 / P(t|not c) = (T' + alpha V) / (n' + alpha).

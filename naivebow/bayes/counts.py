@@ -13,7 +13,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 
 from ..bow.vectors import Vector, accumulate, scale
 
@@ -28,14 +28,11 @@ class Counts:
     (['a', 'b'], ['tea', 'warm'], {'a': 3, 'b': 1}, {'warm': 1, 'tea': 3})
     """
 
-    _overall: dict[str, float] | None = None
-
     def __init__(self, vectors: Iterable[Vector] = (), labels: Iterable[Label] = ()) -> None:
         self.terms: dict[Label, dict[str, float]] = {}
         self.totals: dict[Label, float] = {}
         self.documents: dict[Label, float] = {}
         self.vocabulary: set[str] = set()
-        self._spectra: dict[Label, Counter[float]] = {}
         vectors, labels = list(vectors), list(labels)
         if len(vectors) != len(labels):
             raise ValueError(f"{len(vectors)} vectors but {len(labels)} labels; give one each")
@@ -49,13 +46,11 @@ class Counts:
 
     @property
     def overall(self) -> dict[str, float]:
-        """Each term's count over all classes. Once asked for, it is kept up to date."""
-        if self._overall is None:
-            overall: dict[str, float] = {}
-            for label in self.labels:
-                accumulate(overall, self.terms[label])
-            self._overall = overall
-        return self._overall
+        """Each term's count over all classes."""
+        overall: dict[str, float] = {}
+        for label in self.labels:
+            accumulate(overall, self.terms[label])
+        return overall
 
     def of(self, term: str, label: Label) -> float:
         """n: how often the term occurs in the class.
@@ -65,6 +60,17 @@ class Counts:
         (2, 0)
         """
         return self.terms[label].get(term, 0)
+
+    def of_all(self, term: str) -> float:
+        """How often the term occurs in all the classes together.
+
+        >>> Counts([{"tea": 2}, {"tea": 1}], ["a", "b"]).of_all("tea")
+        3
+        """
+        n: float = 0
+        for label in self.labels:
+            n += self.of(term, label)
+        return n
 
     def add(self, vector: Vector, label: Label, documents: float = 1) -> None:
         """Learn one document, or the sum of several.
@@ -76,19 +82,12 @@ class Counts:
         """
         if isinstance(vector, (list, str)):
             raise ValueError("a vector is a dict; pass bag_of_words(tokens), without dense(...)")
-        total = sum(vector.values())
-        if isinstance(total, float):
-            total = math.fsum(vector.values())  # The same in any order, and on any Python.
-        self._update_spectrum(vector, label, -1)
         if self.terms.get(label):
             accumulate(self.terms[label], vector)
         else:
             self.terms[label] = dict(vector)
-        self._update_spectrum(vector, label, +1)
-        if self._overall is not None:
-            accumulate(self._overall, vector)
         self.vocabulary.update(vector)
-        self.totals[label] = self.totals.get(label, 0) + total
+        self.totals[label] = self.totals.get(label, 0) + _total(vector)
         self.documents[label] = self.documents.get(label, 0) + documents
 
     def subtract(self, vector: Vector, label: Label, documents: float = 1) -> None:
@@ -100,13 +99,11 @@ class Counts:
         (['b'], {'milk'})
         """
         self.add(scale(self.removable(vector, label, documents), -1), label, -documents)
-        forgotten = set(vector)
-        for terms in self.terms.values():
-            forgotten -= terms.keys() & forgotten
-        self.vocabulary -= forgotten
+        for term in vector:
+            if not any(term in terms for terms in self.terms.values()):
+                self.vocabulary.discard(term)
         if not self.documents[label]:
             del self.terms[label], self.totals[label], self.documents[label]
-            self._spectra.pop(label, None)
 
     def removable(self, vector: Vector, label: Label, documents: float = 1) -> Vector:
         """What `subtract` would take from the class. It refuses what was never added.
@@ -116,18 +113,20 @@ class Counts:
         ValueError: the count of 'tea' in 'a' would be negative; take out only what was learned
         """
         N, terms = self.documents.get(label, 0), self.terms.get(label, {})
-        # Fractions do not add up exactly, so nearly all of a count is all of it.
-        emptied = {t: terms[t] for t in vector if t in terms and math.isclose(vector[t], terms[t])}
-        taken = {**vector, **emptied}
         if documents > N or label not in self.terms:
-            fault = f"{documents} documents of {label!r} were given, and the model has {N}"
-        elif lacking := [term for term, n in taken.items() if n > terms.get(term, 0)]:
-            fault = f"the count of {min(lacking)!r} in {label!r} would be negative"
-        elif documents == N and (left := terms.keys() - emptied.keys()):
-            fault = f"{min(left)!r} would stay in {label!r} with no document to hold it"
-        else:
-            return taken
-        raise ValueError(f"{fault}; take out only what was learned")
+            _refuse(f"{documents} documents of {label!r} were given, and the model has {N}")
+        taken = {}
+        for term in sorted(vector):
+            n = terms.get(term, 0)
+            # Floats do not add up exactly, so nearly all of a count is all of it.
+            taken[term] = n if math.isclose(vector[term], n) else vector[term]
+            if taken[term] > n:
+                _refuse(f"the count of {term!r} in {label!r} would be negative")
+        if documents == N:
+            left = [term for term, n in terms.items() if taken.get(term, 0) < n]
+            if left:
+                _refuse(f"{min(left)!r} would stay in {label!r} with no document to hold it")
+        return taken
 
     def spectrum(self, label: Label) -> Counter[float]:
         """For each n, how many terms of the vocabulary occur n times in the class.
@@ -135,10 +134,8 @@ class Counts:
         >>> Counts([{"warm": 1, "tea": 1}, {"milk": 1}], ["a", "b"]).spectrum("a")
         Counter({1: 2, 0: 1})
         """
-        if label not in self._spectra:
-            self._spectra[label] = Counter(filter(None, self.terms[label].values()))
-        spectrum = self._spectra[label].copy()
-        spectrum[0] = len(self.vocabulary) - sum(spectrum.values())
+        spectrum = Counter(self.terms[label].values())
+        spectrum[0] += len(self.vocabulary) - len(self.terms[label])
         return spectrum
 
     def over(self, vocabulary: Iterable[str]) -> Counts:
@@ -155,6 +152,8 @@ class Counts:
             counts.add(vector, label, self.documents[label])
         return counts
 
+    # The lesson ends here. These two draw the table.
+
     def __repr__(self) -> str:
         from ..render.matrices import class_table
 
@@ -165,10 +164,12 @@ class Counts:
 
         return class_table(self)._repr_html_()
 
-    def _update_spectrum(self, vector: Vector, label: Label, change: int) -> None:
-        if label in self._spectra:  # Like `overall`, it is kept up to date once asked for.
-            spectrum = self._spectra[label]
-            for n in filter(None, map(self.terms[label].get, vector)):
-                spectrum[n] += change
-                if not spectrum[n]:
-                    del spectrum[n]
+
+def _total(vector: Vector) -> float:
+    """Whole numbers stay whole. For floats, `fsum` gives the same sum in any order."""
+    total = sum(vector.values())
+    return math.fsum(vector.values()) if isinstance(total, float) else total
+
+
+def _refuse(reason: str) -> NoReturn:
+    raise ValueError(f"{reason}; take out only what was learned")

@@ -18,15 +18,21 @@ from collections.abc import Mapping
 
 from ..bow.vectors import Vector
 from .counts import Counts, Label
+from .extras import Extras
 
 Ratio = tuple[float, float]  # numerator, denominator
 Power = tuple[Ratio, float]  # ratio, exponent
 
 
-class NaiveBayes(ABC):
+class NaiveBayes(Extras, ABC):
     """The counts, read with smoothing `alpha`. A variant says how to `estimate` a factor."""
 
-    count_name, factor_name = "n", "P({t}|{c})"  # For the headings of a table.
+    # What a variant says about itself, for `TextClassifier`.
+    weightings: tuple[str, ...] = ("count", "binary", "normalized", "tfidf")  # Its vectors.
+    uses_prior = True
+    adds_up = True  # It learns by adding counts. If not, it has a `fit` that learns weights.
+    stores: tuple[str, ...] = ()  # What else `fit` learns: attributes with a number for each class.
+    count_name, factor_name = "n", "P({t}|{c})"  # How to write them.
 
     def __init__(
         self, counts: Counts, alpha: float = 1, priors: Mapping[Label, Ratio] | None = None
@@ -56,15 +62,11 @@ class NaiveBayes(ABC):
 
     def factor(self, term: str, label: Label) -> Ratio:
         """What the term contributes to the class's score."""
-        return self.estimate(self.count(term, label), label)
+        return as_ratio(self.estimate(self.count(term, label), label))
 
     def start(self, vector: Vector, label: Label) -> list[Power]:
         """The part of the score that does not come from the document's terms: the prior."""
         return [(self.priors[label], 1)]
-
-    def gain(self, n: float, label: Label) -> Ratio:
-        """What a score is multiplied by when a term whose count is n joins the document."""
-        return self.estimate(n, label)
 
     def exponents(self, vector: Vector) -> Vector:
         """x, without the terms that were never learned.
@@ -86,20 +88,6 @@ class NaiveBayes(ABC):
         """
         factors = [(self.factor(term, label), x) for term, x in self.exponents(vector).items()]
         return self.start(vector, label) + factors
-
-    def __repr__(self) -> str:
-        from ..render.matrices import class_table
-
-        return str(class_table(self.counts, self))
-
-    def _repr_html_(self) -> str:
-        from ..render.matrices import class_table
-
-        return class_table(self.counts, self)._repr_html_()
-
-    def __setstate__(self, state: Mapping[str, object]) -> None:
-        for name, value in state.items():  # A pickle from release 1.0 holds plain `priors`.
-            setattr(self, name, value)
 
 
 def shares(counts: Counts) -> dict[Label, Ratio]:
@@ -128,3 +116,19 @@ def smooth(n: float, total: float, alpha: float, outcomes: int) -> Ratio:
     (0, 1)
     """
     return n + alpha, (total + alpha * outcomes) or 1
+
+
+def as_ratio(value: Ratio) -> Ratio:
+    """Catch a common slip in a variant of one's own: a ratio that is already divided.
+
+    >>> as_ratio(0.5)
+    Traceback (most recent call last):
+    ValueError: a variant must give (numerator, denominator), such as (1, 2); got 0.5
+    """
+    try:
+        numerator, denominator = value
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"a variant must give (numerator, denominator), such as (1, 2); got {value!r}"
+        ) from None
+    return numerator, denominator

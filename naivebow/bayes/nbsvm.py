@@ -12,13 +12,10 @@ weighs only the terms that it has seen; and a tenth of a positive r is added at 
 from __future__ import annotations
 
 import math
-from array import array
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
 
 from ..bow.vectors import Vector
-from ..bow.vocabulary import Vocabulary
+from ..bow.vocabulary import Vocabulary, document_frequency
 from .counts import Counts, Label
 from .model import NaiveBayes, Power, Ratio, smooth
 
@@ -35,11 +32,15 @@ class NBSVM(NaiveBayes):
 
     Its table, `counts`, holds each term's weight where the other variants hold n.
 
-    >>> lesson = NBSVM().fit([{"tea": 1}, {"milk": 1}], ["a", "b"])
-    >>> round(lesson.counts.of("tea", "a"), 2), lesson.counts.of("milk", "a")
+    >>> model = NBSVM().fit([{"tea": 1}, {"milk": 1}], ["a", "b"])
+    >>> round(model.counts.of("tea", "a"), 2), model.counts.of("milk", "a")
     (1.02, 0)
     """
 
+    weightings: tuple[str, ...] = ("normalized", "binary")
+    uses_prior = False
+    adds_up = False
+    stores: tuple[str, ...] = ("biases",)
     count_name, factor_name = "w", "e^w({t}|{c})"
 
     def __init__(
@@ -57,6 +58,8 @@ class NBSVM(NaiveBayes):
 
     def start(self, vector: Vector, label: Label) -> list[Power]:
         """The bias stands in for the prior."""
+        if not self.biases:
+            raise ValueError("NBSVM cannot score from counts; call fit(vectors, labels) first")
         return [((math.e, 1), self.biases[label])]
 
     def fit(
@@ -68,25 +71,37 @@ class NBSVM(NaiveBayes):
         """Learn sets of words, scaled or not. The classes are taken through `progress`."""
         if not self.alpha or len(vectors) != len(labels):
             raise ValueError("NBSVM needs an alpha above 0, and one label for each vector")
-        vocabulary = Vocabulary(dict.fromkeys(chain.from_iterable(vectors)))
-        examples = [
-            (array("i", map(vocabulary.index.__getitem__, vector)), max(vector.values(), default=0))
-            for vector in vectors
-        ]
-        overall = Counter(chain.from_iterable(columns for columns, _ in examples))
-        T_all, V = sum(overall.values()), len(vocabulary)
+        df = document_frequency(vectors)
+        vocabulary = Vocabulary(df)
+        examples = []
+        for vector in vectors:
+            columns = [vocabulary.index[term] for term in vector]
+            examples.append((columns, max(vector.values(), default=0)))
         counts, biases = Counts(), {}
         for label in progress(sorted(set(labels))):
             signs = [1 if own == label else -1 for own in labels]
-            n = Counter(chain.from_iterable(c for (c, _), y in zip(examples, signs) if y > 0))
-            T, r = sum(n.values()), [0.0] * V
-            for t in n:
-                r[t] = log_count_ratio(n[t], T, overall[t] - n[t], T_all - T, V, self.alpha)
+            inside = [vector for vector, y in zip(vectors, signs) if y == 1]
+            ratios = self.ratios(document_frequency(inside), df)
+            r = [ratios.get(term, 0.0) for term in vocabulary]
             w, biases[label] = corrected(examples, signs, r)
-            weights = {vocabulary.terms[t]: w[t] + BAYES_SHARE * max(r[t], 0) for t in n}
-            counts.add(weights, label, signs.count(1))
+            weights = {t: w[vocabulary.index[t]] + BAYES_SHARE * max(ratios[t], 0) for t in ratios}
+            counts.add(weights, label, len(inside))
         self.counts, self.biases = counts, biases
         return self
+
+    def ratios(self, inside: Vector, everywhere: Vector) -> dict[str, float]:
+        """r for each term of a class, from the term's documents in the class and in all.
+
+        >>> r = NBSVM().ratios({"tea": 1}, {"tea": 1, "milk": 1})
+        >>> round(r["tea"], 4)  # ln(1.25 / 0.25)
+        1.6094
+        """
+        T, V = sum(inside.values()), len(everywhere)
+        T_rest = sum(everywhere.values()) - T
+        return {
+            term: log_count_ratio(n, T, everywhere[term] - n, T_rest, V, self.alpha)
+            for term, n in inside.items()
+        }
 
 
 def log_count_ratio(
@@ -115,20 +130,18 @@ def corrected(
     """
     from random import Random  # Slow to import, and a program that only predicts never needs it.
 
-    w, b, sizes = [0.0] * len(r), 0.0, list(map(abs, r))
+    w, b = [0.0] * len(r), 0.0
     pushed = [0.0] * len(examples)  # Each document's pushes so far. It may take them back.
     chance = Random(0)
     for _ in range(passes):
-        for i in sorted(range(len(examples)), key=lambda _: chance.random()):
+        for i in sorted(range(len(examples)), key=lambda _: chance.random()):  # A new order.
             (terms, x), y = examples[i], signs[i]
-            shortfall = 1 - y * (b + x * sum(map(w.__getitem__, terms))) - SLACK * pushed[i]
-            if shortfall > 0 or pushed[i]:
-                moved = list(filter(sizes.__getitem__, terms))
-                stiffness = x * x * sum(map(sizes.__getitem__, moved)) + BIAS_SHARE + SLACK
-                d = max(shortfall / stiffness, -pushed[i])
-                pushed[i] += d
-                b += BIAS_SHARE * y * d
-                step = y * d * x
-                for t in moved:
-                    w[t] += step * sizes[t]
+            score = b + x * sum(w[t] for t in terms)
+            shortfall = 1 - y * score - SLACK * pushed[i]
+            stiffness = x * x * sum(abs(r[t]) for t in terms) + BIAS_SHARE + SLACK
+            d = max(shortfall / stiffness, -pushed[i])
+            pushed[i] += d
+            b += BIAS_SHARE * y * d
+            for t in terms:
+                w[t] += y * d * x * abs(r[t])
     return w, b

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from ..bow.vectors import Vector
 from .counts import Label
-from .model import NaiveBayes, Power, Ratio
+from .model import NaiveBayes, Power, Ratio, as_ratio
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -37,7 +37,7 @@ def log_ratio(ratio: Ratio) -> float:
     >>> log_ratio((3, 3)), log_ratio((0, 3)), log_ratio((3, 0))
     (0.0, -inf, inf)
     """
-    numerator, denominator = ratio
+    numerator, denominator = as_ratio(ratio)
     if numerator and denominator:
         return math.log(numerator) - math.log(denominator)
     return math.inf if numerator else -math.inf
@@ -61,6 +61,8 @@ def log_scores(model: NaiveBayes, vector: Vector) -> list[float]:
     >>> [round(1 / math.exp(score), 2) for score in scores]  # 1/4 * 2/9, 3/4 * 1/14
     [18.0, 18.67]
     """
+    if not model.counts.labels:
+        raise ValueError("this model has learned nothing; add to its counts, or call its fit")
     return with_ties([log_product(model.product(vector, label)) for label in model.counts.labels])
 
 
@@ -122,7 +124,7 @@ def exact(model: NaiveBayes) -> NaiveBayes:
     >>> exact(Multinomial(CHINA.bags(), alpha=0.1)).factor("chinese", "yes")
     (Fraction(51, 10), Fraction(43, 5))
     """
-    from copy import copy
+    from copy import copy  # Slow to import, and most programs never need it.
 
     twin = copy(model)
     for name, value in vars(model).items():
@@ -150,7 +152,8 @@ def exact_product(powers: Iterable[Power]) -> Fraction:
     Fraction(1, 12)
     """
     product = as_fraction(1)
-    for (numerator, denominator), x in powers:
+    for ratio, x in powers:
+        numerator, denominator = as_ratio(ratio)
         if x != int(x):
             raise ValueError(f"a power of {x} is not a fraction; use whole counts")
         if not denominator:
@@ -165,10 +168,12 @@ def as_fraction(number: float) -> Fraction:
     >>> as_fraction(0.1), as_fraction(1 / 3)
     (Fraction(1, 10), Fraction(1, 3))
     """
-    from fractions import Fraction  # Slow to import, and most programs never need it.
+    from fractions import Fraction  # So is this.
 
     written = Fraction(str(number))
     if isinstance(number, float) and float(f"{number:.14g}") != number:  # Its digits go on.
-        simple = (written.limit_denominator(10**digits) for digits in range(1, 13))
-        return next((fraction for fraction in simple if float(fraction) == number), written)
+        for digits in range(1, 13):
+            simple = written.limit_denominator(10**digits)
+            if float(simple) == number:
+                return simple
     return written

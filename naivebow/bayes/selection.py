@@ -8,7 +8,8 @@ For one term and one class, each document falls into one of four cells:
 
 If the term said nothing about the class, each cell would be its row's total times its
 column's, over all the documents. Both measures ask how far the cells are from that. The
-examples are "export" and poultry, from *Introduction to Information Retrieval*, section 13.5.
+larger examples are "export" and poultry, from section 13.5 of *Introduction to
+Information Retrieval*.
 """
 
 from __future__ import annotations
@@ -22,16 +23,23 @@ from .counts import Counts, Label
 def mutual_information(n11: float, n10: float, n01: float, n00: float) -> float:
     """The sum over the cells of n / all * log2(n / expected), in bits.
 
+    A term that is in one of two documents, and so tells their classes apart, says 1 bit:
+
+    >>> mutual_information(1, 0, 0, 1)
+    1.0
     >>> round(mutual_information(49, 27_652, 141, 774_106), 7)
     0.0001105
     """
-    cells, everything = _with_expected(n11, n10, n01, n00), n11 + n10 + n01 + n00
+    cells = _with_expected(n11, n10, n01, n00)
+    everything = n11 + n10 + n01 + n00
     return math.fsum(n / everything * math.log2(n / expected) for n, expected in cells if n)
 
 
 def chi_square(n11: float, n10: float, n01: float, n00: float) -> float:
     """The sum over the cells of (n - expected) ** 2 / expected.
 
+    >>> chi_square(1, 0, 0, 1)  # Each cell is 0.5 from the 0.5 that was expected.
+    2.0
     >>> round(chi_square(49, 27_652, 141, 774_106))
     284
     """
@@ -55,7 +63,8 @@ def four_cells(counts: Counts, term: str, label: Label) -> tuple[float, float, f
     (1, 0, 0, 3)
     """
     n11, N = counts.of(term, label), counts.documents[label]
-    n10, others = counts.overall.get(term, 0) - n11, sum(counts.documents.values()) - N
+    n10 = counts.of_all(term) - n11
+    others = sum(counts.documents.values()) - N
     if n11 > N or n10 > others:
         raise ValueError(f"{term!r} is counted more often than its documents; count sets of words")
     return n11, n10, N - n11, others - n10

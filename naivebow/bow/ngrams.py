@@ -14,11 +14,7 @@ def word_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
     ['not', 'very', 'good', 'not very', 'very good']
     """
     warn_if_text(tokens)
-    terms: list[str] = []
-    for n in _sizes(low, high, len(tokens)):
-        shifted = [tokens[shift:] for shift in range(n)]
-        terms += tokens if n == 1 else map(" ".join, zip(*shifted))
-    return terms
+    return [" ".join(tokens[start:end]) for start, end in _spans(len(tokens), low, high)]
 
 
 def char_ngrams(text: str, low: int, high: int) -> list[str]:
@@ -27,11 +23,8 @@ def char_ngrams(text: str, low: int, high: int) -> list[str]:
     >>> char_ngrams("a cat", 3, 3)
     ['a c', ' ca', 'cat']
     """
-    return _runs(re.sub(r"\s\s+", " ", text), low, high)
-
-
-def _runs(text: str, low: int, high: int) -> list[str]:
-    return [text[i : i + n] for n in _sizes(low, high, len(text)) for i in range(len(text) - n + 1)]
+    text = re.sub(r"\s\s+", " ", text)
+    return [text[start:end] for start, end in _spans(len(text), low, high)]
 
 
 def char_ngrams_in_words(text: str, low: int, high: int) -> list[str]:
@@ -42,11 +35,16 @@ def char_ngrams_in_words(text: str, low: int, high: int) -> list[str]:
     >>> char_ngrams_in_words("a cat", 4, 4)
     [' a ', ' cat', 'cat ']
     """
-    padded = [f" {word} " for word in text.split()]
-    return [term for word in padded for term in _runs(word, low, high) or [word]]
+    terms = []
+    for word in text.split():
+        padded = f" {word} "
+        terms += char_ngrams(padded, low, high) or [padded]
+    return terms
 
 
-def _sizes(low: int, high: int, length: int) -> range:
+def _spans(length: int, low: int, high: int) -> list[tuple[int, int]]:
+    """Where each run starts and ends."""
     if not 1 <= low <= high:
         raise ValueError(f"n-gram sizes need 1 <= low <= high, got {low} and {high}")
-    return range(low, min(high, length) + 1)
+    sizes = range(low, min(high, length) + 1)
+    return [(start, start + n) for n in sizes for start in range(length - n + 1)]

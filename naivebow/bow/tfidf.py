@@ -18,7 +18,9 @@ def term_frequency(bag: Vector, *, sublinear: bool = False) -> Vector:
     >>> tf["tea"], round(tf["milk"], 4)  # 1 + ln(1), 1 + ln(3)
     (1.0, 2.0986)
     """
-    return {term: 1 + math.log(n) for term, n in bag.items() if n} if sublinear else bag
+    if sublinear:
+        return {term: 1 + math.log(n) for term, n in bag.items() if n}
+    return bag
 
 
 def inverse_document_frequency(df: float, documents: float, *, smooth: bool = True) -> float:

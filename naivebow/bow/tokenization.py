@@ -13,34 +13,19 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Container, Iterable
-from functools import lru_cache
-from typing import Literal
 
-# Saved with each model. Raise it whenever some text would get other tokens.
-TOKENIZER_VERSION = 2
+from .spelling import (  # noqa: F401  The tables can be imported from here too.
+    DRAWING_HINTS,
+    LONG_RUN,
+    RESPELLINGS,
+    TOKENIZER_VERSION,
+    fold_case,
+    in_form,
+    respell,
+)
 
-UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
-
-# The soft hyphen and the variation selectors change only how a text is drawn.
-DRAWING_HINTS = dict.fromkeys([0xAD, *range(0xFE00, 0xFE10)])
-
-# What version 2 respells first, so that what reads the same is cut the same.
-RESPELLINGS = {
-    # Characters that cannot be seen. Spam hides them inside words.
-    "[\u034f\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2\u17b4\u17b5\u180b-\u180f\u200e\u200f"
-    "\u202a-\u202e\u2060-\u206f\ufeff\ufff0-\ufffb\U000110bd\U000110cd\U00013430-\U0001343f"
-    "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]": "",
-    "[\u3164\uffa0]": " ",  # Blanks that Unicode counts as letters.
-    "[‘’‚‛ʼ]": "'",
-    "[“”„‟]": '"',
-    "[\u2010\u2011]": "-",
-    # Keycaps, and signs such as ™ and ㎏, whose normal form would join the word beside them.
-    "[0-9#*]\u20e3|[₨℀℁℃℅℆℉№℠℡™ℹ℻⒜-⒵㉐㋌-㋏㍱-㍺㎀-㏟🄐-🄪🅊-🅏🅪-🅬🆐]": r" \g<0> ",
-}
-
-# Unicode sorts a run of marks in quadratic time, so a run this long is sorted piece by piece.
-LONG_RUN = r"(?:[^\w\s\0-\x7f]|[ﾞﾟ]){500}"
-
+# w: a letter or digit, u: one with no spaces round it, m: a mark, j: a joiner,
+# e: an emoji, f: half of a flag, p: punctuation.
 TOKEN_SHAPES = r"""
     (?P<word>         w (?: j* [wm] )* )
   | (?P<unspaced>     u [um]* )
@@ -70,8 +55,9 @@ def tokenize(
     ['买', 'iphone', '手', '机', '手机', '!']
     """
     text = normalize(text, lowercase=lowercase, version=version)
+    shape = "".join(kind(character) for character in text)
     tokens = []
-    for match in re.finditer(TOKEN_SHAPES, "".join(map(kind, text)), re.VERBOSE):
+    for match in re.finditer(TOKEN_SHAPES, shape, re.VERBOSE):
         piece = text[match.start() : match.end()]
         if match.lastgroup == "unspaced":
             tokens += characters_and_pairs(piece)
@@ -81,7 +67,7 @@ def tokenize(
 
 
 def normalize(text: str, *, lowercase: bool = True, version: int = TOKENIZER_VERSION) -> str:
-    """Give one spelling to texts that read the same: NFKC, and case folding.
+    """Give one spelling to texts that read the same: Unicode's form NFKC, in lower case.
 
     >>> normalize("Straße ① don’t")
     "strasse 1 don't"
@@ -89,35 +75,12 @@ def normalize(text: str, *, lowercase: bool = True, version: int = TOKENIZER_VER
     text = in_form("NFKC", respell(text, version))
     if not lowercase:
         return text
-    # İ folds to an i with a second dot.
-    text = text.casefold().replace("i\u0307", "i") if version > 1 else text.casefold()
-    return in_form("NFKC", text)  # Folding can split a letter from its accent.
+    return in_form("NFKC", fold_case(text, version))  # Folding can part a letter from its accent.
 
 
-def respell(text: str, version: int = TOKENIZER_VERSION) -> str:
-    """Apply the two tables above. An older model keeps the version that it learned with.
-
-    >>> respell("Apple™ fr\\u2062ee"), respell("Apple™", version=1)
-    ('Apple ™  free', 'Apple™')
-    """
-    text = text.translate(DRAWING_HINTS)
-    for pattern, replacement in RESPELLINGS.items() if version > 1 and not text.isascii() else ():
-        text = re.sub(pattern, replacement, text)
-    return text
+UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 
 
-def in_form(form: Literal["NFKC", "NFKD"], text: str) -> str:
-    """Put a text in one of Unicode's normal forms: composed, or decomposed.
-
-    >>> len(in_form("NFKC", "é")), len(in_form("NFKD", "é"))
-    (1, 2)
-    """
-    cuts = [run.end() for run in re.finditer(LONG_RUN, text)] if len(text) > 500 else []
-    pieces = zip([0, *cuts], [*cuts, len(text)])
-    return "".join(unicodedata.normalize(form, text[start:end]) for start, end in pieces)
-
-
-@lru_cache(maxsize=1 << 16)
 def kind(character: str) -> str:
     """Name a character's kind: word, unspaced, mark, joiner, emoji, flag or punctuation.
 
@@ -143,8 +106,12 @@ def characters_and_pairs(run: str) -> list[str]:
     >>> characters_and_pairs("很好看")
     ['很', '好', '看', '很好', '好看']
     """
-    spans = re.finditer(".m*", "".join(map(kind, run)))
-    characters = [run[span.start() : span.end()] for span in spans]
+    characters: list[str] = []
+    for character in run:
+        if characters and kind(character) == "m":
+            characters[-1] += character
+        else:
+            characters.append(character)
     return characters + [left + right for left, right in zip(characters, characters[1:])]
 
 

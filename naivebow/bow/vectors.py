@@ -56,7 +56,7 @@ def add(u: Vector, v: Vector) -> dict[str, float]:
 
 
 def accumulate(total: dict[str, float], v: Vector, times: float = 1) -> None:
-    """total += times * v, in place, so that the cost is the size of v alone.
+    """total += times * v, in place. A term that comes to 0 is taken out.
 
     >>> total = {"tea": 1}
     >>> accumulate(total, {"tea": 2, "milk": 1}, times=10)
@@ -64,8 +64,8 @@ def accumulate(total: dict[str, float], v: Vector, times: float = 1) -> None:
     {'tea': 21, 'milk': 10}
     """
     for term, x in v.items():
-        total[term] = value = total.get(term, 0) + times * x
-        if not value:
+        total[term] = total.get(term, 0) + times * x
+        if total[term] == 0:
             del total[term]
 
 

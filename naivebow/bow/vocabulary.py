@@ -97,10 +97,12 @@ def prune(
     >>> prune(df, totals=df, documents=10, min_df=2, max_df=0.9)
     ['milk', 'tea']
     """
-    low, high = (b * documents if isinstance(b, float) else b for b in (min_df, max_df))
+    low = min_df * documents if isinstance(min_df, float) else min_df
+    high = max_df * documents if isinstance(max_df, float) else max_df
     kept = sorted(term for term in df if low <= df[term] <= high)
     if max_features is not None:
-        kept = sorted(sorted(kept, key=lambda term: (-totals[term], term))[:max_features])
+        kept.sort(key=lambda term: -totals[term])  # Terms with equal totals keep their order.
+        kept = sorted(kept[:max_features])
     if df and not kept:
         raise ValueError(
             f"empty vocabulary: {min_df=} and {max_df=} pruned all {len(df)} terms of "

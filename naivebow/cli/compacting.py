@@ -10,7 +10,7 @@ from ..render.table import Table
 from ..render.text import printable
 from ..store.model_file import gzipped, is_gzip
 from .console import message, print_json, progress
-from .data import Data, columns
+from .data import Input, columns
 from .outputs import changing, check_output, reporting_on
 
 NOTES = {
@@ -22,7 +22,7 @@ NOTES = {
 
 def compact(arguments: Namespace) -> None:
     """Write a small copy of a model, and compare the two."""
-    output, data = arguments.output, Data(arguments)
+    output, data = arguments.output, Input(arguments)
     check_output(output, [arguments.model, *arguments.data])
     model = TextClassifier.load(arguments.model)
     test = list(data.examples(model)) if arguments.data else []

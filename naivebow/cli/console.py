@@ -68,7 +68,7 @@ def amount(n: float, noun: str) -> str:
     >>> amount(1, "row"), amount(2500, "row")
     ('1 row', '2,500 rows')
     """
-    return f"{n:,} {noun}{'s' * (n != 1)}"
+    return f"1 {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
 def print_json(value: object) -> None:

@@ -46,4 +46,6 @@ def quiz(arguments: Namespace) -> None:
     """Set a problem and, on request, work it out."""
     seed = random.randrange(10_000) if arguments.seed is None else arguments.seed
     problem, key = make_quiz(seed, arguments.lang)
-    print(*problem, *[key] * arguments.answers, sep="\n\n")
+    if arguments.answers:
+        problem.append(key)
+    print(*problem, sep="\n\n")

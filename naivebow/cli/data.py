@@ -12,7 +12,7 @@ from ..bayes.counts import Label
 from ..classifier import TextClassifier
 from ..readers.datasets import Reading, read_records
 from ..readers.labels import loosely, with_checked_labels
-from ..readers.layout import Wanted, is_number
+from ..readers.layout import Options, is_number
 from ..readers.lines import DataError, Record, warn
 from ..render.text import printable
 from .console import amount, counted
@@ -20,7 +20,7 @@ from .console import amount, counted
 MOST_FILES_SHOWN = 20
 
 
-class Data:
+class Input:
     """Read once. `log` then says what was found in each file."""
 
     def __init__(self, arguments: Namespace) -> None:
@@ -30,9 +30,9 @@ class Data:
     def records(self, labelled: bool, blank_lines: bool = False) -> Iterator[Record]:
         """The records, as the flags describe them."""
         given = vars(self.arguments)
-        flags = [given.get(name) for name in Wanted._fields[1:-2]]
-        wanted = Wanted._make([given["text"] or (), *flags, labelled, blank_lines])
-        return read_records(given["data"], wanted, self.log)
+        flags = [given.get(name) for name in Options._fields[1:-2]]
+        options = Options._make([given["text"] or (), *flags, labelled, blank_lines])
+        return read_records(given["data"], options, self.log)
 
     def examples(self, model: TextClassifier | None = None) -> Iterator[Record]:
         """Labelled records, with labels of the type that the model has."""

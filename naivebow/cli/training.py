@@ -10,7 +10,7 @@ from itertools import count, islice
 from typing import Any
 
 from ..bayes.counts import Label
-from ..classifier import TextClassifier, core_of
+from ..classifier import TextClassifier, fit
 from ..engine import checks
 from ..engine.calibration import Trial
 from ..evaluation.metrics import Report, evaluate
@@ -21,7 +21,7 @@ from ..readers.datasets import read_texts
 from ..render.table import Table
 from ..render.text import printable, shorten
 from .console import amount, message, print_json, progress
-from .data import Data, columns
+from .data import Input, columns
 from .outputs import changing, check_output, reporting_on
 from .workers import workers
 
@@ -37,7 +37,7 @@ Examples = tuple[Iterable[str], Iterable[Label]]
 def train(arguments: Namespace) -> None:
     """Fit a new model, and report on it."""
     stop_words = arguments.stop_words
-    check_output(arguments.output, [*arguments.data, *[stop_words] * bool(stop_words)])
+    check_output(arguments.output, filter(None, [*arguments.data, stop_words]))
     params = {k: v for k in SETTINGS.split() if (v := getattr(arguments, k)) is not None}
     if stop_words:
         listed = read_texts(stop_words, encoding=arguments.encoding, format="lines")
@@ -46,7 +46,7 @@ def train(arguments: Namespace) -> None:
         raise ValueError(f"--tune chooses the settings itself; leave out {', '.join(params)}")
     if (arguments.metric or arguments.nbsvm) and not arguments.tune:
         raise ValueError("--metric and --nbsvm are for --tune; add that, or use --variant nbsvm")
-    data, held = Data(arguments), None
+    data, held = Input(arguments), None
     learned: Examples = columns(data.examples())
     if arguments.holdout:
         learned, held = hold_out(*learned, arguments.holdout, arguments.seed)
@@ -55,7 +55,7 @@ def train(arguments: Namespace) -> None:
         if pool and not arguments.tune:
             model = fit_parallel(model, _batches(learned), pool, in_flight=2 * arguments.jobs)
         elif not arguments.tune:
-            core_of(model).fit(*learned, progress=_shown)
+            fit(model, checks.examples(*learned), _shown)
     progress("")
     report = evaluate(model, *held) if held else None
     with changing(arguments.output) as save:
@@ -91,7 +91,7 @@ def learn(arguments: Namespace) -> None:
     """Add documents to a saved model or, as `unlearn`, take them out."""
     check_output(arguments.model, [])
     with changing(arguments.model) as save:
-        model, data = TextClassifier.load(arguments.model), Data(arguments)
+        model, data = TextClassifier.load(arguments.model), Input(arguments)
         change = model.unlearn if arguments.command == "unlearn" else model.partial_fit
         change(*columns(data.examples(model)))
         if not model.__sklearn_is_fitted__():
@@ -107,7 +107,7 @@ def merge(arguments: Namespace) -> None:
         models = map(TextClassifier.load, [arguments.first, *arguments.others])
         model = reduce(TextClassifier.merge, models)
         save(model)
-    _report(model, arguments.output, arguments.json, Data(arguments))
+    _report(model, arguments.output, arguments.json, Input(arguments))
 
 
 def summary(model: TextClassifier) -> dict[str, Any]:
@@ -119,12 +119,12 @@ def summary(model: TextClassifier) -> dict[str, Any]:
         "terms": len(counts.vocabulary),
         "calibrated": model.calibration_ is not None,
         "compacted": model.compacted_,
-        "tuning": tuning and {**tuning._asdict(), "trials": [t._asdict() for t in tuning.trials]},
+        "tuning": tuning and tuning.as_dict(),
     }
 
 
 def _report(
-    model: TextClassifier, path: str, as_json: bool, data: Data, held: Report | None = None
+    model: TextClassifier, path: str, as_json: bool, data: Input, held: Report | None = None
 ) -> None:
     learned = summary(model)
     documents, labels = learned["documents"], learned["labels"]
@@ -135,7 +135,8 @@ def _report(
     terms = amount(learned["terms"], "term")
     sizes = f"{amount(documents, 'document')}, {amount(len(labels), 'label')}, {terms}"
     rows = [[f"  {shorten(label, 60)}", f"{n:,}"] for label, n in labels.items()]
-    rows[MOST_LABELS_SHOWN:] = [["  ...", ""]] * (len(rows) > MOST_LABELS_SHOWN)
+    if len(rows) > MOST_LABELS_SHOWN:
+        rows[MOST_LABELS_SHOWN:] = [["  ...", ""]]
     lines = [f"{printable(path)}: {sizes}", str(Table([], rows)), str(data)]
     if model.tuning_:
         metric, _, trials = model.tuning_

@@ -21,7 +21,7 @@ from ..render.table import Table
 from ..render.text import printable, shorten
 from ..store.atomic import write_atomically
 from .console import amount, counted, message, print_json, progress
-from .data import Data, columns, label_named
+from .data import Input, columns, label_named
 from .outputs import check_output, reporting_on, write_table
 from .training import summary
 
@@ -30,7 +30,7 @@ MISTAKES_ON_A_PAGE = 10
 
 def predict(arguments: Namespace) -> None:
     """Write a line for each record as soon as it is read, or else one table of them all."""
-    data, top = Data(arguments), arguments.top
+    data, top = Input(arguments), arguments.top
     if arguments.output:
         return _predict_into(arguments.output, data, arguments)
     for record, answer in _answers(data, arguments):
@@ -43,7 +43,7 @@ def predict(arguments: Namespace) -> None:
             print(*map(printable, labels), sep="\t", flush=True)
 
 
-def _predict_into(output: str, data: Data, arguments: Namespace) -> None:
+def _predict_into(output: str, data: Input, arguments: Namespace) -> None:
     check_output(output, [arguments.model, *arguments.data])
     if extension(output) in (*REFUSED, ".json", ".jsonl") or output.lower().endswith(".gz"):
         raise ValueError(f"{output} would hold CSV; end its name in .csv or .tsv")
@@ -60,7 +60,7 @@ def _predict_into(output: str, data: Data, arguments: Namespace) -> None:
             print(f"{printable(output)}: {amount(len(rows), 'row')}\n{data}")
 
 
-def _answers(data: Data, arguments: Namespace) -> Iterator[tuple[Record, Classification]]:
+def _answers(data: Input, arguments: Namespace) -> Iterator[tuple[Record, Classification]]:
     model = TextClassifier.load(arguments.model)
     threshold, costs = arguments.min_confidence, _costs(arguments, model)
     records = data.records(labelled=False, blank_lines=bool(arguments.output))
@@ -89,11 +89,12 @@ def _costs(arguments: Namespace, model: TextClassifier) -> dict[Label, float] | 
 
 def evaluate(arguments: Namespace) -> None:
     """Judge a model on labelled data."""
-    wanted, data = arguments.mistakes, Data(arguments)
+    wanted, data = arguments.mistakes, Input(arguments)
     if arguments.html:
         check_output(arguments.html, [arguments.model, *arguments.data])
     model = TextClassifier.load(arguments.model)
-    kept, costs = wanted or MISTAKES_ON_A_PAGE * bool(arguments.html), _costs(arguments, model)
+    kept = MISTAKES_ON_A_PAGE if arguments.html and not wanted else wanted
+    costs = _costs(arguments, model)
     report = metrics.evaluate(model, *columns(data.examples(model)), mistakes=kept, costs=costs)
     if arguments.html:
         title = f"{basename(arguments.model)} on {', '.join(map(basename, arguments.data))}"
@@ -112,7 +113,7 @@ def suspects(arguments: Namespace) -> None:
     model = TextClassifier(**SUSPECT_SETTINGS)
     if arguments.model:
         model = TextClassifier.load(arguments.model)
-    records = list(Data(arguments).examples())
+    records = list(Input(arguments).examples())
     progress(f"cross-validating {len(records):,} documents")
     found = suspect_labels(model, *columns(records), seed=arguments.seed)
     progress("")
@@ -152,13 +153,17 @@ def explain(arguments: Namespace) -> None:
     why = model.explain(text, lang, label_named(arguments.against, model))
     if arguments.json and not math.isfinite(why.margin):
         raise ValueError("with alpha=0 this margin is infinite, which JSON cannot hold")
-    print_json(asdict(why)) if arguments.json else print(why)
+    if arguments.json:
+        print_json(asdict(why))
+    else:
+        print(why)
 
 
 def inspect(arguments: Namespace) -> None:
     """Describe a saved model."""
     model = TextClassifier.load(arguments.model)
     learned, top, settings = summary(model), model.top_terms(arguments.top), model.get_params()
+    settings["weighting"] = core_of(model).checked()[0].counted_as.name
     if arguments.json:
         print_json({**learned, "settings": settings, "top_terms": top})
         return

@@ -8,15 +8,17 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any, Callable
 
-from ..bow.tokenization import TOKENIZER_VERSION
-from ..bow.vectors import Vector, accumulate, bag_of_words, set_of_words
+from ..bayes import NaiveBayes
+from ..bow.spelling import TOKENIZER_VERSION
+from ..bow.vectors import Vector
 from ..bow.vocabulary import Vocabulary, document_frequency
-from ..engine import checks
+from ..engine import checks, shortcuts
 from ..engine.analysis import Analysis
 from ..engine.array import Array
 from ..engine.estimator import Estimator, sklearn_tags
 from ..engine.pruning import Pruning, no_terms
 from ..engine.shortcuts import Analyzer
+from ..engine.weighting import BINARY, COUNT
 from .rows import Rows, as_rows
 
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
@@ -139,7 +141,7 @@ class CountVectorizer(Estimator):
 
     def build_tokenizer(self) -> Analyzer:
         """The function that cuts a prepared text into tokens."""
-        return self._analysis().splitter()
+        return _Step(self._analysis(), "splitter")
 
     def build_analyzer(self) -> Callable[[Any], list[str]]:
         """The function from a document to its terms."""
@@ -150,7 +152,7 @@ class CountVectorizer(Estimator):
             analysis = analysis._replace(tokenizer=self.build_tokenizer())
         source = checks.choice(self.input, "input", ("content", "file", "filename"))
         errors = checks.choice(self.decode_error, "decode_error", ("strict", "ignore", "replace"))
-        return partial(_analyze, analysis.build(), source, self.encoding, errors)
+        return partial(_analyze, _Step(analysis, "build"), source, self.encoding, errors)
 
     def _analysis(self) -> Analysis:
         analysis = Analysis.checked({**vars(self), "tokenizer_version": self._tokenizer_version})
@@ -180,7 +182,9 @@ def bags_of(
 ) -> Iterator[Vector]:
     """Each document's counts, of the terms that `then` passes on."""
     analyze = vectorizer.build_analyzer()
-    count = set_of_words if checks.flag(vectorizer.binary, "binary") else bag_of_words
+    count: Callable[[Any], Vector] = (
+        BINARY if checks.flag(vectorizer.binary, "binary") else COUNT
+    ).vector
     # A function of the user's may take anything, such as a list of ready-made tokens.
     own = any(map(callable, (vectorizer.analyzer, vectorizer.preprocessor, vectorizer.tokenizer)))
     for index, document in enumerate(checks.iterate(raw_documents, "texts")):
@@ -203,10 +207,8 @@ def learn_rows(vectorizer: CountVectorizer, raw_documents: Iterable[object]) -> 
     elif not seen:
         raise no_terms(len(bags), analysis.stop_words)
     if pruning.keeps_all:
-        return Rows(bags, Vocabulary(sorted(seen)), checked=True)
-    totals: dict[str, float] = {}
-    for bag in bags if pruning.max_features else ():
-        accumulate(totals, bag)
+        return Rows(bags, Vocabulary(sorted(set[str]().union(*bags))), checked=True)
+    totals = shortcuts.weighted_sum((bag, 1) for bag in bags) if pruning.max_features else {}
     columns = Vocabulary(pruning.terms(document_frequency(bags), totals, len(bags)))
     return Rows([{t: n for t, n in bag.items() if t in columns.index} for bag in bags], columns)
 
@@ -215,6 +217,23 @@ def keep_columns(vectorizer: CountVectorizer, rows: Rows) -> Rows:
     """Make the rows' vocabulary the vectorizer's."""
     vectorizer._columns = rows.columns
     return rows
+
+
+class _Step:
+    """A function that an `Analysis` makes. This one can be pickled, and follows patched lessons."""
+
+    def __init__(self, analysis: Analysis, method: str) -> None:
+        self.analysis, self.method = analysis, method
+        self._made: tuple[object, Analyzer] | None = None
+
+    def __call__(self, text: str) -> list[str]:
+        if self._made is None or self._made[0] != shortcuts.state(NaiveBayes):
+            shortcuts.look_at_the_lessons()
+            self._made = shortcuts.state(NaiveBayes), getattr(self.analysis, self.method)()
+        return self._made[1](text)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Step, (self.analysis, self.method)
 
 
 def _analyze(

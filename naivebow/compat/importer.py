@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from typing import Any, NoReturn
 
+from ..bayes.counts import Label
 from ..bayes.scoring import log_ratio
 from ..classifier import TextClassifier, restored
 from ..engine import checks
 from ..engine.analysis import Analysis
-from ..engine.learner import Learner
+from ..engine.learned import Learned
 from ..engine.settings import DEFAULTS, Settings
-from ..engine.tally import Tally
 from ..engine.weighting import BINARY
 from .naive_bayes import SMALLEST_ALPHA
 
@@ -49,23 +49,33 @@ def from_sklearn(pipeline: Any) -> TextClassifier:
         params["vocabulary"] = terms  # Later learning must not bring the dropped terms back.
 
     settings = Settings.checked({**DEFAULTS, **params})
-    tally = Tally({}, {})
-    labels = checks.labels(bayes.classes_.tolist())
+    idf = None if settings.counted_as.adds_up else _idf(weigher, terms)
+    model = restored(TextClassifier, Learned(settings, *_counts(bayes, terms, settings), idf=idf))
+    _check_agreement(model, front, bayes, terms)
+    return TextClassifier.from_json(model.to_json())
+
+
+def _counts(
+    bayes: Any, terms: list[str], settings: Settings
+) -> tuple[dict[Label, dict[str, float]], dict[Label, float]]:
+    """Each label's terms, and its number of documents."""
+    counts, sizes, labels = {}, {}, checks.labels(bayes.classes_.tolist())
+    table = bayes.feature_count_.tolist()
     for label, documents, row in zip(labels, bayes.class_count_.tolist(), table):
         if not documents:
             _refuse(f"the class {label!r}, which has no examples")
         # Weighted sums can be rounded to just above the number of documents.
         most = documents if settings.counted_as is BINARY else math.inf
-        tally.terms[label] = {term: _whole(min(n, most)) for term, n in zip(terms, row) if n}
-        tally.documents[label] = _whole(documents)
-    if not settings.counted_as.adds_up:
-        idf = weigher.idf_.tolist() if weigher.use_idf else [1.0] * len(terms)
-        if not all(map(math.isfinite, idf)):
-            _refuse("an infinite idf_, from smooth_idf=False and a term in no document")
-        tally = tally._replace(idf=dict(zip(terms, idf)))
-    model = restored(TextClassifier, Learner(settings, tally))
-    _check_agreement(model, front, bayes, terms)
-    return TextClassifier.from_json(model.to_json())
+        counts[label] = {term: _whole(min(n, most)) for term, n in zip(terms, row) if n}
+        sizes[label] = _whole(documents)
+    return counts, sizes
+
+
+def _idf(weigher: Any, terms: list[str]) -> dict[str, float]:
+    idf = weigher.idf_.tolist() if weigher.use_idf else [1.0] * len(terms)
+    if not all(map(math.isfinite, idf)):
+        _refuse("an infinite idf_, from smooth_idf=False and a term in no document")
+    return dict(zip(terms, idf))
 
 
 def _steps(pipeline: Any) -> list[Any]:
@@ -102,21 +112,23 @@ def _weighting(front: list[Any], bayes: Any) -> dict[str, Any]:
     binary, weigher = front[0].binary, front[-1]
     is_tfidf = hasattr(weigher, "use_idf")
     dtype = str(getattr(front[0], "dtype", "float64"))
-    if "int64" not in dtype and "int32" not in dtype and "float64" not in dtype:
-        if is_tfidf or "float32" not in dtype:
-            _refuse(f"dtype={dtype}, which rounds the values")
+    exact = ["int64", "int32", "float64"] if is_tfidf else ["int64", "int32", "float64", "float32"]
+    if not any(name in dtype for name in exact):
+        _refuse(f"dtype={dtype}, which rounds the values")
     if type(bayes).__name__ == "BernoulliNB":
-        if bayes.binarize is None:
-            means_present = binary and not is_tfidf
-        else:
-            means_present = bayes.binarize == 0 or (bayes.binarize < 1 and not is_tfidf)
-        if not means_present:
+        if not _means_present(bayes.binarize, binary, is_tfidf):
             _refuse(f"binarize={bayes.binarize!r}, which does not mean 'the word is present'")
         return {"weighting": "binary"}
     if not is_tfidf:
         return {"weighting": "binary" if binary else "count"}
     names = ("norm", "use_idf", "smooth_idf", "sublinear_tf")
     return {"weighting": "tfidf", "binary_tf": binary, **{n: getattr(weigher, n) for n in names}}
+
+
+def _means_present(binarize: float | None, is_binary: bool, is_tfidf: bool) -> bool:
+    if is_tfidf:
+        return binarize == 0
+    return is_binary if binarize is None else binarize < 1
 
 
 def _estimation(bayes: Any) -> dict[str, Any]:
@@ -134,14 +146,14 @@ def _estimation(bayes: Any) -> dict[str, Any]:
 
 def _check_agreement(model: TextClassifier, front: list[Any], bayes: Any, terms: list[str]) -> None:
     """Catch a setting or a fitted attribute that was changed after fitting."""
-    lesson = model.lesson_
-    ours = [log_ratio(lesson.priors[label]) for label in model.classes_]
-    ours += [log_ratio(lesson.factor(terms[0], label)) for label in model.classes_]
+    scoring = model.lesson_
+    ours = [log_ratio(scoring.priors[label]) for label in model.classes_]
+    ours += [log_ratio(scoring.factor(terms[0], label)) for label in model.classes_]
     theirs = [*bayes.class_log_prior_, *(logs[0] for logs in bayes.feature_log_prob_)]
-    rows = texts = [" ".join(terms[:: len(terms) // 20 + 1] + terms[:1] * 3)]
-    for step in front if model.alpha else ():  # With alpha=0, scikit-learn's scores may be NaN.
-        rows = step.transform(rows)
-    if model.alpha:
+    if model.alpha:  # With alpha=0, scikit-learn's scores may be NaN.
+        rows = texts = [" ".join(terms[:: len(terms) // 20 + 1] + terms[:1] * 3)]
+        for step in front:
+            rows = step.transform(rows)
         ours += model.predict_joint_log_proba(texts)[0]
         theirs += list(bayes.predict_joint_log_proba(rows)[0])
     if not all(math.isclose(a, b, abs_tol=1e-9) for a, b in zip(ours, theirs)):

@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 from types import SimpleNamespace
 from typing import TypeVar
 
 from ..bayes import scoring
 from ..bayes.counts import Counts, Label
 from ..bayes.model import NaiveBayes
-from ..bow.vectors import Vector, accumulate, dense, set_of_words
+from ..bow import vectors as lesson
+from ..bow.vectors import Vector, dense
 from ..bow.vocabulary import Vocabulary
 from ..engine import checks, shortcuts
 from ..engine.array import Array
@@ -30,10 +32,16 @@ class _Fitted:
 
     def __init__(self, model: NaiveBayes, columns: Vocabulary) -> None:
         self.model, self.columns = model, columns
+        self._scorer: tuple[object, shortcuts.Scorer] | None = None
 
-    @cached_property
     def scorer(self) -> shortcuts.Scorer:
-        return shortcuts.scorer(self.model)
+        """Made again if a lesson was patched."""
+        variant = type(self.model)
+        if self._scorer is None or self._scorer[0] != shortcuts.state(variant):
+            shortcuts.look_at_the_lessons()
+            scorer = shortcuts.scorer(self.model, None, _itself)
+            self._scorer = shortcuts.state(variant), scorer
+        return self._scorer[1]
 
     @cached_property
     def feature_count(self) -> Array:
@@ -85,17 +93,15 @@ class _NaiveBayes(Estimator):
         state = self._state
         if state is None and classes is None:
             raise ValueError("the first call to partial_fit must list every label in classes=")
-        if isinstance(X, Iterable) and not hasattr(X, "shape"):
-            X = list(checks.iterate(X, "X's rows"))
-        rows = as_rows(X, state.columns if state else None)
-        if isinstance(X, list) and any(map(_lost_a_key, X, rows.vectors)):
-            raise ValueError("X has features that the first call had not; TextClassifier can grow")
+        rows = _rows_with_no_new_feature(X, state.columns if state else None)
         declared = self.classes_ if classes is None else sorted(set(_checked_labels(classes)))
         if state and declared != self.classes_:
             raise ValueError(f"classes={declared} differs from the first call's {self.classes_}")
         labels = _checked_labels(y, len(rows), like=next(iter(declared), None))
-        for label in set(labels).difference(declared):
-            raise ValueError(f"y holds {label!r}, which is not in classes={declared}; declare it")
+        if new := set(labels).difference(declared):
+            raise ValueError(
+                f"y holds {min(new)!r}, which is not in classes={declared}; declare it"
+            )
         counts = state.model.counts if state else _blank(declared, rows.columns)
         return self._learn(rows, labels, sample_weight, counts)
 
@@ -110,14 +116,10 @@ class _NaiveBayes(Estimator):
         batches: dict[Label, list[tuple[Vector, float]]] = {}
         for vector, label, weight in zip(self._vectors(rows), labels, weights):
             batches.setdefault(label, []).append((vector, weight))
+        shortcuts.look_at_the_lessons()
         for label, batch in batches.items():
-            total: dict[str, float] = {}
-            documents: float = 0
-            for vector, weight in batch:
-                accumulate(total, vector, weight)
-                documents += weight
-            counts.add(total, label, documents)
-        self._state = _Fitted(estimation.lesson(counts), rows.columns)
+            counts.add(shortcuts.weighted_sum(batch), label, _sum(weight for _, weight in batch))
+        self._state = _Fitted(estimation.model(counts, {}), rows.columns)
         return self
 
     def _estimation(self) -> Estimation:
@@ -135,7 +137,7 @@ class _NaiveBayes(Estimator):
         """ln(score) of each class, for each row."""
         state = self._fitted()
         vectors = self._vectors(as_rows(X, state.columns))
-        return Array(scores for _, scores in state.scorer.scores(vectors, vectors))
+        return Array(scores for _, scores in state.scorer().scores(vectors, _itself))
 
     def predict_log_proba(self, X: object) -> Array:
         """ln P(class | row), in the order of `classes_`."""
@@ -257,7 +259,8 @@ class BernoulliNB(_NaiveBayes):
     def _vectors(self, rows: Rows) -> Sequence[Vector]:
         if self.binarize is not None:
             threshold = checks.number(self.binarize, "binarize")
-            return [set_of_words(t for t, x in v.items() if x > threshold) for v in rows.vectors]
+            present = ([t for t, x in v.items() if x > threshold] for v in rows.vectors)
+            return list(map(lesson.set_of_words, present))
         if any(x != 1 for vector in rows.vectors for x in vector.values()):
             raise ValueError("binarize=None needs X to hold only 0 and 1; set binarize=0.0")
         return rows.vectors
@@ -332,8 +335,26 @@ def _blank(labels: Iterable[Label], columns: Vocabulary) -> Counts:
     return counts
 
 
+def _itself(vector: Vector) -> Vector:
+    return vector
+
+
+def _sum(weights: Iterable[float]) -> float:
+    """Added in order, as the counts are, so that no count is rounded to more than its documents."""
+    return reduce(add, weights)
+
+
+def _rows_with_no_new_feature(X: object, columns: Vocabulary | None) -> Rows:
+    if isinstance(X, Iterable) and not hasattr(X, "shape"):
+        X = list(checks.iterate(X, "X's rows"))
+    rows = as_rows(X, columns)
+    if isinstance(X, list) and any(map(_lost_a_key, X, rows.vectors)):
+        raise ValueError("X has features that the first call had not; TextClassifier can grow")
+    return rows
+
+
 def _lost_a_key(given: object, vector: Vector) -> bool:
-    return isinstance(given, Mapping) and sum(map(bool, given.values())) > len(vector)
+    return isinstance(given, Mapping) and len([x for x in given.values() if x]) > len(vector)
 
 
 def _checked_labels(y: object, rows: int | None = None, like: Label = None) -> list[Label]:

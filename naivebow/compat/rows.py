@@ -86,7 +86,21 @@ def numbered(width: int) -> Vocabulary:
 def as_rows(X: object, columns: Vocabulary | None = None) -> Rows:
     """Check any supported matrix, and key it by `columns` if they are given."""
     rows = _read(X, columns)
-    for index, vector in enumerate(() if rows.checked else rows.vectors):
+    if not rows.checked:
+        _check_values(rows.vectors)
+    if columns is None or rows.columns is columns or rows.columns.terms == columns.terms:
+        return rows
+    if len(rows.columns) != len(columns) or _is_named(rows.columns) and _is_named(columns):
+        raise ValueError(
+            f"X has {len(rows.columns)} features that are not the {len(columns)} seen in fit; "
+            "give the same columns in the same order; with a vectorizer, use transform, not "
+            "fit_transform"
+        )
+    return _renamed(rows, columns)
+
+
+def _check_values(vectors: Sequence[Vector]) -> None:
+    for index, vector in enumerate(vectors):
         try:
             values = vector.values()
             fine = sum(values) <= checks.LARGEST_NUMBER and min(values, default=0) >= 0
@@ -97,15 +111,6 @@ def as_rows(X: object, columns: Vocabulary | None = None) -> Rows:
                 f"row {index} of X has a value that is negative, NaN, infinite or not a number; "
                 f"pass counts or weights from 0 to {checks.LARGEST_NUMBER:g}"
             )
-    if columns is None or rows.columns is columns or rows.columns.terms == columns.terms:
-        return rows
-    if len(rows.columns) != len(columns) or _is_named(rows.columns) and _is_named(columns):
-        raise ValueError(
-            f"X has {len(rows.columns)} features that are not the {len(columns)} seen in fit; "
-            "give the same columns in the same order; with a vectorizer, use transform, not "
-            "fit_transform"
-        )
-    return _renamed(rows, columns)
 
 
 def _renamed(rows: Rows, columns: Vocabulary) -> Rows:
@@ -122,13 +127,24 @@ def _read(X: Any, columns: Vocabulary | None) -> Rows:
         return X
     if isinstance(X, Row):
         X = [X]
-    names = list(getattr(X, "columns", ()))
-    if names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names):
-        return _renamed(_read(X.to_numpy(), None), Vocabulary(names))  # A DataFrame.
-    X = X.tocsr() if hasattr(X, "tocsr") else X.to_numpy() if hasattr(X, "to_numpy") else X
+    if hasattr(X, "tocsr"):
+        return _from_csr(X.tocsr())
     if hasattr(X, "indptr"):
         return _from_csr(X)
+    if hasattr(X, "to_numpy"):
+        return _from_data_frame(X, columns)
     rows = list(checks.iterate(X.tolist() if hasattr(X, "tolist") else X, "X's rows"))
+    return _from_rows(rows, columns)
+
+
+def _from_data_frame(X: Any, columns: Vocabulary | None) -> Rows:
+    names = list(getattr(X, "columns", ()))
+    if names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names):
+        return _renamed(_read(X.to_numpy(), None), Vocabulary(names))
+    return _read(X.to_numpy(), columns)
+
+
+def _from_rows(rows: list[Any], columns: Vocabulary | None) -> Rows:
     if not rows:
         if columns is None:
             raise ValueError("X has 0 rows; pass at least one document")
@@ -156,20 +172,33 @@ def _from_csr(X: Any) -> Rows:
 def _from_dicts(rows: list[Mapping[Any, Any]], columns: Vocabulary | None) -> Rows:
     """Keys are terms or column numbers. One beyond the known columns is an unknown word."""
     keys = set().union(*rows)
-    named = all(isinstance(key, str) for key in keys)
-    if not named and not all(hasattr(key, "__index__") and key >= 0 for key in keys):
-        raise checks.InputTypeError("X's keys must be all terms, or all column numbers from 0")
+    if all(isinstance(key, str) for key in keys):
+        columns, known = _terms_as_keys(keys, columns)
+    else:
+        columns, known = _numbers_as_keys(keys, columns)
+    vectors = [dict(zip(row, _plain(row.values()))) for row in rows]
+    return Rows([{known[k]: v[k] for k in v if k in known and v[k] != 0} for v in vectors], columns)
+
+
+def _terms_as_keys(keys: set[Any], columns: Vocabulary | None) -> tuple[Vocabulary, dict[Any, str]]:
+    """The columns, and the column of each known key."""
     if columns is None:
         if not keys:
             raise ValueError("every row of X is empty; pass some features")
-        columns = Vocabulary(sorted(keys)) if named else numbered(max(keys) + 1)
-    elif keys and named and not _is_named(columns):
+        columns = Vocabulary(sorted(keys))
+    if keys and not _is_named(columns):
         raise ValueError("the model's columns have no names; key X by column number")
-    known = {k: k for k in keys if k in columns}
-    if not named:
-        known = {k: columns.terms[k] for k in keys if k < len(columns)}
-    vectors = [dict(zip(row, _plain(row.values()))) for row in rows]
-    return Rows([{known[k]: v[k] for k in v if k in known and v[k] != 0} for v in vectors], columns)
+    return columns, {key: key for key in keys if key in columns}
+
+
+def _numbers_as_keys(
+    keys: set[Any], columns: Vocabulary | None
+) -> tuple[Vocabulary, dict[Any, str]]:
+    if not all(hasattr(key, "__index__") and key >= 0 for key in keys):
+        raise checks.InputTypeError("X's keys must be all terms, or all column numbers from 0")
+    if columns is None:
+        columns = numbered(max(keys) + 1)
+    return columns, {key: columns.terms[key] for key in keys if key < len(columns)}
 
 
 def _from_lists(rows: list[Any]) -> Rows:

@@ -10,7 +10,7 @@ from typing import Any, Callable
 
 from ..bow.vectors import Vector, dense
 from ..bow.vocabulary import Vocabulary
-from ..engine import checks
+from ..engine import checks, shortcuts
 from ..engine.array import Array
 from ..engine.estimator import Estimator, sklearn_tags
 from ..engine.weighting import Tfidf
@@ -57,6 +57,7 @@ class _Weigher(Estimator):
 
     def _weigh(self, bags: Iterable[Vector], columns: Vocabulary) -> Rows:
         options, idf = self._options(), self._fitted_idf()
+        shortcuts.look_at_the_lessons()
         if not options.use_idf:
             idf = options.idf(idf, 0)
         is_fit = options.norm is not None and not options.sublinear_tf  # 1 + ln(0.1) is negative.

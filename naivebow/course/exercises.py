@@ -99,22 +99,22 @@ def _clear_case(chance: Random, size: int) -> tuple[object, ...]:
     while True:
         (documents, labels), tokens = _labelled(chance, size), _tokens(chance, size)
         tokens = tokens * (1 + size // 40 * 30) + ["zebra"] * chance.randint(0, min(size - 1, 5))
-        lesson = bayes.Multinomial(bayes.Counts(map(bow.bag_of_words, documents), labels))
-        *_, second, best = sorted(bayes.log_scores(lesson, bow.bag_of_words(tokens)))
+        model = bayes.Multinomial(bayes.Counts(map(bow.bag_of_words, documents), labels))
+        *_, second, best = sorted(bayes.log_scores(model, bow.bag_of_words(tokens)))
         if best - second > 1e-6:
             return documents, labels, tokens
 
 
 def _naive(documents: list[list[str]], labels: list[str], tokens: list[str], logs: bool) -> object:
     """A wrong classifier: it has no logs, or it scores unknown words."""
-    lesson = bayes.Multinomial(bayes.Counts(map(bow.bag_of_words, documents), labels))
-    terms = [t for t in tokens if t in lesson.counts.vocabulary or logs]
+    model = bayes.Multinomial(bayes.Counts(map(bow.bag_of_words, documents), labels))
+    terms = [t for t in tokens if t in model.counts.vocabulary or logs]
 
     def score(label: str) -> float:
-        ratios = [lesson.priors[label], *(lesson.factor(term, label) for term in terms)]
+        ratios = [model.priors[label], *(model.factor(term, label) for term in terms)]
         return log_product((r, 1) for r in ratios) if logs else math.prod(a / b for a, b in ratios)
 
-    return max(lesson.counts.labels, key=score)
+    return max(model.counts.labels, key=score)
 
 
 EXERCISES = {

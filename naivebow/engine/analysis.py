@@ -13,21 +13,15 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, Callable, NamedTuple
 
-from ..bow.ngrams import char_ngrams, char_ngrams_in_words, word_ngrams
-from ..bow.tokenization import (
-    ENGLISH_STOP_WORDS,
-    TOKENIZER_VERSION,
-    in_form,
-    normalize,
-    respell,
-    without,
-)
+from ..bow import spelling, tokenization
+from ..bow.spelling import TOKENIZER_VERSION
 from . import checks, shortcuts
 from .shortcuts import Analyzer
 
 LONGEST_NGRAM = 100
 START, END = "<s>", "</s>"  # The default tokenizer can produce neither.
-CHARACTER_ANALYZERS = {"char": char_ngrams, "char_wb": char_ngrams_in_words}
+WORD_SETTINGS = "tokenizer", "token_pattern", "punctuation", "stop_words", "boundaries"
+CHARACTER_ANALYZERS = {"char": "char_ngrams", "char_wb": "char_ngrams_in_words"}
 
 
 class Analysis(NamedTuple):
@@ -80,34 +74,49 @@ class Analysis(NamedTuple):
 
     def unused(self) -> dict[str, str]:
         """Map each setting that can have no effect to the setting that overrides it."""
-        word_steps = ("tokenizer", "token_pattern", "punctuation", "stop_words", "boundaries")
-        overridden = {
-            "preprocessor": ("strip_accents",) * (self.preprocessor is not None),
-            "token_pattern": ("punctuation",) * (self.token_pattern is not None),
-            "tokenizer": ("token_pattern", "punctuation") * (self.tokenizer is not None),
-            "analyzer": word_steps * (self.analyzer != "word")
-            + ("strip_accents", "preprocessor", "ngram_range") * callable(self.analyzer),
-        }
-        return {
-            name: cause
-            for cause, names in overridden.items()
-            for name in names
-            if getattr(self, name) != self._field_defaults[name]
-        }
+        causes = {}
+        if self.preprocessor is not None:
+            causes["strip_accents"] = "preprocessor"
+        if self.token_pattern is not None:
+            causes["punctuation"] = "token_pattern"
+        if self.tokenizer is not None:
+            causes.update(dict.fromkeys(["token_pattern", "punctuation"], "tokenizer"))
+        if self.analyzer != "word":
+            causes.update(dict.fromkeys(WORD_SETTINGS, "analyzer"))
+        if callable(self.analyzer):
+            causes.update(
+                dict.fromkeys(["strip_accents", "preprocessor", "ngram_range"], "analyzer")
+            )
+        defaults = self._field_defaults
+        return {name: by for name, by in causes.items() if getattr(self, name) != defaults[name]}
 
     def warn(self) -> None:
         """Warn of settings, and of stop words, that can have no effect."""
         for name, cause in self.unused().items():
             warnings.warn(f"{name} is not used with this {cause}; remove one", stacklevel=2)
         if self.stop_words and self.analyzer == "word":
-            tokens = self._replace(stop_words=None, boundaries=False, ngram_range=(1, 1)).build()
-            # A word that gives no token at all, such as "a" to scikit-learn, is stopped anyway.
-            if idle := [word for word in self.stop_words if word not in (tokens(word) or [word])]:
-                warnings.warn(
-                    f"{len(idle)} stop words can never match a token: {idle[:10]}; "
-                    "write them as the tokenizer would",
-                    stacklevel=2,
-                )
+            if problems := self._stop_word_problems(self.stop_words):
+                warnings.warn(". ".join(problems), stacklevel=2)
+
+    def _stop_word_problems(self, words: tuple[str, ...]) -> list[str]:
+        problems, unspaced = [], []
+        if self.is_unicode:
+            unspaced = [word for word in words if "u" in map(tokenization.kind, word)]
+        if unspaced:
+            problems.append(
+                f"stop words such as {unspaced[:3]} need a word tokenizer, since the default one "
+                "cuts Chinese, Japanese and Thai into characters and pairs, which stay; pass one "
+                "as tokenizer=, or put spaces between the words and use the token pattern \\S+"
+            )
+        tokens = self._replace(stop_words=None, boundaries=False, ngram_range=(1, 1)).build()
+        # A word that gives no token at all, such as "a" to scikit-learn, is stopped anyway.
+        others = sorted(set(words).difference(unspaced))
+        if idle := [word for word in others if word not in (tokens(word) or [word])]:
+            problems.append(
+                f"{len(idle)} stop words can never match a token: {idle[:10]}; "
+                "write them as the tokenizer would"
+            )
+        return problems
 
     def with_normal_stop_words(self) -> Analysis:
         """Spell the stop words as the text will be spelled, so that "The" stops "the"."""
@@ -116,7 +125,10 @@ class Analysis(NamedTuple):
         words = set(map(self.prepare, self.stop_words))
         if self.is_unicode:
             version = self.tokenizer_version
-            words = {normalize(word, lowercase=self.lowercase, version=version) for word in words}
+            words = {
+                tokenization.normalize(word, lowercase=self.lowercase, version=version)
+                for word in words
+            }
         return self._replace(stop_words=tuple(sorted(words)))
 
     def prepare(self, text: str) -> str:
@@ -129,7 +141,7 @@ class Analysis(NamedTuple):
             return checks.text(self.strip_accents(text), "the result of strip_accents")
         if self.strip_accents is None or text.isascii():
             return text
-        decomposed = in_form("NFKD", respell(text) if self.is_respelled else text)
+        decomposed = spelling.in_form("NFKD", spelling.respell(text) if self.is_respelled else text)
         if self.strip_accents == "ascii":
             return decomposed.encode("ascii", "ignore").decode()
         return "".join(c for c in decomposed if not unicodedata.combining(c))
@@ -137,44 +149,44 @@ class Analysis(NamedTuple):
     def splitter(self) -> Analyzer:
         """The function that cuts a prepared text into tokens."""
         if self.tokenizer is not None:
-            return partial(_terms_from, self.tokenizer)
+            return partial(terms_from, self.tokenizer)
         if self.token_pattern is not None:
             return shortcuts.finder(self.token_pattern)
         return shortcuts.tokenizer(self.lowercase, self.punctuation, self.tokenizer_version)
 
     def build(self) -> Analyzer:
-        """Chain the steps that these settings need, and no others."""
+        """The function from a text to its terms, for the lessons as they now stand."""
+        shortcuts.look_at_the_lessons()
         if callable(self.analyzer):
-            return partial(_terms_from, self.analyzer)
-        low, high = self.ngram_range
-        steps: list[Callable[[Any], Any]] = []
-        if not self.is_unicode or self.preprocessor or self.strip_accents:
-            steps.append(self.prepare)
+            return partial(terms_from, self.analyzer)
+        ngrams, (low, high) = shortcuts.ngram_module(), self.ngram_range
         if self.analyzer != "word":
-            steps.append(partial(CHARACTER_ANALYZERS[self.analyzer], low=low, high=high))
-            return partial(_chain, steps)
-        steps.append(self.splitter())
-        if self.stop_words:
-            steps.append(partial(without, frozenset(self.stop_words)))
-        if high > 1:
-            ngrams = _bounded_ngrams if self.boundaries else word_ngrams
-            steps.append(partial(ngrams, low=low, high=high))
-        return partial(_chain, steps) if len(steps) > 1 else steps[0]
+            name = CHARACTER_ANALYZERS[self.analyzer]
+            return lambda text: getattr(ngrams, name)(self.prepare(text), low, high)
+        split, stop_words = self.splitter(), frozenset(self.stop_words or ())
+        # The lesson's tokenizer lowers the case by itself.
+        prepares = not self.is_unicode or self.preprocessor or self.strip_accents
+
+        def analyze(text: str) -> list[str]:
+            tokens = split(self.prepare(text) if prepares else text)
+            if stop_words:
+                tokens = tokenization.without(stop_words, tokens)
+            return tokens if high == 1 else self._word_ngrams(ngrams, tokens)
+
+        return analyze if prepares or stop_words or high > 1 else split
+
+    def _word_ngrams(self, ngrams: Any, tokens: list[str]) -> list[str]:
+        low, high = self.ngram_range
+        word_ngrams: Callable[[list[str], int, int], list[str]] = ngrams.word_ngrams
+        if not self.boundaries or not tokens:
+            return word_ngrams(tokens, low, high)
+        # Add n-grams such as "<s> who": how a text opens and closes says much about it.
+        terms = word_ngrams([START, *tokens, END], max(low, 2), high)
+        return tokens + terms if low == 1 else terms
 
 
-def _chain(steps: list[Callable[[Any], Any]], value: Any) -> Any:
-    for step in steps:
-        value = step(value)
-    return value
-
-
-def _bounded_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
-    """Add n-grams such as "<s> who": how a text opens and closes says much about it."""
-    longer = word_ngrams([START, *tokens, END] if tokens else [], max(low, 2), high)
-    return tokens + longer if low == 1 else longer
-
-
-def _terms_from(function: Callable[[str], object], text: str) -> list[str]:
+def terms_from(function: Callable[[str], object], text: str) -> list[str]:
+    """Call a tokenizer or an analyzer of the user's, and check what it gives."""
     result = function(text)
     terms = list(result) if isinstance(result, Iterable) else None
     if terms is None or not all(isinstance(term, str) for term in terms):
@@ -201,7 +213,7 @@ def _checked_stop_words(words: object) -> tuple[str, ...] | None:
         return None
     if isinstance(words, str):
         checks.choice(words, "stop_words, if not a list,", ["english"])
-        words = ENGLISH_STOP_WORDS
+        words = tokenization.ENGLISH_STOP_WORDS
     if (stream := checks.iterate(words, "stop_words")) is words:
         raise checks.InputTypeError("stop_words can be read only once; pass a list")
     return tuple(sorted({checks.text(word, "a stop word") for word in stream})) or None

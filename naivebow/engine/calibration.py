@@ -14,9 +14,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Callable, NamedTuple
 
+from ..bayes import model, scoring
 from ..bayes.counts import Counts, Label
-from ..bayes.model import shares
-from ..bayes.scoring import log_ratio
 
 
 class Calibration(NamedTuple):
@@ -25,6 +24,10 @@ class Calibration(NamedTuple):
     scale: float
     damping: float
     offsets: dict[Label, float]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Ready for JSON, whose keys could not be numbers."""
+        return {**self._asdict(), "offsets": sorted(self.offsets.items())}
 
     def slope(self, known_terms: int) -> float:
         """What the log scores are multiplied by."""
@@ -46,7 +49,7 @@ class Calibration(NamedTuple):
 
 def log_priors(counts: Counts) -> list[float]:
     """ln share(c), for each class."""
-    return list(map(log_ratio, shares(counts).values()))
+    return list(map(scoring.log_ratio, model.shares(counts).values()))
 
 
 class Trial(NamedTuple):
@@ -62,6 +65,10 @@ class Tuning(NamedTuple):
     metric: str
     held_out: int
     trials: list[Trial]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Ready for JSON."""
+        return {**self._asdict(), "trials": [trial._asdict() for trial in self.trials]}
 
     def __str__(self) -> str:
         lines = [f"{self.metric} on {self.held_out:,} held-out documents; the first was chosen"]

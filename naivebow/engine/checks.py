@@ -1,4 +1,4 @@
-"""Check input once, at the entrances, and say how to mend it."""
+"""Check input once, at the entrances, and say how to put it right."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ LARGEST_NUMBER = 1e100  # Sums and products of such numbers still fit in a float
 
 # A stream is checked and counted a chunk at a time, up to this many texts or characters.
 CHUNK_TEXTS, CHUNK_CHARACTERS = 512, 1 << 22
+
+OF_THE_MODEL, OF_THE_FIRST = "the model's labels are like", "the first is"
 
 T = TypeVar("T")
 _ONLY_STR = {str}
@@ -55,6 +57,8 @@ def text(value: object, name: str = "text") -> str:
 
 def chunks(items: object) -> Iterable[Sequence[str]]:
     """Check texts, reading them once. A list is one chunk: it is in memory anyway."""
+    if type(items) is list and len(items) == 1 and type(items[0]) is str:  # As a server passes.
+        return (items,)
     if isinstance(items, (list, tuple)) and items and _ONLY_STR.issuperset(map(type, items)):
         return (items,)
     return _streamed(iterate(items, "texts"))
@@ -72,28 +76,44 @@ def _streamed(items: Iterator[object]) -> Iterator[list[str]]:
         yield chunk
 
 
-def labels(items: list[Label], like: Label = None, offset: int = 0) -> list[Label]:
-    """Check that labels are plain values of one type: the type of `like`, if it is given."""
+def labels(
+    items: list[Label], like: Label = None, offset: int = 0, whose: str = OF_THE_MODEL
+) -> list[Label]:
+    """Check that labels are plain values of one type. `like` is one of the model's, if any."""
     if not items:
         return items
     kinds = set(map(type, items))
     if kinds in ({str}, {int}) and (like is None or type(like) in kinds):
         return items
-    plain = [item.tolist() if hasattr(item, "tolist") else item for item in items]
-    like = plain[0] if like is None else like
+    plain = [_plain(item) for item in items]
     for index, label in enumerate(plain, offset):
-        kind = type(label)
-        if kind not in LABEL_TYPES or (kind is float and not math.isfinite(label)):
-            raise InputTypeError(
-                f"labels[{index}] is {label!r} ({kind.__name__}); "
-                "give each document one label: a str, int, bool or finite float"
-            )
-        if kind is not type(like):
-            raise InputTypeError(
-                f"labels of mixed types: labels[{index}] is {label!r} ({kind.__name__}), but "
-                f"{like!r} is {type(like).__name__}; convert them all to one type"
-            )
+        _check_label(label, index)
+        if like is not None:
+            _check_same_type(label, index, _plain(like), whose)
+        _check_same_type(label, index, plain[0], OF_THE_FIRST)
     return plain
+
+
+def _plain(value: Any) -> Any:
+    """Python's value in place of numpy's."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _check_label(label: Label, index: int) -> None:
+    kind = type(label)
+    if kind not in LABEL_TYPES or (kind is float and not math.isfinite(label)):
+        raise InputTypeError(
+            f"labels[{index}] is {label!r} ({kind.__name__}); "
+            "give each document one label: a str, int, bool or finite float"
+        )
+
+
+def _check_same_type(label: Label, index: int, like: Label, whose: str) -> None:
+    if type(label) is not type(like):
+        raise InputTypeError(
+            f"labels of mixed types: labels[{index}] is {label!r} ({type(label).__name__}), but "
+            f"{whose} {like!r} ({type(like).__name__}); convert them all to {type(like).__name__}"
+        )
 
 
 def examples(
@@ -105,15 +125,15 @@ def examples(
     text_chunks, stream = chunks(texts), iterate(label_items, "labels")
     if texts is stream:
         raise ValueError("texts and labels are the same iterator; pass two, as itertools.tee makes")
-    done = 0
+    done, whose = 0, OF_THE_FIRST if like is None else OF_THE_MODEL
     for chunk in text_chunks:
-        answers = labels(list(islice(stream, len(chunk))), like, done)
+        answers = labels(list(islice(stream, len(chunk))), like, done, whose)
         if len(answers) < len(chunk):
             raise _unpaired(f"at least {done + len(chunk)}", done + len(answers))
         yield chunk, answers
         like, done = answers[0], done + len(chunk)
     if spare := len(list(islice(stream, CHUNK_TEXTS))):
-        raise _unpaired(done, f"{done + spare}{' or more' * (spare == CHUNK_TEXTS)}")
+        raise _unpaired(done, f"at least {done + spare}" if spare == CHUNK_TEXTS else done + spare)
 
 
 def _unpaired(texts: object, labels: object) -> ValueError:
@@ -134,7 +154,7 @@ def example_lists(texts: object, label_items: object) -> tuple[list[str], list[L
 
 def number(value: Any, name: str, high: float = LARGEST_NUMBER) -> float:
     """Check a number from 0 to `high`. An int stays an int."""
-    value = value.tolist() if hasattr(value, "tolist") else value
+    value = _plain(value)
     if isinstance(value, (bool, complex)) or not hasattr(value, "__float__"):
         raise InputTypeError(f"{name} must be a number, got {value!r}")
     if not 0 <= value <= high:
@@ -161,3 +181,9 @@ def choice(value: object, name: str, options: Iterable[T]) -> T:
         if value == option:
             return option
     raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}")
+
+
+def known_settings(given: Iterable[str], known: Iterable[str]) -> None:
+    """Refuse a setting that a `TextClassifier` does not have."""
+    if unknown := set(given).difference(known):
+        raise ValueError(f"there is no setting {min(unknown)!r}; help(TextClassifier) lists them")

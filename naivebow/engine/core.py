@@ -1,217 +1,242 @@
-"""The state behind a `TextClassifier`, and the one owner of all that is derived from it.
+"""The state behind a model: its `Settings`, what it has `Learned`, and their `Predictor`.
 
-Threads share it like this. A reader signs in with the learner, and takes no lock. A writer
-counts its batch apart, takes the lock, which holds new readers up, and waits for the old ones
-to leave. If one stays, as it may on a slow stream, the write goes to a copy of the counts.
+Threads share it like this. A reader takes the lock only to sign in. A writer counts its batch
+apart, takes the lock, which keeps new readers out, and waits for the old ones to leave. If one
+stays, as it may on a slow stream, the write goes to a copy of the counts.
 """
 
 from __future__ import annotations
 
-import time
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from threading import RLock
+from typing import Any
 
 from ..bayes.counts import Label
-from ..bow.tokenization import TOKENIZER_VERSION as NEWEST
-from . import checks
-from .calibration import Calibration, Tuning
-from .learner import Learner
+from ..bayes.model import NaiveBayes
+from ..bow.spelling import TOKENIZER_VERSION
+from . import checks, shortcuts
+from .learned import Learned
+from .learning import Chunks, learn
 from .predictor import Predictor
-from .settings import Settings, differences
-from .shortcuts import Analyzer
-from .tally import Progress, Tally, tally
+from .settings import DEFAULTS, Settings, differences
+from .sharing import Readers, Visit
+from .shortcuts import Analyzer, Progress
 
-MOST_CHANGED = 100_000  # Terms. After a larger write, nothing derived is worth keeping.
 PATIENCE = 0.25  # Seconds that a write waits for readers.
+LONGEST_WATCHED = 1000  # Items. Comparing a longer list before every call would slow it down.
 
 
 class Core:
-    """Settings as they were given, what was learned, and what tuning left."""
+    """It is told the settings as they were given, and checks them when they are first used."""
 
-    calibration: Calibration | None
-    tuning: Tuning | None
-
-    def __init__(self, params: Mapping[str, object]) -> None:
-        self.params, self.lock = params, RLock()
+    def __init__(self) -> None:
+        self.lock = RLock()
+        self.was_assigned = True  # Whether a setting was assigned since they were read.
+        self._params: Mapping[str, object] = {}
+        self._lists: list[object] = []  # The settings that can be changed in place,
+        self._copies: list[object] = []  # and how they were.
+        self._last_used: Settings | None = None
+        self._variant: type = NaiveBayes
+        self._shortcuts: object = None
         self._checked: tuple[Settings, Analyzer] | None = None
-        self.hold(None)
+        self._learned: Learned | None = None
+        self._undo: Callable[[], Learned] | None = None  # Set while a write is not finished.
+        self._readers = Readers()
+        self._visit: Visit[Predictor] | None = None
 
-    def configure(self, params: Mapping[str, object]) -> None:
-        """Take new settings. They are checked when they are first used."""
-        with self.lock:
-            if repr(params) != repr(self.params):  # These two were fitted for the old settings.
-                self.calibration = self.tuning = None
-            self.params, self._checked = params, None
-            self.hold(self.learner, self.calibration, self.tuning)
+    # The settings
 
-    def hold(
-        self,
-        learner: Learner | None,
-        calibration: Calibration | None = None,
-        tuning: Tuning | None = None,
-    ) -> None:
-        """Replace the state, and drop all that was derived from it."""
+    def follow(self, model: object) -> Core:
+        """Notice a setting that was assigned or changed in place, or a lesson that was patched."""
+        if (
+            self.was_assigned
+            or self._lists != self._copies
+            or self._shortcuts != shortcuts.state(self._variant)
+        ):
+            self._configure({name: getattr(model, name) for name in DEFAULTS})
+        return self
+
+    def _configure(self, params: Mapping[str, Any]) -> None:
+        """Take the settings as they now stand, and drop all that was derived."""
         with self.lock:
-            self._predictor: Predictor | None = None
-            self._earlier: Predictor | None = None  # The one from before the last writes.
-            self._changed: set[str] = set()  # The terms that they wrote.
-            self.learner, self.calibration, self.tuning = learner, calibration, tuning
-            self._why_empty = "has learned nothing"
+            self._params, self._checked, self._visit = params, None, None
+            self._lists = [value for value in params.values() if _can_be_watched(value)]
+            self._copies = [type(value)(value) for value in self._lists]  # type: ignore[call-arg]
+            if self._shortcuts != shortcuts.state(self._variant):
+                shortcuts.look_at_the_lessons()
+                self._shortcuts = shortcuts.state(self._variant)
+                if learned := self.learned:  # Its table may remember what other lessons gave.
+                    self._learned = learned.copy()
+            self.was_assigned = False
 
     def checked(self) -> tuple[Settings, Analyzer]:
         """The settings, and their function from a text to its terms."""
-        if checked := self._checked:
-            return checked
         with self.lock:
-            version = self.learner and self.learner.settings.analysis.tokenizer_version
-            settings = Settings.checked({**self.params, "tokenizer_version": version or NEWEST})
-            settings.analysis.warn()
-            settings.estimation.warn()
-            self._checked = settings, settings.analysis.build()
+            if self._checked is None:
+                old = self.learned and self.learned.settings
+                version = old.analysis.tokenizer_version if old else TOKENIZER_VERSION
+                settings = Settings.checked({**self._params, "tokenizer_version": version})
+                if old and not differences(settings.params(), old.params()):
+                    settings = old
+                elif settings != self._last_used:
+                    settings.warn()
+                self._use(settings)
+            assert self._checked is not None
             return self._checked
 
-    def fitted(self) -> Learner:
-        """The learner."""
-        if self.learner is None:
-            raise checks.NotFittedError(f"this model {self._why_empty}; call fit(texts, labels)")
-        return self.learner
+    def _use(self, settings: Settings) -> None:
+        self._checked = settings, settings.analysis.build()
+        self._last_used, self._variant = settings, settings.estimation.family
+        self._shortcuts = shortcuts.state(self._variant)
 
-    def current(self) -> Learner:
-        """The learner, if it counted as the present settings would. Hold the lock to use it."""
-        learner, settings = self.fitted(), self.checked()[0]
-        if learner.settings is not settings:
-            pruned = learner.compacted is not None
-            if changed := differences(settings.counting(pruned), learner.settings.counting(pruned)):
-                raise checks.NotFittedError(
-                    f"a setting has changed since the model learned ({changed}); "
-                    "call fit again, or set it back"
-                )
-            learner.settings = settings
-        return learner
+    # What was learned
 
-    def read(self) -> Predictor:
-        """What scores with the counts as they now stand. In a `with` block, they stay so."""
-        if predictor := self._predictor:
-            predictor.learner.readers.append(None)
-            if predictor is self._predictor:  # So no write began meanwhile.
-                return predictor
-            predictor.learner.readers.pop()
+    @property
+    def learned(self) -> Learned | None:
+        """As it stands, whatever the settings now are. A write that was cut short is undone."""
         with self.lock:
-            if self._predictor is None:
-                learner, before = self.current(), (self._earlier, self._changed)
-                self._earlier, self._changed = None, set()  # Mending them could be interrupted.
-                self._predictor = Predictor(learner, learner.settings, self.calibration, *before)
-            self._predictor.learner.readers.append(None)
-            return self._predictor
+            if self._undo:
+                self._learned = self._undo()
+                self._undo = None
+            return self._learned
 
-    def fit(self, texts: Iterable[str], labels: Iterable[Label], progress: Progress = iter) -> None:
-        """Forget everything, and learn these texts."""
+    def fitted(self) -> Learned:
+        """The same, or an error if that is nothing."""
+        learned = self.learned
+        if learned is None or not learned.counts.documents:
+            raise checks.NotFittedError("this model has learned nothing; call fit(texts, labels)")
+        return learned
+
+    def current(self) -> Learned:
+        """What was learned, perhaps nothing, under the present settings. Use it with the lock."""
+        with self.lock:
+            settings, learned = self.checked()[0], self.learned
+            if learned is not None and learned.settings is settings:
+                return learned
+            if learned is None or not learned.counts.documents:
+                self._learned = Learned(settings, {}, {})
+            else:
+                settings.check_can_read(learned.settings, is_compacted=bool(learned.compacted))
+                # The calibration was fitted for the old settings.
+                self._learned = learned.copy(settings=settings, calibration=None, tuning=None)
+            return self._learned
+
+    def replace(self, learned: Learned) -> None:
+        """Take what was learned elsewhere with the present settings, unless it cannot predict."""
+        learned.settings.estimation.model(learned.kept(), learned.stored)
+        with self.lock:
+            self.restore(learned)
+            self._use(learned.settings)
+
+    def restore(self, learned: Learned | None) -> None:
+        """The same, with no checks."""
+        with self.lock:
+            self._visit = self._checked = self._undo = None
+            self._learned = learned
+
+    def annotate(self, **fields: object) -> None:
+        """Set the `calibration` or the `tuning`."""
+        with self.lock:
+            self._visit = None
+            vars(self.current()).update(fields)
+
+    # Reading
+
+    def read(self) -> Visit[Predictor]:
+        """The predictor, for a `with` block, in which the counts stay as they now are."""
+        with self.lock:
+            if self._visit is None:
+                self.fitted()
+                self._visit = Visit(self._readers, Predictor(self.current(), self.checked()[1]))
+            self._readers.inside.append(None)
+            return self._visit
+
+    # Writing
+
+    def fit(self, chunks: Chunks, progress: Progress = iter) -> None:
+        """Forget everything, and learn these documents."""
         settings, analyze = self.checked()
-        if settings.analysis.tokenizer_version != NEWEST:
-            settings = Settings.checked(self.params)
+        if settings.analysis.tokenizer_version != TOKENIZER_VERSION:
+            settings = Settings.checked(self._params)
             analyze = settings.analysis.build()
-        chunks = checks.examples(texts, labels)
-        self.take(Learner(settings, tally(chunks, analyze, settings, progress)))
+        self.replace(learn(chunks, analyze, settings, progress))
 
-    def take(
-        self, learner: Learner, calibration: Calibration | None = None, tuning: Tuning | None = None
-    ) -> None:
-        """Hold a learner that has the present settings, unless it could not predict."""
-        predictor = Predictor(learner, learner.settings, calibration)
+    def add(self, texts: Iterable[str], labels: Iterable[Label]) -> None:
+        """Learn these texts too."""
+        batch = self._batch("partial_fit", texts, labels)
         with self.lock:
-            self.hold(learner, calibration, tuning)
-            self._checked, self._predictor = (learner.settings, predictor.analyze), predictor
+            learned = self.current()
+            checks.labels(batch.counts.labels, learned.any_label)
+            estimation = learned.settings.estimation
+            if estimation.class_prior:  # Classes may be yet to come, but not too many.
+                classes = {*learned.counts.documents, *batch.counts.documents}
+                estimation.check_classes(max(len(classes), len(estimation.class_prior)))
+            self._write(learned, Learned.add, batch)
 
-    def learn(self, texts: Iterable[str], labels: Iterable[Label]) -> None:
-        """Add these texts."""
-        batch = self._tally("partial_fit", texts, labels)
-        with self.lock:
-            settings = self.checked()[0]
-            if (
-                priors := settings.estimation.class_prior
-            ):  # Classes may be yet to come, but no more.
-                classes = {*batch.documents, *(self.learner.counts.labels if self.learner else ())}
-                settings.estimation.check_classes(max(len(classes), len(priors)))
-            if self.learner:
-                self._write(Learner.add, batch)
-            elif batch.documents:
-                self.hold(Learner(settings, batch), self.calibration, self.tuning)
-
-    def unlearn(self, texts: Iterable[str], labels: Iterable[Label]) -> None:
+    def subtract(self, texts: Iterable[str], labels: Iterable[Label]) -> None:
         """Take these texts out."""
         self.fitted()
-        batch = self._tally("unlearn", texts, labels)
+        batch = self._batch("unlearn", texts, labels)
         with self.lock:
-            if self.current().settings.pruning.max_features:  # Any term may now be a commonest.
-                self._predictor = self._earlier = None
-            self._write(Learner.subtract, batch)
+            learned = self.current()
+            learned.check_includes(batch)
+            self._write(learned, Learned.subtract, batch)
 
-    def merge(self, one: Core, other: Core) -> None:
-        """Hold what both have learned."""
-        settings = one.checked()[0]
-        settings.check_adds_up("merge")
-        if different := differences(settings.params(), other.checked()[0].params()):
-            raise ValueError(f"cannot merge: the models differ in {different}; train them alike")
-        learner = None
-        for core in one, other:
-            with core.lock:
-                if core.learner:
-                    each = core.current()
-                    each.check_is_whole("merge")
-                    learner = learner or Learner(each.settings, Tally({}, {}))
-                    if (
-                        each.settings.analysis.is_respelled
-                        != learner.settings.analysis.is_respelled
-                    ):
-                        raise ValueError(
-                            "cannot merge: the models differ in tokenizer_version, 1 against 2; "
-                            "fit the older one again, or give it the other's texts with partial_fit"
-                        )
-                    learner.add(each.tally())
-        calibrated = [core for core in (one, other) if core.calibration] or [self]
-        if calibrated[0].calibration != calibrated[-1].calibration:
-            warnings.warn("the calibrations differ, so the merged model has none", stacklevel=3)
-            calibrated = [self]
-        self.hold(learner, calibrated[0].calibration, calibrated[0].tuning)
-
-    def _tally(self, action: str, texts: Iterable[str], labels: Iterable[Label]) -> Tally:
+    def _batch(self, action: str, texts: Iterable[str], labels: Iterable[Label]) -> Learned:
         with self.lock:
             settings, analyze = self.checked()
             settings.check_adds_up(action)
-            like = None
-            if self.learner:
-                self.learner.check_is_whole(action)
-                like = self.current().any_label
-        return tally(checks.examples(texts, labels, like), analyze, settings)
+            learned = self.current()
+            learned.check_is_whole(action)
+            like = learned.any_label
+        return learn(checks.examples(texts, labels, like), analyze, settings)
 
-    def _write(self, change: Callable[[Learner, Tally], None], batch: Tally) -> None:
+    def _write(
+        self, learned: Learned, change: Callable[[Learned, Learned], None], batch: Learned
+    ) -> None:
         """Apply all of a batch or none, to counts that no one is reading."""
-        learner = self.current()
-        self._predictor, self._earlier = None, self._predictor or self._earlier
-        if learner.readers and not _have_left(learner.readers):
-            learner = Learner(learner.settings, learner.tally())
-            self.hold(learner, self.calibration, self.tuning)
-        if self._earlier:
-            self._changed.update(*batch.terms.values())
-        undone = learner.undoing(batch)
-        try:
-            change(learner, batch)
-            if not learner.counts.documents or len(self._changed) > MOST_CHANGED:
-                self.hold(
-                    learner if learner.counts.documents else None, self.calibration, self.tuning
-                )
-        except ValueError:  # A refusal, which comes before any change.
-            raise
-        except BaseException:  # Such as Ctrl-C.
-            self.hold(None, self.calibration, self.tuning)
-            self._why_empty = "was interrupted while it undid an interrupted write"
-            self.hold(undone(), self.calibration, self.tuning)
-            raise
+        self._visit = None
+        if not self._readers.wait_until_gone(PATIENCE):
+            learned = self._learned = learned.copy()
+            self._readers = Readers()
+        self._undo = learned.undoing(batch)
+        change(learned, batch)
+        self._undo = None
 
 
-def _have_left(readers: list[None]) -> bool:
-    deadline = time.monotonic() + PATIENCE
-    while readers and time.monotonic() < deadline:
-        time.sleep(1e-5)
-    return not readers
+def merged(one: Core, other: Core) -> Learned | None:
+    """What both have learned."""
+    settings = one.checked()[0]
+    settings.check_adds_up("merge")
+    if different := differences(settings.params(), other.checked()[0].params()):
+        raise ValueError(f"cannot merge: the models differ in {different}; train them alike")
+    parts = []
+    for core in one, other:
+        with core.lock:
+            core.current().check_is_whole("merge")
+            if core.current().counts.documents:
+                parts.append(core.current().copy())
+    if len(parts) < 2:
+        return parts[0] if parts else None
+    total, more = parts
+    if total.settings.analysis.is_respelled != more.settings.analysis.is_respelled:
+        raise ValueError(
+            "cannot merge: the models differ in tokenizer_version, 1 against 2; "
+            "fit the older one again, or give it the other's texts with partial_fit"
+        )
+    total.add(more)
+    _merge_calibrations(total, more)
+    return total
+
+
+def _merge_calibrations(total: Learned, more: Learned) -> None:
+    if total.calibration is None:
+        total.calibration, total.tuning = more.calibration, more.calibration and more.tuning
+    elif more.calibration not in (None, total.calibration):
+        warnings.warn("the calibrations differ, so the merged model has none", stacklevel=4)
+        total.calibration = total.tuning = None
+
+
+def _can_be_watched(value: Any) -> bool:
+    return type(value) in (list, set, dict) and len(value) <= LONGEST_WATCHED

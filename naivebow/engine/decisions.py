@@ -10,11 +10,10 @@ The sum is the same for every answer. So the cheapest is the one with the larges
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from operator import add
 from typing import NamedTuple
 
+from ..bayes import scoring
 from ..bayes.counts import Label
-from ..bayes.scoring import log_ratio, posteriors, winner, with_ties
 from . import checks
 
 Costs = Mapping[Label, float]
@@ -58,15 +57,17 @@ def checked_costs(costs: Costs | None, labels: Sequence[Label]) -> list[float] |
 def cheapest(scores: Sequence[float], costs: Sequence[float] | None) -> int:
     """The position of the answer with the least expected cost."""
     if costs is None:
-        return winner(scores)
-    return winner(with_ties([*map(add, scores, (log_ratio((cost, 1)) for cost in costs))]))
+        return scoring.winner(scores)
+    weighed = [score + scoring.log_ratio((cost, 1)) for score, cost in zip(scores, costs)]
+    return scoring.winner(scoring.with_ties(weighed))
 
 
 def decide(
     labels: Sequence[Label], scores: Sequence[float], at_least: float, costs: Costs | None
 ) -> Classification:
     """The cheapest label, if its probability is `at_least` so much."""
-    best, probabilities = cheapest(scores, checked_costs(costs, labels)), posteriors(scores)
+    best = cheapest(scores, checked_costs(costs, labels))
+    probabilities = scoring.posteriors(scores)
     label = labels[best] if probabilities[best] >= at_least else None
     answer = Classification(label, dict(zip(labels, probabilities)))
     answer.scores = scores

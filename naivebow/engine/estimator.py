@@ -18,14 +18,15 @@ class Estimator:
     def set_params(self: E, **params: object) -> E:
         """Change some of the constructor's arguments, and return self."""
         known = self.get_params()
-        for name in params.keys() - known.keys():
-            raise ValueError(f"{type(self).__name__} has no {name!r}; it has {', '.join(known)}")
+        if unknown := params.keys() - known.keys():
+            name = type(self).__name__
+            raise ValueError(f"{name} has no {min(unknown)!r}; it has {', '.join(known)}")
         for name, value in params.items():
             setattr(self, name, value)
         return self
 
     def __repr__(self) -> str:
-        defaults = type(self).__init__.__kwdefaults__ or {}
+        defaults = _constructor(type(self)).__kwdefaults__ or {}
         shown = {name: repr(value) for name, value in self.get_params().items()}
         changed = [
             f"{name}={value if len(value) < 80 else value[:60] + '...'}"
@@ -37,8 +38,16 @@ class Estimator:
 
 def parameter_names(cls: type[Estimator]) -> tuple[str, ...]:
     """The names that a class's constructor takes."""
-    code = cls.__init__.__code__
-    return code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+    code = _constructor(cls).__code__
+    return tuple(code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount])
+
+
+def _constructor(cls: type[Estimator]) -> Any:
+    """`__init__`, from under any decorators. `inspect` would find it too, but is slow to import."""
+    function: Any = cls.__init__
+    while hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
+    return function
 
 
 def sklearn_tags(*, classifier: bool, text: bool) -> SimpleNamespace:

@@ -1,4 +1,4 @@
-"""From a document's terms to its scores. A predictor is derived, and replaced after any write."""
+"""From a text to its scores. A predictor is derived, and a write drops it."""
 
 from __future__ import annotations
 
@@ -6,68 +6,51 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from ..bayes import scoring
 from ..bayes.counts import Label
-from ..bayes.scoring import winner
 from . import shortcuts
-from .calibration import Calibration
 from .decisions import Classification, Costs, decide
-from .learner import Learner
-from .settings import Settings
-from .shortcuts import Scorer
-from .tally import Analyze
-from .view import View
+from .learned import Learned
+from .learning import Analyze
+from .variants import Estimation
 
 
 class Predictor:
-    """Reads a learner's counts with the given settings.
+    """Reads what was learned. `analyze` takes a text to its terms.
 
-    `earlier` is the predictor from before a write, which `changed` some terms' counts.
+    `estimation` tries other smoothing, or another variant, on the same counts.
     """
 
     def __init__(
-        self,
-        learner: Learner,
-        settings: Settings,
-        calibration: Calibration | None = None,
-        earlier: Predictor | None = None,
-        changed: set[str] | None = None,
+        self, learned: Learned, analyze: Analyze, estimation: Estimation | None = None
     ) -> None:
-        self.learner, self.settings, self.calibration = learner, settings, calibration
-        self.analyze: Analyze = earlier.analyze if earlier else settings.analysis.build()
-        changed = changed or set()
-        if earlier and not earlier.view.mend(changed):
-            earlier = None
-        self.view: View = earlier.view if earlier else View(learner, settings.pruning)
-        self.counts = self.view.counts
+        settings = learned.settings
+        self.learned, self.analyze, self.calibration = learned, analyze, learned.calibration
+        self.counts = learned.kept()
         self.labels = self.counts.labels
-        self.lesson = settings.estimation.lesson(self.counts, learner.biases)
-        self.vector = learner.weighting.vector if learner.idf is None else learner.vector
-        before = earlier.scorer if earlier else None
-        self.scorer: Scorer = shortcuts.scorer(
-            self.lesson, self.vector, learner.idf, before, changed
-        )
-        self.calibrated = calibration.on(self.counts) if calibration else None
-
-    def __enter__(self) -> Predictor:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.learner.readers.pop()  # `Core.read` signed this reader in.
+        self.model = (estimation or settings.estimation).model(self.counts, learned.stored)
+        weighting = settings.counted_as
+        self.vector = weighting.vector if learned.idf is None else learned.vector
+        self.scorer = shortcuts.scorer(self.model, weighting.name, self.vector)
+        self.calibrated = self.calibration.on(self.counts) if self.calibration else None
 
     def best_labels(self, texts: Sequence[str]) -> list[Label]:
         """Each text's class with the highest score."""
         if self.calibrated:
-            return [self.labels[winner(scores)] for scores in self.all_scores(texts, self.analyze)]
-        return self.scorer.best(map(self.analyze, texts), texts)
+            return [self.labels[scoring.winner(scores)] for scores in self.all_scores(texts)]
+        return self.scorer.best(texts, self.analyze)
 
-    def all_scores(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[list[float]]:
+    def all_scores(self, texts: Sequence[Any]) -> Iterator[list[float]]:
         """For each text, ln(score) of each class, calibrated if the model is."""
-        for terms, scores in self.scorer.scores(map(analyze, texts), texts):
-            yield self.calibrated(self.known(terms), scores) if self.calibrated else scores
+        return self._scores(texts, self.analyze)
 
     def scores(self, terms: list[str]) -> list[float]:
         """The same, for one document's terms."""
-        return next(self.all_scores([terms], list))
+        return next(self._scores([terms], list))
+
+    def _scores(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[list[float]]:
+        for terms, scores in self.scorer.scores(texts, analyze):
+            yield self.calibrated(self.known(terms), scores) if self.calibrated else scores
 
     def classify(self, text: str, at_least: float | None, costs: Costs | None) -> Classification:
         """One text's answer. It abstains below a probability, if one is given."""

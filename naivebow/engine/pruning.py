@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from ..bow.vectors import Vector, set_of_words
-from ..bow.vocabulary import Vocabulary, prune
+from ..bow import vocabulary as lesson
+from ..bow.vectors import Vector
+from ..bow.vocabulary import Vocabulary
 from . import checks
 
 
@@ -42,18 +43,22 @@ class Pruning(NamedTuple):
         return self.vocabulary is None and self.max_features is None and not self.needs_frequencies
 
     @property
-    def has_a_share(self) -> bool:
-        """Whether a bound moves with the number of documents."""
-        low_moves = isinstance(self.min_df, float) and self.min_df > 0
-        return low_moves or (isinstance(self.max_df, float) and self.max_df < 1)
+    def shares(self) -> list[float]:
+        """The bounds that move with the number of documents."""
+        shares = []
+        if isinstance(self.min_df, float) and self.min_df > 0:
+            shares.append(self.min_df)
+        if isinstance(self.max_df, float) and self.max_df < 1:
+            shares.append(self.max_df)
+        return shares
 
     def terms(self, df: Vector | None, totals: Vector, documents: float) -> Collection[str]:
         """The vocabulary. `df` may be None unless `needs_frequencies`."""
         if self.vocabulary is not None:
             return self.vocabulary
         if df is None:
-            df = set_of_words(totals)
-        return prune(df, totals, documents, self.min_df, self.max_df, self.max_features)
+            df = dict.fromkeys(totals, 1)
+        return lesson.prune(df, totals, documents, self.min_df, self.max_df, self.max_features)
 
 
 def no_terms(documents: float, stop_words: tuple[str, ...] | None) -> ValueError:

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..bayes import NBSVM, Bernoulli
 from . import checks
 from .analysis import Analysis
 from .pruning import Pruning
 from .variants import Estimation
-from .weighting import BINARY, COUNT, NORMALIZED, WEIGHTINGS, Tfidf, Weighting
+from .weighting import BINARY, WEIGHTINGS, Tfidf, Weighting
 
 
 class Settings(NamedTuple):
@@ -28,13 +27,12 @@ class Settings(NamedTuple):
         """Check a `TextClassifier`'s parameters."""
         estimation = Estimation.checked(params)
         weighting = checks.choice(params["weighting"], "weighting", WEIGHTINGS)
-        if estimation.is_a(Bernoulli) and not WEIGHTINGS[weighting].is_whole:
+        family = estimation.family
+        if weighting != "count" and weighting not in family.weightings:
             raise ValueError(
-                f"variant='bernoulli' asks only whether a word is present, so it cannot use "
-                f"weighting={weighting!r}; use weighting='binary' or another variant"
+                f"the variant {family.__name__.lower()} takes sets of words, so it cannot use "
+                f"weighting={weighting!r}; use {' or '.join(map(repr, family.weightings))}"
             )
-        if estimation.is_a(NBSVM) and not WEIGHTINGS[weighting].adds_up:
-            raise ValueError("variant='nbsvm' takes sets; use weighting='normalized' or 'binary'")
         analysis = Analysis.checked(params).with_normal_stop_words()
         return cls(analysis, weighting, Pruning.checked(params), Tfidf.checked(params), estimation)
 
@@ -45,37 +43,35 @@ class Settings(NamedTuple):
         del flat["tokenizer_version"]
         return {"weighting": self.weighting, **flat}
 
-    def with_tokenizer(self, version: int) -> Settings:
-        """The same, with another version of the default tokenizer."""
-        return self._replace(analysis=self.analysis._replace(tokenizer_version=version))
+    def warn(self) -> None:
+        """Warn of settings that can have no effect."""
+        self.analysis.warn()
+        self.estimation.warn()
 
     @property
     def counted_as(self) -> Weighting:
-        """The weighting in effect: Bernoulli and NBSVM take sets of words in place of bags."""
-        weighting = WEIGHTINGS[self.weighting]
-        if weighting is not COUNT or self.estimation.variant == "multinomial":
-            return weighting
-        is_a = self.estimation.is_a
-        return BINARY if is_a(Bernoulli) else NORMALIZED if is_a(NBSVM) else COUNT
+        """The weighting in effect. A variant that takes no bags has its own in place of "count"."""
+        allowed = self.estimation.family.weightings
+        return WEIGHTINGS[self.weighting if self.weighting in allowed else allowed[0]]
 
     @property
     def adds_up(self) -> bool:
         """Whether what is learned is a plain sum over the documents."""
-        return WEIGHTINGS[self.weighting].adds_up and not self.estimation.is_a(NBSVM)
+        return WEIGHTINGS[self.weighting].adds_up and self.estimation.family.adds_up
 
     def check_adds_up(self, action: str) -> None:
         """Refuse an action that needs such a sum."""
-        if self.adds_up:
-            return
-        if self.estimation.is_a(NBSVM):
+        family = self.estimation.family
+        if not family.adds_up:
             raise ValueError(
-                f"NBSVM cannot {action}: each of its corrections depends on all the other "
+                f"{family.__name__} cannot {action}: each of its weights depends on all the "
                 "documents; fit on all the texts, or use another variant"
             )
-        raise ValueError(
-            f"TF-IDF cannot {action} exactly: each document changes the idf, and so the "
-            "weights of all the others; fit on all the texts, or use weighting='normalized'"
-        )
+        if not WEIGHTINGS[self.weighting].adds_up:
+            raise ValueError(
+                f"TF-IDF cannot {action} exactly: each document changes the idf, and so the "
+                "weights of all the others; fit on all the texts, or use weighting='normalized'"
+            )
 
     @property
     def keeps_frequencies(self) -> bool:
@@ -84,18 +80,36 @@ class Settings(NamedTuple):
             self.pruning.needs_frequencies and self.counted_as is not BINARY
         )
 
-    def counting(self, is_pruned: bool) -> dict[str, Any]:
-        """The settings that shape the stored counts. Changing one means learning again."""
+    def check_can_read(self, old: Settings, is_compacted: bool) -> None:
+        """Refuse counts that were learned with the old settings, if these would give others."""
+        if not differences(self._counting(is_compacted), old._counting(is_compacted)):
+            return
+        new, before = self.params(), old.params()
+        unblamed = ["fit_prior", "class_prior"]
+        if old.estimation.family.adds_up:
+            unblamed.append("alpha")
+        changes = [
+            f"{name} from {before[name]!r:.60} to {value!r:.60}"
+            for name, value in new.items()
+            if name not in unblamed and _comparable(value) != _comparable(before[name])
+        ]
+        raise checks.NotFittedError(
+            f"you changed {' and '.join(changes)} after the model learned, and its counts cannot "
+            "follow that; call fit again, or set it back"
+        )
+
+    def _counting(self, is_compacted: bool) -> dict[str, Any]:
+        """All that shapes the stored counts."""
+        family = self.estimation.family
         shaping = {
             **self.analysis._asdict(),
-            "weighting (which is binary for the bernoulli variant)": self.counted_as.name,
-            "whether min_df or max_df is used": self.keeps_frequencies,
+            "weighting": self.counted_as.name,
+            "frequencies": self.keeps_frequencies,
+            "fit": None if family.adds_up else self.estimation.alpha,
+            "variant": None if family.adds_up else self.estimation.variant,
         }
-        shaping["whether the variant is nbsvm"] = self.estimation.is_a(NBSVM)
-        if is_pruned or not self.adds_up:
+        if is_compacted or not self.adds_up:
             shaping.update(self.pruning._asdict(), **self.tfidf._asdict())
-        if self.estimation.is_a(NBSVM):
-            shaping.update(variant=self.estimation.variant, alpha=self.estimation.alpha)
         return shaping
 
 

@@ -1,104 +1,189 @@
-"""The one place that chooses between the lessons as they are and `fast/`.
+"""The one place that chooses between the lessons and their twins in `fast/`.
 
-Each function here ends in the plain way, which is what its shortcut must equal.
+Each function here ends in the plain way, which is what its shortcut must equal. A lesson's
+function is looked up in its module when it is called, so that a patch takes effect.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Sized
-from functools import partial
-from typing import Any, Callable, Union
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Callable, Union
 
-from ..bayes.counts import Label
+from ..bayes import NBSVM, scoring
+from ..bayes.counts import Counts, Label
 from ..bayes.model import NaiveBayes
-from ..bayes.scoring import log_scores, winner
-from ..bow.tokenization import tokenize
-from ..bow.vectors import Vector, accumulate, bag_of_words
+from ..bow import ngrams, tokenization, vectors
+from ..bow import tfidf as tfidf_lesson
+from ..bow.vectors import Vector
+
+if TYPE_CHECKING:
+    from .pruning import Pruning
 
 try:
-    from ..fast import scores, tokens, vectors, weighted
+    from ..fast import released
 
-    FAST = True
-except ImportError:
-    FAST = False
+    HAS_FAST = True
+except ImportError:  # The folder was deleted.
+    HAS_FAST = False
+
+# An edited lesson may lack a name that its twin imports.
+if HAS_FAST and not released.EDITED:
+    from ..fast import counts as fast_counts
+    from ..fast import ngrams as fast_ngrams
+    from ..fast import scoring as fast_scoring
+    from ..fast import tfidf as fast_tfidf
+    from ..fast import tokenization as fast_tokenization
+    from ..fast import vectors as fast_vectors
+    from ..fast import vocabulary as fast_vocabulary
 
 Analyzer = Callable[[str], list[str]]
-Vectorize = Callable[[list[str]], Vector]
+Vectorize = Callable[[Any], Vector]
+Progress = Callable[[Iterable[Label]], Iterable[Label]]  # A slow `fit` takes its classes from it.
 Bag = tuple[Sequence[str], Sequence[float]]  # Terms and their counts, in less room than a dict.
+
+are_on = HAS_FAST and not released.EDITED
+_warned_of: list[str] = []
+
+
+def look_at_the_lessons() -> None:
+    """Turn the shortcuts off while the lessons differ from the released ones, and say so once."""
+    global are_on, _warned_of
+    changes = released.changes() if HAS_FAST else []
+    are_on = HAS_FAST and not changes
+    is_news, _warned_of = changes and changes != _warned_of, changes
+    if is_news:
+        names = ", ".join(changes[:5])
+        warnings.warn(f"the edited lessons are running, and more slowly ({names})", stacklevel=2)
+
+
+def state(variant: type) -> object:
+    """While this stays equal, what was built here for a model of this variant still holds."""
+    return HAS_FAST and (are_on, released.replaced_functions(variant))
+
+
+# From a text to its terms
 
 
 def tokenizer(lowercase: bool, punctuation: bool, version: int) -> Analyzer:
     """The lesson's `tokenize`, with these options."""
-    quick = FAST and tokens.tokenizer(lowercase, punctuation, version)
-    return quick or partial(tokenize, lowercase=lowercase, punctuation=punctuation, version=version)
+    if are_on:
+        return fast_tokenization.tokenizer(lowercase, punctuation, version)
+    return lambda text: tokenization.tokenize(
+        text, lowercase=lowercase, punctuation=punctuation, version=version
+    )
 
 
 def finder(pattern: str) -> Analyzer:
     """The function that lists a pattern's matches."""
-    quick = FAST and tokens.finder(pattern)
-    return quick or re.compile(pattern).findall
+    if are_on and pattern == fast_tokenization.SKLEARN_PATTERN:
+        return fast_tokenization.sklearn_words
+    return re.compile(pattern).findall
+
+
+def ngram_module() -> Any:
+    """Where to find `word_ngrams`, `char_ngrams` and `char_ngrams_in_words`."""
+    return fast_ngrams if are_on else ngrams
+
+
+# From terms to counts
 
 
 def add_up(
-    total: dict[str, float] | None, texts: Sequence[Any], analyze: Analyzer, vectorize: Vectorize
+    total: dict[str, float] | None,
+    texts: Sequence[Any],
+    analyze: Analyzer,
+    weighting: str,
+    vectorize: Vectorize,
 ) -> dict[str, float]:
     """Add the texts' vectors to `total`, which is None or an earlier result."""
-    if FAST and (flatten := vectors.flattener(vectorize)):
-        return vectors.add_up(total, texts, analyze, flatten)
+    if are_on:
+        return fast_vectors.add_up(total, texts, analyze, weighting, vectorize)
     total = total or {}
     for text in texts:
-        accumulate(total, vectorize(analyze(text)))
+        vectors.accumulate(total, vectorize(analyze(text)))
     return total
 
 
-def add_up_weighted(
-    bags: list[Bag], weigh: Callable[[Vector, Vector], Vector], idf: Vector, has_all: bool
-) -> dict[str, float]:
-    """The sum of the bags' TF-IDF vectors. `has_all` if each of their terms has an idf."""
-    if FAST and has_all and (norm := weighted.norm_of(lambda t: weigh(bag_of_words(t), idf), idf)):
-        return weighted.add_up(bags, idf, norm)
+def weighted_sum(weighted: Iterable[tuple[Vector, float]]) -> dict[str, float]:
+    """The sum of weight * vector, where no value is negative."""
+    if are_on:
+        return fast_vectors.weighted_sum(weighted)
     total: dict[str, float] = {}
-    for bag in bags:
-        accumulate(total, weigh(dict(zip(*bag)), idf))
+    for vector, weight in weighted:
+        vectors.accumulate(total, vector, weight)
     return total
+
+
+def tfidf(bag: Vector, idf: Vector, sublinear: bool, norm: str | None) -> dict[str, float]:
+    """The lesson's `tfidf`, of a bag that holds no 0."""
+    if are_on:
+        return fast_tfidf.tfidf(bag, idf, sublinear, norm)
+    return tfidf_lesson.tfidf(bag, idf, sublinear=sublinear, norm=norm)
+
+
+def add_up_tfidf(
+    bags: Iterable[Bag], idf: Vector, sublinear: bool, norm: str | None
+) -> dict[str, float]:
+    """The sum of the bags' TF-IDF vectors."""
+    if are_on:
+        return fast_tfidf.add_up(bags, idf, sublinear, norm)
+    return weighted_sum((tfidf(dict(zip(*bag)), idf, sublinear, norm), 1) for bag in bags)
+
+
+def new_counts() -> Counts:
+    """An empty table."""
+    return fast_counts.QuickCounts(Counts()) if are_on else Counts()
+
+
+def pruned(counts: Counts, df: Vector | None, pruning: Pruning) -> Counts:
+    """The counts over the vocabulary that the pruning chooses."""
+    if are_on and isinstance(counts, fast_counts.QuickCounts):
+        return fast_vocabulary.pruned(counts, df, pruning)
+    return counts.over(pruning.terms(df, counts.overall, sum(counts.documents.values())))
+
+
+def fit(model: Any, sets: list[Vector], labels: list[Label], progress: Progress) -> None:
+    """Train a variant that does not learn by adding counts."""
+    if are_on and model.alpha and _is_as_released(model, NBSVM, "fit", "ratios"):
+        from ..fast import nbsvm  # A program that only predicts never needs it.
+
+        nbsvm.fit(model, sets, labels, progress)
+    else:
+        model.fit(sets, labels, progress)
+
+
+def _is_as_released(model: object, cls: type, *names: str) -> bool:
+    methods = [getattr(getattr(model, name, None), "__func__", None) for name in names]
+    return methods == [getattr(cls, name) for name in names]
+
+
+# From a vector to its scores
 
 
 class PlainScorer:
-    """The lesson, and nothing more. A document is its terms or, with no `vectorize`, its vector."""
+    """The lesson, and nothing more."""
 
-    def __init__(self, lesson: NaiveBayes, vectorize: Vectorize | None) -> None:
-        self.lesson, self.vectorize = lesson, vectorize
+    def __init__(self, model: NaiveBayes, vectorize: Vectorize) -> None:
+        self.model, self.vectorize = model, vectorize
 
     def scores(
-        self, documents: Iterable[Any], texts: Sequence[Sized]
+        self, texts: Sequence[Any], analyze: Callable[[Any], Any]
     ) -> Iterator[tuple[Any, list[float]]]:
-        """Each document, with ln(score) of each class. `texts` shows how much is coming."""
-        for document in documents:
-            vector = self.vectorize(document) if self.vectorize else document
-            yield document, log_scores(self.lesson, vector)
+        """What `analyze` makes of each text, with ln(score) of each class."""
+        for document in map(analyze, texts):
+            yield document, scoring.log_scores(self.model, self.vectorize(document))
 
-    def best(self, documents: Iterable[Any], texts: Sequence[Sized]) -> list[Label]:
-        """For each document, the class with the highest score."""
-        labels = self.lesson.counts.labels
-        return [labels[winner(scores)] for _, scores in self.scores(documents, texts)]
+    def best(self, texts: Sequence[Any], analyze: Callable[[Any], Any]) -> list[Label]:
+        """For each text, the class with the highest score."""
+        return [scoring.classify(self.model, self.vectorize(analyze(text))) for text in texts]
 
 
-Scorer = Union[PlainScorer, "scores.Scorer"]
+Scorer = Union[PlainScorer, "fast_scoring.Scorer"]
 
 
-def scorer(
-    lesson: NaiveBayes,
-    vectorize: Vectorize | None = None,
-    idf: Vector | None = None,
-    earlier: Scorer | None = None,
-    changed: Iterable[str] = (),
-) -> Scorer:
-    """A scorer. `idf` is the one in `vectorize`; `earlier` is from before some terms `changed`."""
-    before = None if isinstance(earlier, PlainScorer) else earlier
-    if FAST and (before or scores.suits(lesson)):
-        try:
-            return scores.Scorer(lesson, vectorize, idf, before, changed)
-        except Exception:
-            pass  # Such as for a factor of 0, which has no logarithm to add.
-    return PlainScorer(lesson, vectorize)
+def scorer(model: NaiveBayes, weighting: str | None, vectorize: Vectorize) -> Scorer:
+    """What scores documents. `weighting` names the vectors that `vectorize` makes, if known."""
+    quick = fast_scoring.scorer(model, weighting, vectorize) if are_on else None
+    return quick or PlainScorer(model, vectorize)

@@ -1,4 +1,4 @@
-"""From the settings to a lesson: one of ours by its name, or a user's own."""
+"""From the settings to a lesson's model: one of ours by its name, or a user's own."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ VARIANTS: dict[str, type[NaiveBayes]] = {
 
 
 class Estimation(NamedTuple):
-    """The settings that turn counts into a model. They can change without learning again."""
+    """The settings that turn counts into a model."""
 
     variant: Variant = "multinomial"
     alpha: float = 1.0
@@ -45,32 +45,38 @@ class Estimation(NamedTuple):
             raise ValueError("this variant has no alpha left to set; leave alpha out")
         return cls(variant, alpha, checks.flag(params["fit_prior"], "fit_prior"), priors)
 
-    def is_a(self, family: type[NaiveBayes]) -> bool:
-        """Whether the variant is this lesson, or descends from it."""
-        variant = self.variant
-        built = VARIANTS[variant] if isinstance(variant, str) else getattr(variant, "func", variant)
-        return family in getattr(built, "__mro__", ())
+    @property
+    def family(self) -> type[NaiveBayes]:
+        """The variant's class, which says how it learns and what it stores."""
+        if isinstance(self.variant, str):
+            return VARIANTS[self.variant]
+        family: Any = self.variant.func if isinstance(self.variant, partial) else self.variant
+        return family  # type: ignore[no-any-return]
 
     def warn(self) -> None:
         """Warn of a prior that can have no effect."""
-        if self.class_prior is not None and (self.is_a(Complement) or self.is_a(NBSVM)):
+        if self.class_prior is not None and not self.family.uses_prior:
             warnings.warn("this variant uses no prior; remove class_prior", stacklevel=2)
 
-    def lesson(self, counts: Counts, biases: Mapping[Label, float] | None = None) -> NaiveBayes:
-        """The lesson's model of these counts."""
-        build = VARIANTS[self.variant] if isinstance(self.variant, str) else self.variant
+    def build(self, counts: Counts) -> NaiveBayes:
+        """Call the variant's constructor."""
+        make = VARIANTS[self.variant] if isinstance(self.variant, str) else self.variant
         alpha = 1 if self.alpha == 1 else self.alpha  # So that a factor reads (6, 14), as on paper.
-        lesson = build(counts, alpha=alpha) if _takes_alpha(self.variant) else build(counts)
-        if isinstance(lesson, NBSVM):
-            lesson.biases = biases or {}
-        elif self.class_prior is not None:
+        return make(counts, alpha=alpha) if _takes_alpha(self.variant) else make(counts)
+
+    def model(self, counts: Counts, stored: Mapping[str, Mapping[Label, float]]) -> NaiveBayes:
+        """The lesson's model of these counts, ready to score."""
+        model = self.build(counts)
+        for name, values in stored.items():
+            setattr(model, name, values)
+        if self.class_prior is not None and model.adds_up:
             self.check_classes(len(counts.documents))
-            lesson.priors = {label: (p, 1) for label, p in zip(counts.labels, self.class_prior)}
+            model.priors = {label: (p, 1) for label, p in zip(counts.labels, self.class_prior)}
         elif not self.fit_prior:
-            lesson.priors = dict.fromkeys(counts.labels, (1, len(counts.documents)))
+            model.priors = dict.fromkeys(counts.labels, (1, len(counts.documents)))
         else:
-            lesson.priors = lesson.priors  # Worked out once: a write gets a new lesson.
-        return lesson
+            model.priors = model.priors  # Worked out once, since a write gets a new model.
+        return model
 
     def check_classes(self, classes: int) -> None:
         """Refuse a `class_prior` of another length."""
@@ -86,8 +92,8 @@ def checked_variant(variant: object) -> Variant:
     family = variant.func if isinstance(variant, partial) else variant
     if not (callable(variant) and isinstance(family, type) and issubclass(family, NaiveBayes)):
         return checks.choice(variant, "variant, if not a NaiveBayes subclass,", VARIANTS)
-    for hook in sorted(family.__abstractmethods__):
-        raise ValueError(f"the variant {family.__name__} has no {hook} method; write one")
+    if missing := family.__abstractmethods__:
+        raise ValueError(f"the variant {family.__name__} has no {min(missing)} method; write one")
     names: dict[object, str] = {ours: name for name, ours in VARIANTS.items()}
     return names.get(variant, variant)
 

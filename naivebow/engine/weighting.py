@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Callable, NamedTuple
 
-from ..bow.tfidf import inverse_document_frequency, term_frequency, tfidf
-from ..bow.vectors import Vector, bag_of_words, normalized_set, set_of_words
-from . import checks
-from .pruning import Pruning  # noqa: F401  Pickles from release 1.0 look for it here.
+from ..bow import tfidf, vectors
+from ..bow.vectors import Vector
+from . import checks, shortcuts
+from .shortcuts import Analyzer, Bag
 
 # Floats that are multiples of this add up exactly, in any order, until they reach 2 ** 37.
 QUANTUM = 2.0**-16
@@ -16,7 +16,7 @@ QUANTUM = 2.0**-16
 
 def rounded_normalized_set(terms: list[str]) -> Vector:
     """The lesson's normalized set, rounded so that unlearning takes away just what was added."""
-    vector = normalized_set(terms)
+    vector = vectors.normalized_set(terms)
     return {term: (round(x / QUANTUM) or 1) * QUANTUM for term, x in vector.items()}
 
 
@@ -28,11 +28,18 @@ class Weighting(NamedTuple):
     adds_up: bool  # Whether a document's vector is the same whatever the other documents are.
     is_whole: bool  # Whether its values are whole numbers, so that scores are fractions.
 
+    def add_up(
+        self, total: dict[str, float] | None, texts: Sequence[Any], analyze: Analyzer
+    ) -> dict[str, float]:
+        """Add the texts' vectors to `total`, which is None or an earlier result."""
+        return shortcuts.add_up(total, texts, analyze, self.name, self.vector)
 
-COUNT = Weighting("count", bag_of_words, adds_up=True, is_whole=True)
-BINARY = Weighting("binary", set_of_words, adds_up=True, is_whole=True)
+
+# The lesson's functions are looked up on each call, so that a patch takes effect.
+COUNT = Weighting("count", lambda terms: vectors.bag_of_words(terms), adds_up=True, is_whole=True)
+BINARY = Weighting("binary", lambda terms: vectors.set_of_words(terms), adds_up=True, is_whole=True)
 NORMALIZED = Weighting("normalized", rounded_normalized_set, adds_up=True, is_whole=False)
-TFIDF = Weighting("tfidf", bag_of_words, adds_up=False, is_whole=False)  # Then `Tfidf.weigh`.
+TFIDF = Weighting("tfidf", COUNT.vector, adds_up=False, is_whole=False)  # Then `Tfidf.weigh`.
 WEIGHTINGS = {weighting.name: weighting for weighting in (COUNT, BINARY, NORMALIZED, TFIDF)}
 
 
@@ -56,16 +63,21 @@ class Tfidf(NamedTuple):
         if not self.use_idf:
             return dict.fromkeys(df, 1.0)
         smooth, sizes = self.smooth_idf, set(df.values())
-        by_size = {n: inverse_document_frequency(n, documents, smooth=smooth) for n in sizes}
+        by_size = {n: tfidf.inverse_document_frequency(n, documents, smooth=smooth) for n in sizes}
         return {term: by_size[n] for term, n in df.items()}
+
+    def bag(self, bag: Vector) -> Vector:
+        """The counts that the tf is taken from."""
+        return vectors.set_of_words(bag) if self.binary_tf else bag
 
     def tf(self, bag: Vector) -> Vector:
         """Each term's tf."""
-        return term_frequency(self._bag(bag), sublinear=self.sublinear_tf)
+        return tfidf.term_frequency(self.bag(bag), sublinear=self.sublinear_tf)
 
     def weigh(self, bag: Vector, idf: Vector) -> dict[str, float]:
         """The TF-IDF vector."""
-        return tfidf(self._bag(bag), idf, sublinear=self.sublinear_tf, norm=self.norm)
+        return shortcuts.tfidf(self.bag(bag), idf, self.sublinear_tf, self.norm)
 
-    def _bag(self, bag: Vector) -> Vector:
-        return set_of_words(bag) if self.binary_tf else bag
+    def add_up(self, bags: Iterable[Bag], idf: Vector) -> dict[str, float]:
+        """The sum of the TF-IDF vectors of some results of `bag`."""
+        return shortcuts.add_up_tfidf(bags, idf, self.sublinear_tf, self.norm)

@@ -81,9 +81,10 @@ def calibrate(
             "calibration fits the priors to these labels, so class_prior is undone; remove it",
             stacklevel=2,
         )
-    calibration = fit_calibration(list(data.held_out(scored).values()), data.whole.counts)
+    learned = data.whole
+    learned.calibration = fit_calibration(list(data.held_out(scored).values()), learned.counts)
     fitted = untrained(model)
-    core_of(fitted).take(data.whole, calibration)
+    core_of(fitted).replace(learned)
     return fitted
 
 

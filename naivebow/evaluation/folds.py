@@ -13,10 +13,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..bayes.counts import Label
-from ..engine.learner import Learner
+from ..engine.learned import Learned
+from ..engine.learning import SharedStrings, learn
 from ..engine.predictor import Predictor
 from ..engine.settings import Settings
-from ..engine.tally import Tally, tally
 from ..engine.variants import Estimation
 from .fit_calibration import HeldOut
 
@@ -38,44 +38,43 @@ class Folds:
         self.settings, self.labels, self.fold_of = settings, labels, fold_of
         self.classes = sorted(set(labels))
         self.cells = 0  # How many counts the last fold's model had.
-        spelled = dict[str, str]().setdefault  # So that all documents share one str for a term.
-        self.terms = [tuple(map(spelled, t, t)) for t in map(settings.analysis.build(), texts)]
+        self.terms = list(map(SharedStrings().tuple_of, map(settings.analysis.build(), texts)))
 
     @cached_property
-    def whole(self) -> Learner:
+    def whole(self) -> Learned:
         """What all the documents teach."""
-        return Learner(self.settings, self._tally(range(len(self.terms))))
+        return self._learn(range(len(self.terms)))
 
     def scored(
         self, estimations: Sequence[Estimation], folds: Iterable[int]
     ) -> list[dict[int, Scored]]:
         """For each estimation, the scores of these folds' documents, by their positions."""
         results: list[dict[int, Scored]] = [{} for _ in estimations]
-        for held, learner in self._without(folds):
-            self.cells = sum(map(len, learner.counts.terms.values()))
+        for held, learned in self._without(folds):
+            self.cells = sum(map(len, learned.counts.terms.values()))
             documents, known = [self.terms[i] for i in held], list[int]()
             for estimation, scored in zip(estimations, results):
-                predictor = Predictor(learner, self.settings._replace(estimation=estimation))
+                predictor = Predictor(learned, list, estimation)
                 known = known or list(map(predictor.known, documents))
-                for i, k, scores in zip(held, known, predictor.all_scores(documents, list)):
+                for i, k, scores in zip(held, known, predictor.all_scores(documents)):
                     scored[i] = Scored(predictor.labels, k, array("d", scores))
         return results
 
-    def _without(self, folds: Iterable[int]) -> Iterator[tuple[list[int], Learner]]:
+    def _without(self, folds: Iterable[int]) -> Iterator[tuple[list[int], Learned]]:
         for fold in folds:
             held = [i for i, own in enumerate(self.fold_of) if own == fold]
             if self.settings.adds_up:
-                batch = self._tally(held)
+                batch = self._learn(held)
                 self.whole.subtract(batch)
                 yield held, self.whole
                 self.whole.add(batch)
             else:
                 others = [i for i, own in enumerate(self.fold_of) if own != fold]
-                yield held, Learner(self.settings, self._tally(others))
+                yield held, self._learn(others)
 
-    def _tally(self, positions: Iterable[int]) -> Tally:
+    def _learn(self, positions: Iterable[int]) -> Learned:
         chunk = [self.terms[i] for i in positions], [self.labels[i] for i in positions]
-        return tally([chunk], list, self.settings)
+        return learn([chunk], list, self.settings)
 
     def held_out(self, scored: dict[int, Scored]) -> dict[int, HeldOut]:
         """The documents whose own label their fold's model had. A class it lacked comes last."""

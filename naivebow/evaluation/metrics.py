@@ -127,7 +127,7 @@ class Report(Shown):
         for threshold in THRESHOLDS:
             reached = [(n, right) for (top, right), n in self._reached.items() if top >= threshold]
             if answered := sum(n for n, _ in reached):
-                accuracy = sum(n * right for n, right in reached) / answered
+                accuracy = sum(n for n, is_right in reached if is_right) / answered
                 rows.append(Coverage(threshold, answered / self.documents, accuracy))
         return rows
 
@@ -166,8 +166,11 @@ def tally_answer(
     report.confusion[label, predicted] += 1
     if confidence is not None:
         sums = report._bins[min(int(confidence * BINS), BINS - 1)]
-        sums[:] = sums[0] + 1, sums[1] + confidence, sums[2] + (label == predicted)
-        threshold = THRESHOLDS[bisect(THRESHOLDS, confidence * is_known) - 1]
+        sums[0] += 1
+        sums[1] += confidence
+        if label == predicted:
+            sums[2] += 1
+        threshold = THRESHOLDS[bisect(THRESHOLDS, confidence) - 1] if is_known else 0.0
         report._reached[threshold, label == predicted] += 1
 
 
@@ -183,7 +186,8 @@ def measure(
     (0.75, 0.75, 0.5)
     """
     right = checks.labels(list(checks.iterate(labels, "labels")))
-    given = checks.labels(list(checks.iterate(predictions, "predictions")), next(iter(right), None))
+    first, whose = next(iter(right), None), "the right labels are like"
+    given = checks.labels(list(checks.iterate(predictions, "predictions")), first, whose=whose)
     sure: list[float | None] = [None] * len(right)
     if confidences is not None:
         sure = [checks.number(confidence, "each confidence", high=1) for confidence in confidences]
@@ -221,7 +225,7 @@ def evaluate(
         listed = checked_costs(costs, classes)
         report.costs = dict(zip(classes, listed)) if listed else None
         for chunk, answers in checks.examples(texts, labels, classes[0]):
-            all_scores = predictor.all_scores(chunk, predictor.analyze)
+            all_scores = predictor.all_scores(chunk)
             for text, label, scores in zip(chunk, answers, all_scores):
                 best = cheapest(scores, listed)
                 confidence = posteriors(scores)[best]

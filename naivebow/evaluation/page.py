@@ -41,13 +41,7 @@ def render(report: Report, model: TextClassifier, title: str) -> str:
     sections["Can the probabilities be believed?"] = _note(RELIABILITY) + plot.html()
     words = [[c, " · ".join(term for term, _ in top)] for c, top in model.top_terms(12).items()]
     sections["The most telling words"] = Table([], words, "<").html()
-    mistakes = []
-    for _, text, label, _, _ in report.mistakes:
-        why = model.explain(text, against=label if label in model.classes_ else None)
-        said = _note(f"labelled {label}, but predicted:")
-        mistakes.append(f"<article>{said}{why._repr_html_()}</article>")
-    listed = "".join(mistakes) or "<p>There were none.</p>"
-    sections["The most confident mistakes"] = _note(MISTAKES) + listed
+    sections["The most confident mistakes"] = _note(MISTAKES) + _mistakes(report, model)
     if len(report.labels) > LARGEST_MATRIX:
         for name in "Each class", "The most telling words":
             folded = f"<summary>{len(report.labels)} classes</summary>{sections[name]}"
@@ -63,6 +57,15 @@ def render(report: Report, model: TextClassifier, title: str) -> str:
 {body}
 </body></html>
 """
+
+
+def _mistakes(report: Report, model: TextClassifier) -> str:
+    articles = []
+    for _, text, label, _, _ in report.mistakes:
+        why = model.explain(text, against=label if label in model.classes_ else None)
+        said = _note(f"labelled {label}, but predicted:")
+        articles.append(f"<article>{said}{why._repr_html_()}</article>")
+    return "".join(articles) or "<p>There were none.</p>"
 
 
 def _note(text: str) -> str:

@@ -88,8 +88,10 @@ def hold_out(
     held = held_positions(texts, labels, share, seed)
     if not held:
         raise ValueError(f"{len(texts)} documents are too few to hold out {share}; raise the share")
-    parts: tuple[Examples, Examples] = ([], []), ([], [])
-    for position, (text, label) in enumerate(zip(texts, labels)):
-        parts[position in held][0].append(text)
-        parts[position in held][1].append(label)
-    return parts
+    train, test = sorted(set(range(len(texts))) - held), sorted(held)
+    return picked(texts, labels, train), picked(texts, labels, test)
+
+
+def picked(texts: Sequence[str], labels: Sequence[Label], positions: Sequence[int]) -> Examples:
+    """The texts and the labels at these positions."""
+    return [texts[i] for i in positions], [labels[i] for i in positions]

@@ -21,7 +21,7 @@ LEVELLINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
 MOST_SCORES = 20_000  # Documents times classes, in a calibration that only ranks a setting.
 
 
-class Data(NamedTuple):
+class FoldedTexts(NamedTuple):
     """Documents, the fold of each, and the folds to judge on."""
 
     texts: list[str]
@@ -31,7 +31,7 @@ class Data(NamedTuple):
     metric: str
 
 
-class Result(NamedTuple):
+class Outcome(NamedTuple):
     """A trial, and what it takes to compare it with another, or to finish it."""
 
     trial: Trial
@@ -39,7 +39,7 @@ class Result(NamedTuple):
     held: list[HeldOut]
     size: int  # About how many bytes its model file would take.
 
-    def is_level_with(self, best: Result, errors: float) -> bool:
+    def is_level_with(self, best: Outcome, errors: float) -> bool:
         """Whether it is behind by no more than this many standard errors of the difference."""
         noise = math.sqrt(len(self.right ^ best.right)) / (len(self.held) or 1)
         return best.trial.score - self.trial.score <= errors * noise
@@ -48,7 +48,7 @@ class Result(NamedTuple):
 class Job(NamedTuple):
     """Features, and each variant's first alpha. It is run in this process or in another."""
 
-    data: Data
+    data: FoldedTexts
     features: dict[str, Any]
     starts: dict[str, float]
     terms: float  # About how many all the documents have: a measure of the work.
@@ -59,7 +59,7 @@ class Job(NamedTuple):
         """Whether it must learn again for each fold."""
         return "nbsvm" in self.starts
 
-    def run(self) -> tuple[list[Result], list[Trial]]:
+    def run(self) -> tuple[list[Outcome], list[Trial]]:
         """Each variant's best result, and every trial that was judged on all the folds."""
         variant, alpha = next(iter(self.starts.items()))
         params = {**DEFAULTS, **self.features, "variant": variant, "alpha": alpha}
@@ -67,7 +67,7 @@ class Job(NamedTuple):
         # A fold can be judged only if some other fold has a term to learn.
         with_terms = {fold for fold, terms in zip(folds.fold_of, folds.terms) if terms}
         judged = [fold for fold in self.data.folds if with_terms - {fold}]
-        best: dict[str, Result] = {}
+        best: dict[str, Outcome] = {}
         trials: dict[tuple[str, float], Trial] = {}
         centres = self.starts if with_terms else {}
         while self.climbs_on and (todo := [p for p in _around(centres) if p not in trials]):
@@ -83,14 +83,14 @@ class Job(NamedTuple):
 
     def _results(
         self, folds: Folds, pairs: list[tuple[str, float]], judged: list[int]
-    ) -> Iterable[Result]:
+    ) -> Iterable[Outcome]:
         # The calibration supplies the prior, in the right proportion to the evidence.
         estimations = [Estimation(variant, alpha, fit_prior=False) for variant, alpha in pairs]
         is_whole = folds.settings.counted_as.is_whole
         for (variant, alpha), scored in zip(pairs, folds.scored(estimations, judged)):
             by_position = folds.held_out(scored)
             held = list(by_position.values())
-            _, score, guesses = calibrated(self.data, held, [0.5 * is_whole], MOST_SCORES)
+            _, score, guesses = calibrated(self.data, held, [0.5 if is_whole else 0.0], MOST_SCORES)
             right = {
                 i
                 for i, document, guess in zip(by_position, held, guesses)
@@ -98,7 +98,7 @@ class Job(NamedTuple):
             }
             trial = Trial({"variant": variant, "alpha": alpha, **self.features}, score)
             size = folds.cells * (10 if is_whole and folds.settings.adds_up else 25)
-            yield Result(trial, right, held, size)
+            yield Outcome(trial, right, held, size)
 
 
 def _around(centres: dict[str, float]) -> Iterable[tuple[str, float]]:
@@ -109,7 +109,7 @@ def _around(centres: dict[str, float]) -> Iterable[tuple[str, float]]:
 
 
 def calibrated(
-    data: Data, held: list[HeldOut], dampings: Iterable[float], most_scores: int
+    data: FoldedTexts, held: list[HeldOut], dampings: Iterable[float], most_scores: int
 ) -> tuple[Calibration, float, list[int]]:
     """Calibrate on up to so many scores, and judge on them all. The last is each one's guess."""
     counts = Counts([{}] * len(data.labels), data.labels)

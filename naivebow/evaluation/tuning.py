@@ -17,7 +17,7 @@ from ..engine import checks
 from ..engine.calibration import Trial, Tuning
 from .fit_calibration import DAMPINGS
 from .splitting import assign_folds, copies
-from .trials import MOST_SCORES, Data, Job, Result, calibrated
+from .trials import MOST_SCORES, FoldedTexts, Job, Outcome, calibrated
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -65,9 +65,9 @@ def tune(
     metric, seed = checks.choice(metric, "metric", METRICS), checks.whole_number(seed, "seed", 0)
     texts, labels = checks.example_lists(texts, labels)
     fold_of = assign_folds(texts, labels, FOLDS, seed)
-    data = Data(texts, labels, fold_of, sorted(set(fold_of)), metric)
+    data = FoldedTexts(texts, labels, fold_of, sorted(set(fold_of)), metric)
 
-    def run(jobs: list[Job]) -> Iterator[tuple[Job, list[Result], list[Trial]]]:
+    def run(jobs: list[Job]) -> Iterator[tuple[Job, list[Outcome], list[Trial]]]:
         for job, (results, trials) in zip(jobs, (executor.map if executor else map)(Job.run, jobs)):
             if progress:
                 for trial in trials:
@@ -92,7 +92,7 @@ def tune(
     return model
 
 
-def _families(data: Data, nbsvm: bool) -> list[list[Job]]:
+def _families(data: FoldedTexts, nbsvm: bool) -> list[list[Job]]:
     """The counting models' jobs, and NBSVM's, that are not too large. The least always runs."""
     classes, some = len(set(data.labels)), data.texts[:: len(data.texts) // 200 + 1]
     counting, corrected = [], []
@@ -113,7 +113,7 @@ def _families(data: Data, nbsvm: bool) -> list[list[Job]]:
     return families
 
 
-def _sample(data: Data, seed: int) -> Data | None:
+def _sample(data: FoldedTexts, seed: int) -> FoldedTexts | None:
     """Some of the documents, unless that would be more than half of them."""
     order = [position for group in copies(data.texts, seed) for position in group]
     lengths = list(accumulate(len(data.texts[position]) for position in order))
@@ -122,10 +122,12 @@ def _sample(data: Data, seed: int) -> Data | None:
     if 2 * size > len(order):
         return None
     texts, labels = ([column[i] for i in order[:size]] for column in data[:2])
-    return Data(texts, labels, assign_folds(texts, labels, FOLDS, seed), range(FOLDS), data.metric)
+    return FoldedTexts(
+        texts, labels, assign_folds(texts, labels, FOLDS, seed), range(FOLDS), data.metric
+    )
 
 
-def _finalists(results: list[tuple[Job, Result]]) -> list[Job]:
+def _finalists(results: list[tuple[Job, Outcome]]) -> list[Job]:
     """The best few jobs, each with its variants that were not clearly behind."""
     results.sort(key=lambda pair: -pair[1].trial.score)
     level = [(job, r) for job, r in results if r.is_level_with(results[0][1], errors=2)]
@@ -138,7 +140,7 @@ def _finalists(results: list[tuple[Job, Result]]) -> list[Job]:
     return sorted(kept, key=lambda job: FEATURES.index(job.features))
 
 
-def _on_shared_folds(jobs: list[Job], data: Data) -> list[Job]:
+def _on_shared_folds(jobs: list[Job], data: FoldedTexts) -> list[Job]:
     """Judge them all on the same folds: as many as the largest can afford."""
     classes = len(set(data.labels))
 
@@ -154,7 +156,7 @@ def _on_shared_folds(jobs: list[Job], data: Data) -> list[Job]:
     ]
 
 
-def _chosen(results: list[Result]) -> Result:
+def _chosen(results: list[Outcome]) -> Outcome:
     """The best, unless one of less than half its size is level with it."""
     best = max(results, key=lambda result: result.trial.score)
     small = [r for r in results if 2 * r.size < best.size and r.is_level_with(best, errors=1)]

@@ -26,7 +26,7 @@ class Board:
         return self.markdown()
 
 
-class Chalk:
+class BoardWriter:
     """Writes on a new board, in one language."""
 
     def __init__(self, lang: str) -> None:

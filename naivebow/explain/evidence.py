@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from ..bayes import scoring
 from ..bayes.counts import Label
-from ..bayes.scoring import log_product, log_ratio, posteriors, winner
 from ..engine.predictor import Predictor
 from ..render.phrases import phrasebook
 from ..render.table import Table
@@ -41,7 +41,7 @@ class Explanation:
         rows = self._rows()
         longest = max([abs(w) for _, w in rows if math.isfinite(w)], default=0) or 1
         bars = [
-            (name, f"{w:+.3f}", "+-"[w < 0] * round(BAR * min(abs(w) / longest, 1)))
+            (name, f"{w:+.3f}", ("-" if w < 0 else "+") * round(BAR * min(abs(w) / longest, 1)))
             for name, w in rows
         ]
         bars.append((phrasebook(self.lang)("margin"), f"{self.margin:+.3f}", ""))
@@ -77,16 +77,11 @@ def explain(
 ) -> Explanation:
     """Take the winner's lead apart, term by term: over `against`, or else the runner-up."""
     phrasebook(lang)
-    model, labels = predictor.lesson, predictor.labels
+    model, labels = predictor.model, predictor.labels
+    log_ratio, log_product = scoring.log_ratio, scoring.log_product
     scores = predictor.scores(terms)
-    first = winner(scores)
-    second = max(
-        (i for i in range(len(labels)) if i != first), key=scores.__getitem__, default=first
-    )
-    if against is not None and against not in labels:
-        raise ValueError(f"against={against!r} is not one of the labels: {shorten(labels, 200)}")
-    if against not in (None, labels[first]):
-        second = labels.index(against)
+    first = scoring.winner(scores)
+    second = _rival(labels, scores, first, against)
     a, b = labels[first], labels[second]
     slope, intercepts = predictor.line(terms)
 
@@ -108,10 +103,20 @@ def explain(
         text=text,
         label=a,
         runner_up=None if first == second else b,
-        probability=posteriors(scores)[first],
+        probability=scoring.posteriors(scores)[first],
         baseline=baseline,
         evidence=sorted(evidence, key=lambda item: (-round(abs(item[1]), 12), item[0])),
         margin=margin,
         ignored=[term for term in dict.fromkeys(terms) if term not in vector],
         lang=lang,
     )
+
+
+def _rival(labels: list[Label], scores: list[float], first: int, against: Label) -> int:
+    """The position of `against`, or else of the runner-up. A lone class is its own rival."""
+    if against is not None and against not in labels:
+        raise ValueError(f"against={against!r} is not one of the labels: {shorten(labels, 200)}")
+    if against not in (None, labels[first]):
+        return labels.index(against)
+    others = [i for i in range(len(labels)) if i != first]
+    return max(others, key=scores.__getitem__, default=first)

@@ -16,24 +16,25 @@ MOST_DIGITS = 4300  # Python will not print a longer number.
 
 def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction]:
     """The lesson's exact scores, or a quick refusal."""
-    if predictor.learner.biases:
+    if not predictor.model.adds_up:
         raise ValueError(
-            "NBSVM's factors are powers of e, so no exact scores; use predict_joint_log_proba"
+            f"{type(predictor.model).__name__} learns weights, which are no fractions, so it has "
+            "no exact scores; use predict_joint_log_proba"
         )
-    weighting = predictor.settings.counted_as
+    weighting = predictor.learned.settings.counted_as
     if not weighting.is_whole:
         raise ValueError(
             f"TF-IDF and normalized weights are irrational, so weighting={weighting.name!r} has "
             "no exact scores; use predict_joint_log_proba, or weighting='count' or 'binary'"
         )
-    lesson, vector = scoring.exact(predictor.lesson), predictor.vector(terms)
+    model, vector = scoring.exact(predictor.model), predictor.vector(terms)
     for label in predictor.labels:
-        if (size := digits(lesson.product(vector, label))) >= MOST_DIGITS:
+        if (size := digits(model.product(vector, label))) >= MOST_DIGITS:
             raise ValueError(
                 f"exact_scores writes up to {MOST_DIGITS:,} digits, and the factors of {label!r} "
                 f"have {size:,.0f}; use predict_joint_log_proba, or a shorter text"
             )
-    return scoring.exact_scores(predictor.lesson, vector)
+    return scoring.exact_scores(predictor.model, vector)
 
 
 def digits(powers: Iterable[Power]) -> float:
@@ -45,6 +46,8 @@ def digits(powers: Iterable[Power]) -> float:
     above = below = 0.0
     for (numerator, denominator), x in powers:
         factor = scoring.as_fraction(numerator) / scoring.as_fraction(denominator or 1)
-        sizes = math.log10(abs(factor.numerator) or 1), math.log10(factor.denominator)
-        above, below = above + abs(x) * sizes[x < 0], below + abs(x) * sizes[x >= 0]
+        top, bottom = math.log10(abs(factor.numerator) or 1), math.log10(factor.denominator)
+        if x < 0:
+            top, bottom = bottom, top
+        above, below = above + abs(x) * top, below + abs(x) * bottom
     return max(above, below)

@@ -24,15 +24,7 @@ def highlighted(text: str, evidence: Sequence[tuple[str, float]]) -> str:
     '<span style="background:rgba(66,133,244,0.60)" title="+0.50">Tea</span> &amp; cake'
     """
     text = unicodedata.normalize("NFC", shorten(" ".join(text.split()), MOST_CHARACTERS))
-    # Terms are spelled in normal form, so search that, and remember where each letter came from.
-    origins = [i for i, character in enumerate(text) for _ in normalize(character)]
-    normal = "".join(map(normalize, text))
-    heat = [0.0] * len(text)
-    for term, weight in evidence[:MOST_TERMS]:
-        spans = list(_occurrences(term, normal))
-        for start, end in spans:
-            for i in {origins[position] for position in range(start, end)}:
-                heat[i] += max(-STRONGEST, min(weight, STRONGEST)) / len(spans)
+    heat = _heat(text, evidence)
     hottest = max(map(abs, heat), default=0)
     pieces = []
     for weight, run in groupby(zip(heat, text), key=lambda pair: pair[0]):
@@ -44,13 +36,30 @@ def highlighted(text: str, evidence: Sequence[tuple[str, float]]) -> str:
     return "".join(pieces)
 
 
+def _heat(text: str, evidence: Sequence[tuple[str, float]]) -> list[float]:
+    """The weight that falls on each character."""
+    # Terms are spelled in normal form, so search that, and remember where each letter came from.
+    origins = [i for i, character in enumerate(text) for _ in normalize(character)]
+    normal = "".join(map(normalize, text))
+    heat = [0.0] * len(text)
+    for term, weight in evidence[:MOST_TERMS]:
+        spans = list(_occurrences(term, normal))
+        for start, end in spans:
+            for i in {origins[position] for position in range(start, end)}:
+                heat[i] += max(-STRONGEST, min(weight, STRONGEST)) / len(spans)
+    return heat
+
+
 def _occurrences(term: str, text: str) -> Iterator[tuple[int, int]]:
     """Find a term as whole words or, failing that, as part of a word."""
     words = [normalize(word) for word in term.split() if word not in (START, END)]
     if not any(words):
         return
     pattern = r"\W{0,5}?".join(map(re.escape, words))
-    pattern = "^" * term.startswith(START) + pattern + r"(?=\W*$)" * term.endswith(END)
+    if term.startswith(START):
+        pattern = "^" + pattern
+    if term.endswith(END):
+        pattern += r"(?=\W*$)"
     spans = [match.span() for match in re.finditer(pattern, text)]
     whole = [span for span in spans if not any(_splits_a_word(text, i) for i in span)]
     yield from whole or spans

@@ -1,4 +1,4 @@
-"""Watch a lesson add its smoothing, so that (6, 14) can be written as (5+1)/(8+6)."""
+"""Watch a model add its smoothing, so that (6, 14) can be written as (5+1)/(8+6)."""
 
 from __future__ import annotations
 
@@ -35,8 +35,8 @@ class Smoothed(float):
     __radd__, __rmul__ = __add__, __mul__
 
 
-def watched(lesson: NaiveBayes) -> NaiveBayes:
-    """A copy of the lesson, whose ratios hold `Smoothed` numbers wherever alpha was added."""
-    twin = copy(lesson)
-    twin.alpha = Smoothed(0, lesson.alpha)
+def watched(model: NaiveBayes) -> NaiveBayes:
+    """A copy of the model, whose ratios hold `Smoothed` numbers wherever alpha was added."""
+    twin = copy(model)
+    twin.alpha = Smoothed(0, model.alpha)
     return twin

@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
-from ..bow.tokenization import tokenize
-from ..bow.vectors import Vector, bag_of_words, length
-from ..bow.vocabulary import document_frequency
+from ..bow import vectors, vocabulary
+from ..bow.vectors import Vector
 from ..engine import checks
+from ..engine.analysis import Analysis
 from ..engine.weighting import Tfidf
 from ..render.formulas import Math, formula, fraction, name
 from ..render.table import Table
 from ..render.text import number
-from .board import Board, Chalk
+from .board import Board, BoardWriter
 
 MOST_TERMS = 12
 
@@ -31,46 +31,59 @@ def show_tfidf(text: str, documents: Iterable[str], lang: str = "en") -> Board:
        tea    2   2        1        2   0.81818
        milk   1   1  1.40547  1.40547  0.574962
     """
-    chalk, options = Chalk(lang), Tfidf()
+    writer, options = BoardWriter(lang), Tfidf()
+    tokenize = Analysis().build()
     corpus = [tokenize(document) for chunk in checks.chunks(documents) for document in chunk]
-    df = document_frequency(corpus)
-    bag = bag_of_words(tokenize(checks.text(text)))
-    write_tfidf(chalk, bag, options, options.idf(df, len(corpus)), df, len(corpus))
-    return chalk.board
+    df = vocabulary.document_frequency(corpus)
+    bag = vectors.bag_of_words(tokenize(checks.text(text)))
+    write_tfidf(writer, bag, options, options.idf(df, len(corpus)), df, len(corpus))
+    return writer.board
 
 
 def write_tfidf(
-    chalk: Chalk, bag: Vector, options: Tfidf, idf: Vector, df: Vector | None, documents: float
+    writer: BoardWriter,
+    bag: Vector,
+    options: Tfidf,
+    idf: Vector,
+    df: Vector | None,
+    documents: float,
 ) -> None:
     """Write the step. `df` is None for a model that was imported with its idf alone."""
-    chalk.step("tfidf")
-    chalk.say("corpus", number(documents))
+    writer.step("tfidf")
+    writer.say("corpus", number(documents))
     tf, x = options.tf(bag), options.weigh(bag, idf)
     if not x:
-        chalk.say("none known")
+        writer.say("none known")
         return
     raw = options._replace(norm=None).weigh(bag, idf)
     shown, hidden = list(x)[:MOST_TERMS], max(len(x) - MOST_TERMS, 0)
-    for term in shown if df is not None and options.use_idf else ():
-        extra, n = int(options.smooth_idf), (df or {}).get(term, 0)
-        ratio = fraction("1+" * extra + number(documents), "1+" * extra + number(n))
-        working = formula("ln(", ratio, ") + 1")
-        if not math.isclose(math.log((extra + documents) / (extra + n)) + 1, idf[term]):
-            working = formula(number(idf[term]))  # An edited lesson's working is not known here.
-        chalk.equation(formula(name("idf"), "(", name(term), ")"), working, number(idf[term]))
+    if df is not None and options.use_idf:
+        for term in shown:
+            working = _idf_working(df.get(term, 0), documents, options.smooth_idf, idf[term])
+            writer.equation(formula(name("idf"), "(", name(term), ")"), working, number(idf[term]))
     if options.norm:
-        square = "^2" * (options.norm == "l2")
-        total = formula(
-            " + ".join([number(raw[t]) + square for t in shown] + ["..."] * bool(hidden))
-        )
-        if square:
-            total = Math(f"sqrt({total.text})", rf"\sqrt{{{total.latex}}}")
-        size = length(raw.values(), options.norm)
-        chalk.equation(name(chalk.phrase("length")), total, number(size))
+        working = _length_working([number(raw[term]) for term in shown], hidden, options.norm)
+        size = vectors.length(raw.values(), options.norm)
+        writer.equation(name(writer.phrase("length")), working, number(size))
     rows = [
         [t, number(tf[t]), df.get(t, 0) if df else "-", *(number(v[t]) for v in (idf, raw, x))]
         for t in shown
     ]
-    chalk.table(Table([chalk.phrase("term"), "tf", "df", "idf", "tf*idf", "x"], rows))
+    writer.table(Table([writer.phrase("term"), "tf", "df", "idf", "tf*idf", "x"], rows))
     if hidden:
-        chalk.say("more terms", hidden)
+        writer.say("more terms", hidden)
+
+
+def _idf_working(df: float, documents: float, is_smooth: bool, idf: float) -> Math:
+    above, below = number(documents), number(df)
+    if is_smooth:
+        above, below, documents, df = f"1+{above}", f"1+{below}", 1 + documents, 1 + df
+    if not math.isclose(math.log(documents / df) + 1, idf):
+        return formula(number(idf))  # An edited lesson's working is not known here.
+    return formula("ln(", fraction(above, below), ") + 1")
+
+
+def _length_working(values: list[str], hidden: int, norm: str) -> Math:
+    parts = [f"{value}^2" for value in values] if norm == "l2" else values
+    total = formula(" + ".join([*parts, "..."] if hidden else parts))
+    return Math(f"sqrt({total.text})", rf"\sqrt{{{total.latex}}}") if norm == "l2" else total

@@ -2,37 +2,60 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
 from heapq import nsmallest
 from itertools import chain
 from statistics import median_low
 
-from ..bayes import NBSVM, Complement, Multinomial, NaiveBayes
+from ..bayes import Bernoulli, Complement, MLiA, Multinomial, NaiveBayes
 from ..bayes.counts import Label
 from ..bayes.scoring import log_ratio
 
 CANDIDATES = 5000  # A class's commonest terms. Rarer ones would be smoothed out of the top.
+TEXTBOOK_VARIANTS = Multinomial, Bernoulli, Complement, MLiA
 
 
-def top_terms(lesson: NaiveBayes, most: int) -> dict[Label, list[tuple[str, float]]]:
-    """Rank terms by ln(P(t|c) / P(t|not c)), where that is above 0.
-
-    The smoothing is one typical count, whatever the model's alpha and weighting. With
-    much less, the list would fill up with words that were seen once. NBSVM's weights
-    are such a ranking already.
-    """
-    counts = lesson.counts
-    cells = list(chain.from_iterable(terms.values() for terms in counts.terms.values()))
-    models = [lesson]
-    if not isinstance(lesson, NBSVM):
-        models = [
-            variant(counts, median_low(cells or [1])) for variant in (Multinomial, Complement)
-        ]
-    top = {}
+def top_terms(model: NaiveBayes, most: int) -> dict[Label, list[tuple[str, float]]]:
+    """For each class, the terms with the largest weights above 0."""
+    counts, weight, top = model.counts, _weigher(model), {}
     for label in counts.labels:
         common = nsmallest(max(CANDIDATES, most), counts.terms[label].items(), key=_best_first)
-        weights = [(t, sum(log_ratio(m.factor(t, label)) for m in models)) for t, _ in common]
-        top[label] = nsmallest(most, [w for w in weights if w[1] > 1e-9], key=_best_first)
+        weights = [(term, weight(term, label)) for term, _ in common]
+        top[label] = nsmallest(most, [pair for pair in weights if pair[1] > 1e-9], key=_best_first)
     return top
+
+
+def _weigher(model: NaiveBayes) -> Callable[[str, Label], float]:
+    """How much a term speaks for a class.
+
+    The textbook's variants get ln(P(t|c) / P(t|not c)). The smoothing is one typical count,
+    whatever the model's alpha: with much less, words that were seen once would fill the list.
+    Learned weights are such a ranking already. For any other variant, it is what `explain` gives:
+    the lead of the variant's own factor over that of the nearest rival.
+    """
+    counts = model.counts
+    if not model.adds_up:
+        return lambda term, label: log_ratio(model.factor(term, label))
+    if type(model) in TEXTBOOK_VARIANTS:
+        cells = list(chain.from_iterable(terms.values() for terms in counts.terms.values()))
+        inside, outside = (
+            cls(counts, median_low(cells or [1])) for cls in (Multinomial, Complement)
+        )
+        return lambda t, label: (
+            log_ratio(inside.factor(t, label)) + log_ratio(outside.factor(t, label))
+        )
+    labels = counts.labels
+
+    @cache
+    def logs(term: str) -> dict[Label, float]:
+        return {label: log_ratio(model.factor(term, label)) for label in labels}
+
+    def lead(term: str, label: Label) -> float:
+        rivals = [log for other, log in logs(term).items() if other != label]
+        return logs(term)[label] - max(rivals, default=logs(term)[label])
+
+    return lead
 
 
 def _best_first(item: tuple[str, float]) -> tuple[float, str]:

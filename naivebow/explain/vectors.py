@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..engine import checks
-from ..engine.learner import Learner
+from ..engine.learning import learn
 from ..engine.settings import DEFAULTS, Settings
-from ..engine.tally import tally
-from ..engine.view import View
 from ..render.matrices import MOST_DOCUMENTS, document_table
 from ..render.table import Table
 
@@ -23,12 +21,11 @@ def show_vectors(
     1              0    2     1
     2              1    1     0
     """
-    for name in settings.keys() - DEFAULTS.keys():
-        raise ValueError(f"there is no setting {name!r}; docs/api.md lists them")
+    checks.known_settings(settings, DEFAULTS)
     checked = Settings.checked({**DEFAULTS, **settings, "weighting": weighting})
     analyze = checked.analysis.build()
     documents = [analyze(text) for chunk in checks.chunks(texts) for text in chunk]
-    learner = Learner(checked, tally([(documents, [0] * len(documents))], list, checked))
-    columns = checked.pruning.vocabulary or sorted(View(learner, checked.pruning).counts.vocabulary)
-    vectors = [learner.vector(terms) for terms in documents[:MOST_DOCUMENTS]]
+    learned = learn([(documents, [0] * len(documents))], list, checked)
+    columns = checked.pruning.vocabulary or sorted(learned.kept().vocabulary)
+    vectors = [learned.vector(terms) for terms in documents[:MOST_DOCUMENTS]]
     return document_table(vectors, columns, len(documents), lang)

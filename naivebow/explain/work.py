@@ -6,18 +6,18 @@ calculation is abridged, and done in logs.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from ..bayes import NBSVM, Bernoulli, Complement, scoring
+from ..bayes import Bernoulli, scoring
 from ..bayes.counts import Label
 from ..bayes.model import Power, Ratio
-from ..bow.vectors import bag_of_words
 from ..engine.predictor import Predictor
 from ..render.formulas import Math, formula, fraction, name, power
 from ..render.table import Table
 from ..render.text import number, shorten
-from .board import Board, Chalk
+from .board import Board, BoardWriter
 from .smoothing import Smoothed, watched
 from .tfidf_work import MOST_TERMS, write_tfidf
 
@@ -27,73 +27,73 @@ MOST_DIGITS = 120  # In one exact score, before it is reduced.
 
 def show_work(predictor: Predictor, terms: list[str], lang: str) -> Board:
     """Write each step, from the terms to the verdict."""
-    work = _Work(predictor, terms, Chalk(lang))
+    work = _Work(predictor, terms, BoardWriter(lang))
     work.write_terms()
     work.write_counts()
     work.write_priors()
     work.write_factors()
     work.write_scores()
     work.write_posterior()
-    return work.chalk.board
+    return work.writer.board
 
 
 class _Work:
-    def __init__(self, predictor: Predictor, terms: list[str], chalk: Chalk) -> None:
-        self.predictor, self.terms, self.chalk = predictor, terms, chalk
-        self.model = watched(predictor.lesson)
+    def __init__(self, predictor: Predictor, terms: list[str], writer: BoardWriter) -> None:
+        self.predictor, self.terms, self.writer = predictor, terms, writer
+        self.model = watched(predictor.model)
         self.counts = predictor.counts
         given = predictor.vector(terms)
         self.vector = self.model.exponents(given)
         self.shown_terms = list(self.vector)[:MOST_TERMS]
         self.scores = dict(zip(predictor.labels, predictor.scores(terms)))
         self.labels = sorted(sorted(self.scores, key=lambda c: -self.scores[c])[:MOST_CLASSES])
-        self.products = {c: predictor.lesson.product(given, c) for c in self.labels}
-        self.starts = {c: predictor.lesson.start(given, c) for c in self.labels}
+        self.products = {c: predictor.model.product(given, c) for c in self.labels}
+        self.starts = {c: predictor.model.start(given, c) for c in self.labels}
         self.exact: dict[Label, Fraction] = {}
         if all(map(_fits_on_a_board, self.products.values())):
-            exact = scoring.exact(predictor.lesson)
+            exact = scoring.exact(predictor.model)
             self.exact = {c: scoring.exact_product(exact.product(given, c)) for c in self.labels}
 
     def write_terms(self) -> None:
-        self.chalk.step("terms")
+        self.writer.step("terms")
         known = [t if x == 1 else f"{t} ({number(x)})" for t, x in self.vector.items()]
-        self.chalk.say("known" if known else "none known", _listed(known))
+        self.writer.say("known" if known else "none known", _listed(known))
         if ignored := [term for term in dict.fromkeys(self.terms) if term not in self.vector]:
-            self.chalk.say("ignored", _listed(ignored))
-        learner, documents = self.predictor.learner, sum(self.counts.documents.values())
-        if learner.idf is not None:
-            bag, options = bag_of_words(self.terms), self.predictor.settings.tfidf
-            write_tfidf(self.chalk, bag, options, learner.idf, learner.frequencies, documents)
+            self.writer.say("ignored", _listed(ignored))
+        learned, documents = self.predictor.learned, sum(self.counts.documents.values())
+        if learned.idf is not None:
+            bag, options = learned.settings.counted_as.vector(self.terms), learned.settings.tfidf
+            write_tfidf(self.writer, bag, options, learned.idf, learned.frequencies, documents)
 
     def write_counts(self) -> None:
-        chalk, counts = self.chalk, self.counts
-        chalk.step("counts")
-        rows = [[chalk.phrase("documents"), *(number(counts.documents[c]) for c in self.labels)]]
-        if not isinstance(self.model, (Bernoulli, NBSVM)):
-            rows.append([chalk.phrase("total"), *(number(counts.totals[c]) for c in self.labels)])
+        writer, counts = self.writer, self.counts
+        writer.step("counts")
+        rows = [[writer.phrase("documents"), *(number(counts.documents[c]) for c in self.labels)]]
+        if self.model.adds_up and not isinstance(self.model, Bernoulli):
+            rows.append([writer.phrase("total"), *(number(counts.totals[c]) for c in self.labels)])
         for term in self.shown_terms:
             cells = [number(counts.of(term, c)) for c in self.labels]
             rows.append([f"{self.model.count_name}({term})", *cells])
-        chalk.table(Table([chalk.phrase("class"), *self.labels], rows))
+        writer.table(Table([writer.phrase("class"), *self.labels], rows))
         self._abridged("more terms", len(self.vector) - MOST_TERMS)
         self._abridged("more classes", len(self.scores) - MOST_CLASSES)
-        chalk.say("sizes", len(counts.vocabulary), number(self.model.alpha))
+        writer.say("sizes", len(counts.vocabulary), number(self.model.alpha))
 
     def write_priors(self) -> None:
-        self.chalk.step("priors")
+        self.writer.step("priors")
         if not any(self.starts.values()):
-            self.chalk.say("no prior")
+            self.writer.say("no prior")
             return
         for label, powers in self.starts.items():
             if powers[:1] == [(self.model.priors[label], 1)]:
-                self.chalk.equation(formula("P(", name(label), ")"), _ratio(powers[0][0]))
+                self.writer.equation(formula("P(", name(label), ")"), _ratio(powers[0][0]))
             else:
-                self.chalk.equation(self._of("start", label), self._product(powers))
+                self.writer.equation(self._of("start", label), self._product(powers))
 
     def write_factors(self) -> None:
-        self.chalk.step("factors")
+        self.writer.step("factors")
         if isinstance(self.model, Bernoulli):
-            self.chalk.say("absence")
+            self.writer.say("absence")
         for label in self.labels:
             for term in self.shown_terms:
                 self._write_factor(name(term), label, self.model.factor(term, label))
@@ -108,71 +108,70 @@ class _Work:
         for n, terms in sorted(groups.items())[:MOST_TERMS]:
             events = sorted(terms[:4])
             if len(terms) > 3:
-                events = [self.chalk.phrase("absent group", len(terms), number(n))]
+                events = [self.writer.phrase("absent group", len(terms), number(n))]
             for event in events:
                 self._write_factor(formula("¬", name(event)), label, model.absent(n, label))
         self._abridged("more terms", len(groups) - MOST_TERMS)
 
     def _write_factor(self, event: Math, label: Label, ratio: Ratio) -> None:
-        left = formula("P(", event, " | ", name(label), ")")
-        if isinstance(self.model, NBSVM):
-            left = formula(name("exp"), "(w(", event, ", ", name(label), "))")
-        elif isinstance(self.model, Complement):
-            rivals = name(self.chalk.phrase("not", label))
-            left = formula("1/P(", event, " | ", rivals, ")")
-        working = [fraction(*map(_apart, ratio))] * any(isinstance(n, Smoothed) for n in ratio)
-        self.chalk.equation(left, *working, _ratio(ratio))
+        rivals = name(self.writer.phrase("not", label))
+        parts = {"{t}": event, "{c}": name(label), "not {c}": rivals, "|": formula(" | ")}
+        pieces = re.split(r"(\{t\}|not \{c\}|\{c\}|\|)", self.model.factor_name)
+        sides = [formula(*(parts.get(piece, piece) for piece in pieces))]
+        if any(isinstance(side, Smoothed) for side in ratio):
+            sides.append(fraction(*map(_apart, ratio)))
+        self.writer.equation(*sides, _ratio(ratio))
 
     def write_scores(self) -> None:
-        self.chalk.step("scores")
+        self.writer.step("scores")
         for label, powers in self.products.items():
             score = self._of("score", label)
             if self.exact:
                 value = self.exact[label]
                 sides = self._product(powers), _reduced(value), number(float(value))
-                self.chalk.equation(score, *sides)
+                self.writer.equation(score, *sides)
             else:
                 logs = [
-                    formula(f"{number(x)} × " * (x != 1), "ln(", _ratio(ratio), ")")
+                    formula("" if x == 1 else f"{number(x)} × ", "ln(", _ratio(ratio), ")")
                     for ratio, x in powers
                 ]
                 total = self._joined(logs or [formula("0")], " + ")
-                self.chalk.equation(
+                self.writer.equation(
                     formula("ln ", score), total, number(scoring.log_product(powers))
                 )
 
     def write_posterior(self) -> None:
-        chalk, calibrated = self.chalk, self.predictor.calibration is not None
+        writer, calibrated = self.writer, self.predictor.calibration is not None
         scores = list(self.scores.values())
         try:
             best = self.predictor.labels[scoring.winner(scores)]
         except ValueError:
-            chalk.step("verdict")
-            return chalk.say("impossible")
+            writer.step("verdict")
+            return writer.say("impossible")
         if calibrated:
-            chalk.step("calibration")
+            writer.step("calibration")
             slope, intercepts = self.predictor.line(self.terms)
             for label in self.labels:
                 intercept = intercepts[self.predictor.labels.index(label)]
                 line = formula(f"{number(slope)} × ln ", self._of("score", label))
-                line = formula(line, f" {'+-'[intercept < 0]} {number(abs(intercept))}")
-                chalk.equation(self._of("calibrated", label), line, number(self.scores[label]))
-        chalk.step("posterior")
+                line = formula(line, " - " if intercept < 0 else " + ", number(abs(intercept)))
+                writer.equation(self._of("calibrated", label), line, number(self.scores[label]))
+        writer.step("posterior")
         probabilities = dict(zip(self.scores, scoring.posteriors(scores)))
         for label in self.labels:
-            above, below = self._of("score", label), name(chalk.phrase("sum"))
+            above, below = self._of("score", label), name(writer.phrase("sum"))
             if calibrated:
                 above = formula(name("exp"), "(", self._of("calibrated", label), ")")
             elif len(self.exact) == len(scores):
                 above = formula(number(float(self.exact[label])))
                 below = formula(" + ".join(number(float(s)) for s in self.exact.values()))
-            left = formula("P(", name(label), " | ", name(chalk.phrase("text")), ")")
-            chalk.equation(left, fraction(above, below), f"{probabilities[label]:.5f}")
-        chalk.step("verdict")
-        chalk.say("tie" if scores.count(max(scores)) > 1 else "winner", best)
+            left = formula("P(", name(label), " | ", name(writer.phrase("text")), ")")
+            writer.equation(left, fraction(above, below), f"{probabilities[label]:.5f}")
+        writer.step("verdict")
+        writer.say("tie" if scores.count(max(scores)) > 1 else "winner", best)
 
     def _of(self, function: str, label: Label) -> Math:
-        return formula(name(self.chalk.phrase(function)), "(", name(label), ")")
+        return formula(name(self.writer.phrase(function)), "(", name(label), ")")
 
     def _product(self, powers: list[Power]) -> Math:
         return self._joined(
@@ -181,13 +180,13 @@ class _Work:
 
     def _joined(self, pieces: list[Math], sign: str) -> Math:
         if len(pieces) > MOST_TERMS + 2:
-            rest = self.chalk.phrase("rest", len(pieces) - MOST_TERMS - 1)
+            rest = self.writer.phrase("rest", len(pieces) - MOST_TERMS - 1)
             pieces = [*pieces[: MOST_TERMS + 1], name(rest)]
         return formula(*[part for piece in pieces for part in (sign, piece)][1:])
 
     def _abridged(self, phrase: str, count: int) -> None:
         if count > 0:
-            self.chalk.say(phrase, count)
+            self.writer.say(phrase, count)
 
 
 def _apart(side: float) -> str:

@@ -1,6 +1,6 @@
 """Speed, and nothing else. Delete this folder, and the package gives the same answers.
 
-No formula is written here. Each shortcut calls a lesson, and remembers or rearranges what
-it gives. Each first tries itself beside the lesson on a sample, and stands aside if the two
-disagree, as they may after an edit. `engine/shortcuts.py` is the only way in.
+Most files here are the twin of the lesson with the same name. They are written for the lessons
+as released, and know their formulas. `released.py` notices when the lessons differ, and
+`engine/shortcuts.py`, which is the only way in, then runs the lessons themselves.
 """

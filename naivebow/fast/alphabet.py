@@ -7,54 +7,63 @@ reaches into it, by asking the lesson for each character's kind and normal form.
 from __future__ import annotations
 
 import re
-from _thread import allocate_lock
 from itertools import groupby
-from operator import itemgetter
+from threading import Lock
 
 from ..bow.tokenization import kind, normalize
 
 BLOCK = 1024
-TANGLED = "\uffff"  # No character. It stands for a run whose tokens depend on its neighbours.
+HARD = "\uffff"  # No character. It stands for a run whose tokens depend on its neighbours.
 HANGUL_LETTERS = range(0x1100, 0x1200)  # They join into syllables, as marks do.
 
 
 class Alphabet:
-    """`ranges` lists the letters, unspaced characters and marks that are their own normal form."""
+    """The patterns for some blocks. It never changes, so no thread can see it half made.
 
-    def __init__(self) -> None:
-        self.blocks: set[int] = set()
-        self.ranges = {"w": "é", "u": "一", "m": "\u0301"}  # A class may not be empty.
-        self.lock = allocate_lock()
+    `ranges` lists the letters, unspaced characters and marks that are their own normal form.
+    """
 
-    def learn(self, text: str) -> None:
-        """Take in the blocks of a text's characters, within the first 65,536."""
-        with self.lock:
-            new = {ord(c) // BLOCK for c in text if c <= "\uffff"} - self.blocks
+    def __init__(self, blocks: set[int], ranges: dict[str, str]) -> None:
+        self.blocks, self.ranges = blocks, ranges
+        w, u, m = ranges["w"], ranges["u"], ranges["m"]
+        rare = f"{u}\u200c\u200d{HARD}"
+        self.split_at_others = re.compile(f"([^\0-\x7f{w}{u}{m}][^\0-\x7f{w}{u}]*)").split
+        self.is_spaced = re.compile(f"[^{rare}]*").fullmatch
+        self.is_simple = re.compile(f"[^{rare}{m}\u1100-\u11ff]*").fullmatch
+        self.has_marks = re.compile(f"[{m}]").search
+        self.has_mark_after_ascii = re.compile(f"[\0-\x7f][{m}]").search
+        self.has_unspaced = re.compile(f"[{u}]").search
+        self.runs_and_words = re.compile(f"([{u}][{u}{m}]*)|([^ {u}]+)").findall
+        self.characters_with_marks = re.compile(f".[{m}]*").findall
+
+
+latest: Alphabet | None = None
+_growing = Lock()
+
+
+def covering(text: str) -> Alphabet:
+    """The latest alphabet, grown to take in those of a text's characters that are below 65,536."""
+    global latest
+    with _growing:
+        blocks = latest.blocks if latest else set()
+        new = {ord(c) // BLOCK for c in text if c <= "\uffff"} - blocks
+        if new or latest is None:
+            # A class of characters may not be empty, so each starts with one.
+            ranges = dict(latest.ranges) if latest else {"w": "é", "u": "一", "m": "\u0301"}
             for block in new:
-                self._sort_out(range(max(block * BLOCK, 128), (block + 1) * BLOCK))
-            if new:
-                w, u, m = self.ranges.values()
-                self.odd = re.compile(f"([^\0-\x7f{w}{u}{m}][^\0-\x7f{w}{u}]*)").split
-                rare = f"{u}\u200c\u200d{TANGLED}"
-                self.is_spaced = re.compile(f"[^{rare}]*").fullmatch
-                self.is_simple = re.compile(f"[^{rare}{m}\u1100-\u11ff]*").fullmatch
-                self.has_marks = re.compile(f"[{m}]").search
-                self.has_loose_mark = re.compile(f"[\0-\x7f][{m}]").search
-                self.has_unspaced = re.compile(f"[{u}]").search
-                self.pieces = re.compile(f"([{u}][{u}{m}]*)|([^ {u}]+)").findall
-                self.with_marks = re.compile(f".[{m}]*").findall
-                self.blocks |= new
-
-    def _sort_out(self, codes: range) -> None:
-        normal = normalize("".join(f"0{chr(code)}\n" for code in codes)).split("\n")
-        kinds = [
-            kind(chr(code)) if form == f"0{chr(code)}" and code not in HANGUL_LETTERS else ""
-            for code, form in zip(codes, normal)
-        ]
-        for letter, run in groupby(zip(kinds, codes), key=itemgetter(0)):
-            if letter in self.ranges:
-                members = [code for _, code in run]
-                self.ranges[letter] += f"{chr(members[0])}-{chr(members[-1])}"
+                _add_block(ranges, range(max(block * BLOCK, 128), (block + 1) * BLOCK))
+            latest = Alphabet(blocks | new, ranges)
+        return latest
 
 
-ALPHABET = Alphabet()
+def _add_block(ranges: dict[str, str], codes: range) -> None:
+    forms = normalize("".join(f"0{chr(code)}\n" for code in codes)).split("\n")
+    kinds = {
+        code: kind(chr(code))
+        for code, form in zip(codes, forms)
+        if form == f"0{chr(code)}" and code not in HANGUL_LETTERS
+    }
+    for letter, run in groupby(codes, key=kinds.get):
+        if letter in ranges:
+            members = list(run)
+            ranges[letter] += f"{chr(members[0])}-{chr(members[-1])}"

@@ -1,193 +1,133 @@
-"""Add up every class's lifts with one `sum`.
+"""Add up a document's evidence for all the classes with one `sum`.
 
-Python's integers have any length, so one of them can hold a term's whole row, in lanes:
+Python's integers have any length, so one of them can hold a term's whole row, in fields:
 
-    row(t) = 1 + (lift for class 0 << 64) + (lift for class 1 << 128) + ...
+    row(t) = 1 + (log ratio for class 0 << 64) + (log ratio for class 1 << 128) + ...
 
-Adding two rows adds all their lanes at once, in C, and the first lane counts the rows. A
-row is packed when a text first needs it, from the few classes that have seen its term.
+Adding two rows adds all their fields at once, in C, and the first field counts the rows. A log
+ratio is 0 where the count is 0, so a row is packed from the few classes that have seen its term.
 """
 
 from __future__ import annotations
 
-import math
-from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, filterfalse, repeat
-from operator import mul, sub
+from collections.abc import Iterable, Mapping
+from itertools import filterfalse, repeat
 from struct import Struct
 
-from ..bayes.model import NaiveBayes, Ratio
-from ..bow.vectors import Vector
-from .lifts import LARGEST, ONE, Lifts
-from .memo import Memo
+from ..bayes.counts import Counts, Label
+from .remembered import Remembered
 
-MOST_TERMS = (1 << 61) // (2 * LARGEST * ONE)  # In one sum, so that no lane can overflow.
+ONE = 1 << 44  # A field holds a whole multiple of 1 / ONE, so sums are exact in any order.
+LARGEST = 64  # A larger logarithm is left to the lesson. It takes an alpha below about 1e-25.
+MOST_TERMS = (1 << 61) // (2 * LARGEST * ONE)  # In one sum, so that no field can overflow.
 MOST_BYTES = 1 << 28  # Of rows. Past this, they are all dropped and packed again as needed.
 
+LogRatios = Mapping[float, int]  # For one class: from a count to its log ratio, as a field.
 
-class Rows:
-    """The rows packed so far. A lane has 64 bits, and `spare` more below them.
 
-    `weights`, if there are any, multiply each term's lifts.
+def as_field(logarithm: float) -> int:
+    """A logarithm in multiples of 1 / ONE."""
+    if not -LARGEST < logarithm < LARGEST:
+        raise OverflowError("this logarithm is too large for a field")
+    return round(logarithm * ONE)
+
+
+class PackedRows:
+    """The rows packed so far, for one table of counts.
+
+    A field has 64 bits, and `spare` more below them. With `of_rivals`, a term's count in a class
+    is its count in all the others. `key` says for which formula the rows were packed.
     """
 
     def __init__(
-        self, lesson: NaiveBayes, growth: Ratio | None, spare: int, weights: Vector | None
+        self, key: object, ratios: dict[Label, LogRatios], spare: int, of_rivals: bool
     ) -> None:
-        self.weights = weights
-        self.lesson, self.growth, self.labels = lesson, growth, lesson.counts.labels
-        self.has_own_counts = type(lesson).count is NaiveBayes.count  # Its cell of the table.
-        if not (growth or self.has_own_counts):
-            raise ValueError("no count is 0 and no lift is shared, so no row is sparse")
-        lesson.count("", self.labels[0])  # Whatever it sets up must not hold up a prediction.
-        if growth:
-            lifts = self.lifts = [Lifts(lesson, self.labels[0], in_batches=True)] * len(self.labels)
-        else:
-            lifts = self.lifts = [Lifts(lesson, label, in_batches=False) for label in self.labels]
+        self.key, self.ratios, self.of_rivals = key, ratios, of_rivals
         self.packed: dict[str, int] = {}
-        self.cells: dict[str, tuple[float | None, ...]] | None = None  # Each term's counts.
-        self.is_complete = False
-        self.failed = False  # Whether some lift was infinite, so that no sum can be trusted.
-        self.shifts = range(64 + spare, (64 + spare) * (len(lifts) + 1), 64 + spare)
-        self.lanes = Struct(f"<{8 + spare // 8}x" + f"{spare // 8}xq" * len(lifts))
-        self.tops = Struct("<8x" + "4xi" * len(lifts))  # Small ints are quicker to compare.
-        self.most = max(MOST_BYTES // self.lanes.size, 1)
-        self.piece = min(self.most, int(MOST_TERMS / max([1, *(weights or {}).values()])))
-        self.first_lane = (1 << self.shifts[0]) - 1
+        self.is_complete = False  # Whether every term of the vocabulary has its row.
+        width = 64 + spare
+        self.shifts = range(width, width * (len(ratios) + 1), width)
+        self.fields = Struct(f"<{width // 8}x" + f"{spare // 8}xq" * len(ratios))
+        self.most = max(MOST_BYTES // self.fields.size, 1)
+        self.first_field = (1 << width) - 1
         self.ones = self.pack(repeat(1))
-        self.top_ones = self.ones << 32
-        # Starting each lane at half its range stops a negative lane borrowing from the next.
-        self.halves = self.ones << (63 + spare)
+        self.top_bits = self.ones << (width - 1)
+        self._size, self._top_ones = self.fields.size, self.ones << 32
+        self._top_halves = Struct("<8x" + "4xi" * len(ratios)).unpack
+        self._labels = list(ratios)
 
-    def after_a_write(self, lesson: NaiveBayes, changed: Iterable[str]) -> Rows:
-        """Carry on with a lesson that has the same growth."""
-        self.lesson = self.lifts[0].lesson = lesson
-        self.is_complete = False
-        for term in self.packed.keys() & changed if self.packed else ():
-            del self.packed[term]
-        return self
-
-    def salvage(self, earlier: Rows, changed: Iterable[str]) -> None:
-        """A write spoils every row, but not the other classes' lifts or other terms' counts."""
-        if earlier.labels == self.labels:
-            for ours, theirs in zip(self.lifts, earlier.lifts):
-                ours.inherit(theirs)
-            self.cells = earlier.cells or {}
-            for term in changed:
-                self.cells.pop(term, None)
-
-    def pack(self, lanes: Iterable[int]) -> int:
+    def pack(self, fields: Iterable[int]) -> int:
         """One integer from a number for each class."""
-        return sum(map(int.__lshift__, lanes, self.shifts))
+        return sum(map(int.__lshift__, fields, self.shifts))
 
     def unpack(self, total: int) -> tuple[int, ...]:
-        """The top 64 bits of each class's lane."""
-        total = (total + self.halves) ^ self.halves
-        return self.lanes.unpack(total.to_bytes(self.lanes.size, "little"))
+        """The top 64 bits of each class's field."""
+        # Starting each field at half its range stops a negative one borrowing from the next.
+        total = (total + self.top_bits) ^ self.top_bits
+        return self.fields.unpack(total.to_bytes(self.fields.size, "little"))
 
-    def holding(self, terms: Iterable[str]) -> dict[str, int]:
-        """The rows, with those of all these terms that are known."""
-        if self.is_complete or self.failed:
-            return self.packed
-        rows, vocabulary = self.packed, self.lesson.counts.vocabulary
-        try:
-            if terms is vocabulary:
-                rows = self.packed = self._rows_of(vocabulary)
-                self.is_complete = True
-                return rows
-            if len(rows) > self.most:
-                rows = self.packed = {}  # Not cleared: another thread may still be reading them.
-            if missing := vocabulary.intersection(filterfalse(rows.__contains__, terms)):
-                rows.update(self._rows_of(missing))
-        except (ValueError, ArithmeticError):
-            self.failed = True
+    def clear_winner(self, total: int) -> Label:
+        """The class with the largest field, or None if another is near it. All are above 0."""
+        # The top halves are small ints, which are quick to compare.
+        top = max(self._top_halves(total.to_bytes(self._size, "little")))
+        # Raise all fields so far that the largest, and any near it, set their top bit.
+        near = (total + ((1 << 31) + 1 - top) * self._top_ones) & self.top_bits
+        if near & (near - 1):  # More than one bit is set.
+            return None
+        return self._labels[near.bit_length() // 64 - 2]
+
+    def forget(self, terms: Iterable[str]) -> None:
+        """Drop the rows of terms that were written."""
+        self.is_complete = False
+        for term in self.packed.keys() & terms:
+            del self.packed[term]
+
+    def including(self, terms: Iterable[str], counts: Counts) -> dict[str, int]:
+        """The rows, with those of all these terms that are in the vocabulary."""
+        rows = self.packed
+        if len(rows) > self.most:
+            rows = self.packed = {}  # Not cleared, since another thread may be reading them.
+        if missing := counts.vocabulary.intersection(filterfalse(rows.__contains__, terms)):
+            rows.update(self._rows_of(missing, counts))
         return rows
 
-    def in_batches(self, documents: Iterable[Collection[str]]) -> Iterator[Collection[str]]:
-        """Pass documents on, packing the rows of many at once."""
-        batch, size = [], 0
-        for document in documents:
-            batch.append(document)
-            if (size := size + len(document)) > min(self.most, 1 << 16):
-                self.holding(chain.from_iterable(batch))
-                yield from batch
-                batch, size = [], 0
-        self.holding(chain.from_iterable(batch))
-        yield from batch
+    def complete(self, counts: Counts) -> None:
+        """Pack every row, so that no text has to be searched for missing ones."""
+        self.packed = self._rows_of(counts.vocabulary, counts)
+        self.is_complete = True
 
-    def sums(self, terms: Collection[str], each: int) -> Iterable[int]:
-        """The lanes of the sum of the terms' rows, with `each` added once for every row."""
-        if len(terms) <= self.piece:
-            total = sum(filter(None, map(self.holding(terms).get, terms)))
-            return self.unpack(total + (total & self.first_lane) * each)
-        terms, step = list(terms), self.piece
-        pieces = [self.sums(terms[i : i + step], each) for i in range(0, len(terms), step)]
-        return map(sum, zip(*pieces))
-
-    def sums_without_packing(self, terms: Collection[str]) -> tuple[int, list[int]]:
-        """How many of the terms are known, and the sum of their lifts in each class."""
-        known, cells = [*filter(self.lesson.counts.vocabulary.__contains__, terms)], self.cells
-        if cells is None or not known:
-            columns: Iterable[Iterable[float | None]] = self._counts_of(known)
-        else:
-            if len(cells) > self.most:
-                cells = self.cells = {}
-            missing = [*filterfalse(cells.__contains__, known)]
-            cells.update(zip(missing, zip(*self._counts_of(missing))))
-            columns = zip(*map(cells.__getitem__, known))
-        try:
-            lifts = (map(own.of_one, filter(None, ns)) for own, ns in zip(self.lifts, columns))
-            return len(known), list(map(sum, lifts))
-        except (ValueError, ArithmeticError):
-            self.failed = True
-            return 0, []
-
-    def _counts_of(self, terms: list[str]) -> list[Iterable[float | None]]:
-        if self.has_own_counts:
-            return [map(self.lesson.counts.terms[label].get, terms) for label in self.labels]
-        return [map(self.lesson.count, terms, repeat(label)) for label in self.labels]
-
-    def _rows_of(self, terms: set[str]) -> dict[str, int]:
-        lesson, counts = self.lesson, self.lesson.counts
-        elsewhere = None if self.has_own_counts else self._lifts_where_unseen(terms)
+    def _rows_of(self, terms: set[str], counts: Counts) -> dict[str, int]:
+        if self.of_rivals:
+            return self._rows_of_rivals(terms, counts)
         rows: dict[str, int] = {}
-        for label, lifts, shift in zip(self.labels, self.lifts, self.shifts):
+        for (label, ratios), shift in zip(self.ratios.items(), self.shifts):
             column = counts.terms[label]
+            alone: dict[float, int] = {}  # Most terms are in one class only, and can share a row.
             seen = column if terms is counts.vocabulary else column.keys() & terms
-            if not seen:
-                continue
-            if elsewhere is None:
-                cells = column.values() if seen is column else map(column.__getitem__, seen)
-                lanes = lifts.of([*cells])
-            else:
-                lanes = lifts.of([*map(lesson.count, seen, repeat(label))])
-                lanes = map(sub, lanes, map(elsewhere.get, seen, repeat(0)))
-            alone: dict[int, int] = {}  # Most terms are in one class only, and can share a row.
-            for term, lift in zip(seen, self._weighted(seen, lanes)):
-                if row := rows.get(term):
-                    rows[term] = row + (lift << shift)
+            for term in seen:
+                n = column[term]
+                if term in rows:
+                    rows[term] += ratios[n] << shift
+                elif n in alone:
+                    rows[term] = alone[n]
                 else:
-                    rows[term] = alone.get(lift) or alone.setdefault(lift, 1 + (lift << shift))
+                    rows[term] = alone[n] = 1 + (ratios[n] << shift)
         if len(rows) < len(terms):  # A fixed vocabulary may hold terms that were never seen.
             rows.update(dict.fromkeys(terms.difference(rows), 1))
-        if elsewhere:
-            everywhere = Memo(self.ones.__mul__)
-            for term, lift in zip(elsewhere, self._weighted(elsewhere, elsewhere.values())):
-                rows[term] += everywhere[lift]
         return rows
 
-    def _weighted(self, terms: Iterable[str], lifts: Iterable[int]) -> Iterable[int]:
-        if self.weights is None:
-            return lifts
-        return map(math.floor, map(mul, map(self.weights.__getitem__, terms), lifts))
-
-    def _lifts_where_unseen(self, terms: set[str]) -> dict[str, int]:
-        """Each term's lift in the classes that have not seen it, asked of the first of them."""
-        found: dict[str, int] = {}
-        for label, column in self.lesson.counts.terms.items():
-            unseen = set(filterfalse(column.__contains__, terms))
-            counts = [*map(self.lesson.count, unseen, repeat(label))]
-            found.update(zip(unseen, self.lifts[0].of(counts)))
-            if not (terms := terms - unseen):
-                break
-        return found
+    def _rows_of_rivals(self, terms: set[str], counts: Counts) -> dict[str, int]:
+        """Start as if no class had seen the term, then put right those that have."""
+        in_all = dict(zip(terms, map(counts.of_all, terms)))
+        first, *others = each = list(self.ratios.values())
+        if all(ratios is first for ratios in others):
+            unseen = Remembered[float, int](lambda n: 1 + first[n] * self.ones)
+        else:
+            unseen = Remembered(lambda n: 1 + self.pack(ratios[n] for ratios in each))
+        rows = dict(zip(in_all, map(unseen.__getitem__, in_all.values())))
+        for (label, ratios), shift in zip(self.ratios.items(), self.shifts):
+            column = counts.terms[label]
+            for term in column.keys() & terms:
+                n = in_all[term]
+                rows[term] += (ratios[n - column[term]] - ratios[n]) << shift
+        return rows

@@ -13,7 +13,7 @@ from ..engine import checks
 from ..store.atomic import Path
 from . import json_data, names, plain
 from .labels import with_checked_labels
-from .layout import SAMPLE, Column, Wanted
+from .layout import SAMPLE, Column, Options
 from .lines import STANDARD_INPUT, DataError, Lines, Record, as_lines, open_bytes, shown_name
 from .sources import Source, extension, sources
 from .tables import read_table
@@ -49,8 +49,8 @@ def read_examples(
     ...     list(read_examples(path))
     [('Win, win!', 'spam'), ('Lunch?', 'ham')]
     """
-    wanted = Wanted(_listed(text), label, header, encoding, format, separator, quote, key)
-    for record in read_records(paths, wanted, []):
+    options = Options(_listed(text), label, header, encoding, format, separator, quote, key)
+    for record in read_records(paths, options, []):
         yield record.text, record.label
 
 
@@ -65,8 +65,8 @@ def read_texts(
     key: str | None = None,
 ) -> Iterator[str]:
     """Yield the texts alone, empty ones too, from files that need have no labels."""
-    wanted = Wanted(_listed(text), None, header, encoding, format, separator, quote, key, False)
-    for record in read_records(paths, wanted, []):
+    options = Options(_listed(text), None, header, encoding, format, separator, quote, key, False)
+    for record in read_records(paths, options, []):
         yield record.text
 
 
@@ -74,10 +74,10 @@ def _listed(text: Column | Sequence[Column] | None) -> Sequence[Column]:
     return [text] if isinstance(text, (str, int)) else list(text or ())
 
 
-def read_records(paths: Sequence[Path], wanted: Wanted, log: list[Reading]) -> Iterator[Record]:
+def read_records(paths: Sequence[Path], options: Options, log: list[Reading]) -> Iterator[Record]:
     """Yield every record, and note in `log` how each file or folder was read."""
-    checks.choice(wanted.format, "format", (None, *FORMATS))
-    separator, quote = wanted.separator, wanted.quote or ""
+    checks.choice(options.format, "format", (None, *FORMATS))
+    separator, quote = options.separator, options.quote or ""
     if (
         separator == ""
         or len(quote) > 1
@@ -85,25 +85,25 @@ def read_records(paths: Sequence[Path], wanted: Wanted, log: list[Reading]) -> I
         or separator == quote
     ):
         raise DataError("the separator must be some characters, and the quote one other or none")
-    records = _records([os.fspath(path) for path in paths], wanted, log)
-    return with_checked_labels(records) if wanted.labelled else records
+    records = _records([os.fspath(path) for path in paths], options, log)
+    return with_checked_labels(records) if options.labelled else records
 
 
-def _records(paths: list[str], wanted: Wanted, log: list[Reading]) -> Iterator[Record]:
-    found = sources(paths, wanted)
+def _records(paths: list[str], options: Options, log: list[Reading]) -> Iterator[Record]:
+    found = sources(paths, options)
     first = list(islice(found, 2))
     is_one_of_many = len(first) > 1
     for source in chain(first, found):
         with open_bytes(source.path) as file:
             format, label = (
                 source.format or _mail_format(file),
-                source.label if wanted.labelled else None,
+                source.label if options.labelled else None,
             )
             reading: Reading = {"file": shown_name(source.group), "format": format, "records": 0}
             if format in ("mail", "mbox"):
                 records = _mails(file, source, format, label)
             else:
-                records = _texts(file, source, wanted, is_one_of_many, reading)
+                records = _texts(file, source, options, is_one_of_many, reading)
             if log and (log[-1]["file"], log[-1]["format"]) == (reading["file"], format):
                 reading = log.pop()
             log.append(reading)
@@ -136,41 +136,41 @@ def _mails(file: Any, source: Source, format: str, label: Label) -> Iterator[Rec
 
 
 def _texts(
-    file: Any, source: Source, wanted: Wanted, is_one_of_many: bool, reading: Reading
+    file: Any, source: Source, options: Options, is_one_of_many: bool, reading: Reading
 ) -> Iterator[Record]:
-    label = source.label if wanted.labelled else None
-    with as_lines(file, source.path, wanted.encoding) as lines:
-        format = wanted.format or _recognise(lines, source, wanted, is_one_of_many)
+    label = source.label if options.labelled else None
+    with as_lines(file, source.path, options.encoding) as lines:
+        format = options.format or _recognise(lines, source, options, is_one_of_many)
         reading["format"], lines.settled = format, reading
         is_alone = source.group == source.path
-        if format in ("lines", "fasttext", "file") and wanted.is_table and is_alone:
+        if format in ("lines", "fasttext", "file") and options.is_table and is_alone:
             raise DataError(f"{lines.name} has no columns; leave out the flags that are for tables")
-        if format == "lines" and label is not None and not wanted.format:
+        if format == "lines" and label is not None and not options.format:
             plain.check_lines_are_texts(lines, label)
         if format == "lines":
             yield from plain.read_lines(lines, label)
         elif format == "file":
             yield from plain.read_whole(lines, label)
         elif format == "fasttext":
-            yield from plain.read_fasttext(lines, wanted.labelled)
+            yield from plain.read_fasttext(lines, options.labelled)
         elif format == "json":
-            yield from json_data.read_json(lines, wanted)
+            yield from json_data.read_json(lines, options)
         elif format == "jsonl":
-            yield from json_data.read_json_lines(lines, wanted)
+            yield from json_data.read_json_lines(lines, options)
         else:
-            yield from read_table(lines, wanted, "\t" if format == "tsv" else ",")
+            yield from read_table(lines, options, "\t" if format == "tsv" else ",")
 
 
-def _recognise(lines: Lines, source: Source, wanted: Wanted, is_one_of_many: bool) -> str:
+def _recognise(lines: Lines, source: Source, options: Options, is_one_of_many: bool) -> str:
     """Name the format, from the first line and the file's name."""
     if source.format == "file":
         return "file"
     first, is_pipe = "".join(lines.peek(1)).strip(), source.path == STANDARD_INPUT
     words = plain.FASTTEXT_WORD.findall(first[:100_000])
     has_label = any(word.startswith(plain.FASTTEXT_PREFIX) for word in words)
-    if source.format in ("csv", "tsv") or wanted.separator:  # Some tables keep the prefix.
+    if source.format in ("csv", "tsv") or options.separator:  # Some tables keep the prefix.
         is_word = bool(re.match(rf"{plain.FASTTEXT_PREFIX}[^,;\t]* ", first))
-        return "fasttext" if is_word and not wanted.is_table else source.format or "csv"
+        return "fasttext" if is_word and not options.is_table else source.format or "csv"
     is_json = source.format == "jsonl" or extension(source.path) == ".json"
     if re.match(JSON_START, first) or (first[:1] in ("[", "{") and (is_json or first == "{")):
         is_whole = first[0] == "[" if source.format == "jsonl" else json_data.is_one_document(lines)
@@ -181,10 +181,10 @@ def _recognise(lines: Lines, source: Source, wanted: Wanted, is_one_of_many: boo
         raise DataError(f"{lines.name} is an ARFF file; save its data as CSV in UTF-8")
     cells = re.split(r"[\t;,|]", first.replace('"', ""))
     are_names = all(names.is_usual(cell) or re.fullmatch(COLUMN_NAME, cell) for cell in cells)
-    has_header = len(cells) > 1 and are_names and wanted.is_named_by(cells)
+    has_header = len(cells) > 1 and are_names and options.is_named_by(cells)
     if is_json and first and not (has_header or "\t" in first):
         return "json"  # Whose reader says what is wrong with it.
-    if wanted.is_table or has_header or (wanted.labelled and not is_one_of_many):
+    if options.is_table or has_header or (options.labelled and not is_one_of_many):
         return "csv"  # Which finds any separator.
     if is_pipe:  # Looking further ahead would keep a waiting program from its answer.
         return "lines"

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from .layout import TITLE_ROWS, Row, Wanted
+from .layout import TITLE_ROWS, Options, TableRow
 from .lines import LONGEST_RECORD, DataError, Lines, warn
 from .names import is_usual
 
@@ -62,21 +62,21 @@ class Dialect(NamedTuple):
         return rows
 
 
-def find_dialect(sample: list[str], wanted: Wanted, preferred: str) -> Dialect | None:
+def find_dialect(sample: list[str], options: Options, preferred: str) -> Dialect | None:
     """The separator that shows a header, or else gives the most rows of one width.
 
-    >>> find_dialect(["ham;Yes, soon\\n", "spam;Win, win, win\\n"], Wanted(), ",").separator
+    >>> find_dialect(["ham;Yes, soon\\n", "spam;Win, win, win\\n"], Options(), ",").separator
     ';'
     """
-    quote = '"' if wanted.quote is None else wanted.quote
-    if wanted.separator:
-        return _given(sample, wanted.separator, quote, wanted.quote is not None)
+    quote = '"' if options.quote is None else options.quote
+    if options.separator:
+        return _given(sample, options.separator, quote, options.quote is not None)
 
     def fit(separator: str) -> tuple[bool, float, bool]:
         rows = Dialect(separator, quote).loosely(sample)
         tops = [row for row in rows[:TITLE_ROWS] if len(row) > 1]
         named = any(sum(map(is_usual, row)) > 1 for row in tops)
-        named |= wanted.labelled and any(map(wanted.is_named_by, tops))
+        named |= options.labelled and any(map(options.is_named_by, tops))
         widths = Counter(len(row) for row in rows if len(row) > 1)
         # Prose has commas, so for them a steady width matters. A tab is there on purpose.
         steady = sum(widths.values()) if separator == "\t" else max(widths.values(), default=0)
@@ -118,14 +118,14 @@ def likely_separator(sample: list[str]) -> str | None:
     return None
 
 
-def rows(lines: Lines, dialect: Dialect, sample: list[list[str]], width: int) -> Iterator[Row]:
+def rows(lines: Lines, dialect: Dialect, sample: list[list[str]], width: int) -> Iterator[TableRow]:
     """Yield every row, blank ones too."""
     separator, quote = map(re.escape, dialect[:2])
     quoted_cell = f"(?:^|(?<={separator})){quote}[^{quote}]*(?:{quote}{quote}[^{quote}]*)*{quote}?"
     for line in lines:
         number = lines.number
         if not quote or dialect.quote not in line:
-            yield Row(number, dialect.split(line))
+            yield TableRow(number, dialect.split(line))
             continue
         skip = f" {dialect.quote}" in line
         skip = skip and bool(re.search(f"(^|{separator}) +{quote}", re.sub(quoted_cell, "", line)))
@@ -149,7 +149,7 @@ def rows(lines: Lines, dialect: Dialect, sample: list[list[str]], width: int) ->
                 f"{lines.place(number)}: a quoted text is not closed properly ({problem}); "
                 'write a quote inside quotes twice, or say --quote "" if nothing is quoted'
             )
-        yield Row(number, cells)
+        yield TableRow(number, cells)
 
 
 def _continued(lines: Lines, taken: list[str], number: int) -> Iterator[str]:

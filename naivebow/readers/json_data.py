@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from . import names
-from .layout import SAMPLE, Wanted, choose
+from .layout import SAMPLE, Options, choose
 from .lines import LARGEST_JSON, DataError, Lines, Record
 
 Placed = tuple[Any, str]  # A value, and its place.
@@ -28,34 +28,34 @@ def is_one_document(lines: Lines) -> bool:
     return has_lists and not is_record and len(lines.peek(2)) < 2
 
 
-def read_json_lines(lines: Lines, wanted: Wanted) -> Iterator[Record]:
+def read_json_lines(lines: Lines, options: Options) -> Iterator[Record]:
     """An object on each line."""
     values = ((_parsed(line, lines, lines.number), lines.place()) for line in lines if line.strip())
-    return _records(values, wanted, lines, is_whole=False)
+    return _records(values, options, lines, is_whole=False)
 
 
-def read_json(lines: Lines, wanted: Wanted) -> Iterator[Record]:
+def read_json(lines: Lines, options: Options) -> Iterator[Record]:
     """A list of objects, pairs or texts; lists of texts by label; or any of those under a key."""
     document = _parsed(
         lines.rest(LARGEST_JSON, "write JSON Lines, with an object on each line"), lines
     )
     while isinstance(document, dict):
-        document, wanted = _opened(document, wanted, lines.name), wanted._replace(key=None)
+        document, options = _opened(document, options, lines.name), options._replace(key=None)
     if not isinstance(document, list):
         raise DataError(f"{lines.name} holds no list of records; write a list of objects")
     placed = ((_as_object(item), f"{lines.name}, record {i}") for i, item in enumerate(document, 1))
-    return _records(placed, wanted, lines, is_whole=True)
+    return _records(placed, options, lines, is_whole=True)
 
 
-def _opened(document: dict[str, Any], wanted: Wanted, file: str) -> object:
+def _opened(document: dict[str, Any], options: Options, file: str) -> object:
     """Take one step toward the list of records."""
     held = {
         key: value for key, value in document.items() if isinstance(value, (list, dict)) and value
     }
-    if wanted.key is None:
+    if options.key is None:
         cells = {key: list(v.values()) if isinstance(v, dict) else v for key, v in held.items()}
         is_flat = cells and not any(isinstance(v[0], (list, dict)) for v in cells.values())
-        named = [names.plain(name) for name in wanted.texts if isinstance(name, str)] or names.TEXT
+        named = [names.plain(name) for name in options.texts if isinstance(name, str)] or names.TEXT
         if any(isinstance(document[key], str) and names.plain(key) in named for key in document):
             return [document]
         if (
@@ -68,12 +68,12 @@ def _opened(document: dict[str, Any], wanted: Wanted, file: str) -> object:
         lists = [key for key in held if isinstance(held[key], list)]
         if len(lists or held) == 1:
             return held[(lists or list(held))[0]]
-    if wanted.key not in held:
+    if options.key not in held:
         keys = ", ".join(map(repr, islice(held or document, 30)))
         raise DataError(
             f"{file}: cannot tell which key holds the records; choose with --key: {keys}"
         )
-    return held[wanted.key]
+    return held[options.key]
 
 
 def _as_object(item: object) -> object:
@@ -93,7 +93,7 @@ def _parsed(text: str, lines: Lines, number: int = 0) -> object:
 
 
 def _records(
-    values: Iterable[Placed], wanted: Wanted, lines: Lines, is_whole: bool
+    values: Iterable[Placed], options: Options, lines: Lines, is_whole: bool
 ) -> Iterator[Record]:
     """Choose among the keys as among a table's columns."""
     objects = map(_checked, values)
@@ -101,13 +101,13 @@ def _records(
     if not sample:
         return
     # A pipe may be waiting for its answer.
-    if wanted.labelled or lines.stream.seekable() or not wanted.is_named_by(sample[0][0]):
+    if options.labelled or lines.stream.seekable() or not options.is_named_by(sample[0][0]):
         sample += islice(objects, SAMPLE)
     keys = list(sample[0][0])
-    if not wanted.is_named_by(keys):  # The first record may be the one that lacks a key.
+    if not options.is_named_by(keys):  # The first record may be the one that lacks a key.
         keys = [*max(sample, key=lambda placed: len(placed[0]))[0]]
     columns = [[_cell(o[key]) for o, _ in sample if o.get(key) is not None] for key in keys]
-    texts, label = choose(keys, columns, wanted, lines.name)
+    texts, label = choose(keys, columns, options, lines.name)
     label_key = None if label is None else keys[label]
     lines.settled.update(text=[keys[i] for i in texts], label=label_key)
     # A list of texts shares its record's label, if no other record has it. Else it may be tokens.

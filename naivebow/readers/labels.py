@@ -59,7 +59,7 @@ def _check(label: Label, first: Label, place: str) -> None:
     if isinstance(label, str) and len(label) > LONGEST_LABEL:
         raise DataError(f"{place}: the label is as long as a text; check --text and --label")
     try:
-        checks.labels([label], first)
+        checks.labels([label], first, whose=checks.OF_THE_FIRST)
     except ValueError as error:
         raise DataError(f"{place}: {error}".replace("labels[0]", "this label")) from None
 

@@ -20,7 +20,7 @@ SAMPLE = 200  # Rows. Enough to tell labels from texts.
 TITLE_ROWS = 20  # How far down a header may be.
 
 
-class Wanted(NamedTuple):
+class Options(NamedTuple):
     """What the user said about the data."""
 
     texts: Sequence[Column] = ()
@@ -50,7 +50,7 @@ class Wanted(NamedTuple):
         )
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """The cells of one record, and the line on which it starts."""
 
     number: int
@@ -62,25 +62,25 @@ class Row(NamedTuple):
         return sum(bool(cell.strip()) for cell in self.cells)
 
 
-def find_header(sample: list[Row], wanted: Wanted, width: int, file: str) -> int | None:
+def find_header(sample: list[TableRow], options: Options, width: int, file: str) -> int | None:
     """The header's position among the first rows that are not blank."""
-    if wanted.header is False:
+    if options.header is False:
         return None
     rows = sample[:TITLE_ROWS]
     for position, row in enumerate(rows):
-        is_first = not position and row.filled >= min(width, 2) and wanted.is_named_by(row.cells)
-        if is_first or wanted._replace(labelled=True).is_named_by(row.cells):
-            if wanted.header or _is_unique(row, sample):
+        is_first = not position and row.filled >= min(width, 2) and options.is_named_by(row.cells)
+        if is_first or options._replace(labelled=True).is_named_by(row.cells):
+            if options.header or _is_unique(row, sample):
                 return position
     # A title fills one cell, or has fewer cells than the table.
     position = next(
         (i for i, r in enumerate(rows) if r.filled > 1 and len(r.cells) >= width - 1), 0
     )
-    is_header = wanted.header or _stands_apart(sample[position:], wanted, width, file)
+    is_header = options.header or _stands_apart(sample[position:], options, width, file)
     return position if is_header else None
 
 
-def _is_unique(row: Row, sample: list[Row]) -> bool:
+def _is_unique(row: TableRow, sample: list[TableRow]) -> bool:
     """A label such as "review" comes again below, among other texts. A column's name does not."""
     others = [other.cells for other in sample if other.cells != row.cells]
     return not any(
@@ -90,11 +90,11 @@ def _is_unique(row: Row, sample: list[Row]) -> bool:
     )
 
 
-def _stands_apart(sample: list[Row], wanted: Wanted, width: int, file: str) -> bool:
+def _stands_apart(sample: list[TableRow], options: Options, width: int, file: str) -> bool:
     """Whether the first row is unlike the cells below it, as a header with unusual names is."""
     first, columns = [cell.strip() for cell in sample[0].cells], columns_of(sample[1:], width)
     pairs = [(cell, column) for cell, column in zip(first, columns) if cell and any(column)]
-    given = [names.plain(name) for name in (*wanted.texts, wanted.label) if isinstance(name, str)]
+    given = [names.plain(name) for name in (*options.texts, options.label) if isinstance(name, str)]
     if len(pairs) > 1 and [cell for cell, _ in pairs] == list(map(str, range(len(pairs)))):
         return True  # The names that pandas gives to columns that have none.
     if any(cell in column for cell, column in pairs):
@@ -120,7 +120,7 @@ def _stands_apart(sample: list[Row], wanted: Wanted, width: int, file: str) -> b
 
 
 def choose(
-    titles: Sequence[str], columns: list[list[str]], wanted: Wanted, file: str
+    titles: Sequence[str], columns: list[list[str]], options: Options, file: str
 ) -> tuple[list[int], int | None]:
     """The positions of the texts and of the label. `titles` is empty if there is no header."""
     plain = [names.plain(title) for title in titles] or ["?"] * len(columns)
@@ -128,7 +128,7 @@ def choose(
     def ask(problem: str) -> DataError:
         shown = titles or [column[0] if column else "" for column in columns]
         listing = ", ".join(f"{i}={title[:30]!r}" for i, title in enumerate(shown[:30], 1))
-        flags = "--text and --label" if wanted.labelled else "--text"
+        flags = "--text and --label" if options.labelled else "--text"
         return DataError(f"{file}: {problem}; choose with {flags}, from the columns {listing}")
 
     def flagged(given: Column) -> int:
@@ -149,8 +149,8 @@ def choose(
         partly = [i for i in among if i in free and titles and names.contains(titles[i], usual)]
         return [i for i in among if plain[i] in usual] or partly
 
-    texts = list(map(flagged, wanted.texts))
-    label = None if wanted.label is None else flagged(wanted.label)
+    texts = list(map(flagged, options.texts))
+    label = None if options.label is None else flagged(options.label)
     free = [
         i for i, column in enumerate(columns) if any(column) and not _is_index(plain[i], columns, i)
     ]
@@ -164,7 +164,7 @@ def choose(
         beside = [a for a, b in pairs if _is_text_beside(columns[a], columns[b])]
         exactly = [i for i in among if plain[i] in names.TEXT]
         texts = [only("text", exactly, beside[:1], named(names.TEXT, wordy), wordy)]
-    if wanted.labelled and label is None:
+    if options.labelled and label is None:
         among = [i for i in range(len(columns)) if i not in texts]
         rest = [i for i in among if i in free]
         repeating = [i for i in rest if 1 < len(set(columns[i])) <= len(columns[i]) / 2]
@@ -175,7 +175,7 @@ def choose(
             raise ask(f"column {label + 1} holds texts, not labels")
     if label in texts:
         raise ask("the text and the label cannot be the same column")
-    if not wanted.texts:
+    if not options.texts:
         _name_other_readings(titles, columns, texts[0], label, file)
     return texts, label
 
@@ -197,7 +197,7 @@ def _name_other_readings(
         warn(file, f"the text column {called[text]} holds numbers, not words; choose with --text")
 
 
-def columns_of(rows: list[Row], width: int) -> list[list[str]]:
+def columns_of(rows: list[TableRow], width: int) -> list[list[str]]:
     """The rows' cells, trimmed, by column."""
     return [[row.cells[i].strip() for row in rows if i < len(row.cells)] for i in range(width)]
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .layout import Wanted
+from .layout import Options
 from .lines import STANDARD_INPUT, DataError, warn
 
 EXTENSIONS = {
@@ -38,25 +38,25 @@ def extension(path: str) -> str:
     return os.path.splitext(path.lower().removesuffix(".gz"))[1]
 
 
-def sources(paths: Sequence[str], wanted: Wanted) -> Iterator[Source]:
+def sources(paths: Sequence[str], options: Options) -> Iterator[Source]:
     """A folder of folders has one for each label. Other files are named for theirs."""
     files: list[tuple[str, str]] = []
     for path in paths:
         entries = _entries(path) if os.path.isdir(path) else [path]
         folders = list(filter(os.path.isdir, entries))
         if _is_maildir(path):
-            yield from _in_folder(path, _name(path), path, wanted)
+            yield from _in_folder(path, _name(path), path, options)
         elif not folders:
             files += [(file, path) for file in entries]
         else:
-            _check_label_folders(path, folders, entries, wanted)
+            _check_label_folders(path, folders, entries, options)
             for folder in folders:
-                yield from _in_folder(folder, _name(folder), path, wanted)
+                yield from _in_folder(folder, _name(folder), path, options)
     if notes := [file for file, _ in files if len(files) > 1 and re.fullmatch(NOTES, _name(file))]:
         warn(notes[0], "skipped, as a note about the data")
     files = [pair for pair in files if pair[0] not in notes]
     for (file, given), label in zip(files, _labels_from_names([file for file, _ in files])):
-        format = wanted.format or _format_of(file)
+        format = options.format or _format_of(file)
         if (
             format in ("mail", "file") and file != STANDARD_INPUT
         ):  # One document: its folder's label.
@@ -64,9 +64,9 @@ def sources(paths: Sequence[str], wanted: Wanted) -> Iterator[Source]:
         else:
             yield Source(file, format, label, file)
     loose = [
-        file for file, given in files if file != given and not (wanted.format or _format_of(file))
+        file for file, given in files if file != given and not (options.format or _format_of(file))
     ]
-    if loose and (not wanted.labelled or len({given for _, given in files}) > 1):
+    if loose and (not options.labelled or len({given for _, given in files}) > 1):
         fix = "say --format file if each file is one text, or --format lines if each line is"
         warn(os.path.dirname(loose[0]), f"read its files line by line; {fix}")
 
@@ -78,16 +78,16 @@ def _format_of(file: str) -> str | None:
     return "mail" if is_mail else EXTENSIONS.get(extension(file))
 
 
-def _in_folder(folder: str, label: str, group: str, wanted: Wanted) -> Iterator[Source]:
+def _in_folder(folder: str, label: str, group: str, options: Options) -> Iterator[Source]:
     """Every file in a label's folder is one document, or one mailbox."""
     for path in _entries(folder):
         if _is_maildir(folder) and _name(path) not in ("cur", "new"):
             continue
         if os.path.isdir(path):
-            yield from _in_folder(path, label, group, wanted)
+            yield from _in_folder(path, label, group, options)
             continue
-        format = wanted.format or _format_of(path) or "file"
-        if format not in ("file", "mail", "mbox") and not wanted.format:
+        format = options.format or _format_of(path) or "file"
+        if format not in ("file", "mail", "mbox") and not options.format:
             raise DataError(
                 f"{path} is a table in a label's folder; name the table itself, or say "
                 f"--format lines for a text on each line, or --format file for one text"
@@ -95,13 +95,15 @@ def _in_folder(folder: str, label: str, group: str, wanted: Wanted) -> Iterator[
         yield Source(path, format, label, group)
 
 
-def _check_label_folders(path: str, folders: list[str], entries: list[str], wanted: Wanted) -> None:
+def _check_label_folders(
+    path: str, folders: list[str], entries: list[str], options: Options
+) -> None:
     if loose := [entry for entry in entries if entry not in folders]:
         warn(path, f"skipped files in no label's folder: {', '.join(loose[:5])}")
     inner = [
         [_name(e) for e in _entries(f) if os.path.isdir(e) and not _is_maildir(f)] for f in folders
     ]
-    if wanted.labelled and all(inner):
+    if options.labelled and all(inner):
         problem = f"its folders hold folders; if those are the labels, name {folders[-1]}"
         if all(re.fullmatch(SPLITS, _name(folder)) for folder in folders):
             raise DataError(f"{path}: {problem}")

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from .delimited import Dialect, find_dialect, likely_separator, rows
-from .layout import SAMPLE, Row, Wanted, choose, columns_of, find_header
+from .layout import SAMPLE, Options, TableRow, choose, columns_of, find_header
 from .lines import LONGEST_RECORD, DataError, Lines, Record, warn
 
 
@@ -21,26 +21,26 @@ class Layout(NamedTuple):
     label: int | None
 
 
-def read_table(lines: Lines, wanted: Wanted, preferred: str) -> Iterator[Record]:
+def read_table(lines: Lines, options: Options, preferred: str) -> Iterator[Record]:
     """`preferred` is the separator that the file's name suggests."""
     # Unlabelled input with a plain header needs no sample, so a pipe can be answered at once.
     ahead = lines.peek(1)
-    dialect = find_dialect(ahead, wanted, preferred)
+    dialect = find_dialect(ahead, options, preferred)
     is_named = (
-        dialect and not wanted.labelled and any(map(wanted.is_named_by, dialect.loosely(ahead)))
+        dialect and not options.labelled and any(map(options.is_named_by, dialect.loosely(ahead)))
     )
     size = 1 if is_named and not lines.stream.seekable() else SAMPLE
     ahead = lines.peek(size)
     if not ahead:
         return
     if not is_named:
-        is_one_column = not wanted.labelled and wanted.is_named_by(ahead[:1])
-        dialect = None if is_one_column else find_dialect(ahead, wanted, preferred)
-    guess = None if wanted.separator else likely_separator(ahead)
+        is_one_column = not options.labelled and options.is_named_by(ahead[:1])
+        dialect = None if is_one_column else find_dialect(ahead, options, preferred)
+    guess = None if options.separator else likely_separator(ahead)
     is_numbered = (
         guess == " " and ahead[0][0] in "+-0123456789" and not any("\t" in a for a in ahead)
     )
-    if wanted.labelled and (dialect is None or is_numbered):
+    if options.labelled and (dialect is None or is_numbered):
         fix = (
             f'say --separator "{guess}"' if guess else "put a tab between them, or say --separator"
         )
@@ -51,7 +51,7 @@ def read_table(lines: Lines, wanted: Wanted, preferred: str) -> Iterator[Record]
     sample = dialect.loosely(ahead) if dialect else []
     widths = Counter(len(row) for row in sample if len(row) > 1)
     width = max(sorted(widths), key=widths.__getitem__, default=1)
-    dialect = dialect or Dialect(preferred, '"' if wanted.quote is None else wanted.quote)
+    dialect = dialect or Dialect(preferred, '"' if options.quote is None else options.quote)
     # R leaves the column of its row names out of the header.
     is_from_r = ahead[0].startswith('"') and bool(sample[1:]) and len(sample[0]) > 1
     is_from_r = is_from_r and len(sample[1]) == len(sample[0]) + 1 and ahead[1].startswith('"')
@@ -61,12 +61,12 @@ def read_table(lines: Lines, wanted: Wanted, preferred: str) -> Iterator[Record]
     if any(row.filled for row in start):
         if is_from_r:
             start[0].cells.insert(0, "")
-        layout, start = _settled(start, wanted, width, lines)
+        layout, start = _settled(start, options, width, lines)
         lines.settled["separator"] = dialect.separator
-        yield from _records(chain(start, stream), layout, dialect.separator, wanted, lines)
+        yield from _records(chain(start, stream), layout, dialect.separator, options, lines)
 
 
-def _first_rows(stream: Iterator[Row], count: int) -> list[Row]:
+def _first_rows(stream: Iterator[TableRow], count: int) -> list[TableRow]:
     taken, size = [], 0
     for row in stream:
         taken.append(row)
@@ -77,15 +77,15 @@ def _first_rows(stream: Iterator[Row], count: int) -> list[Row]:
 
 
 def _settled(
-    start: list[Row], wanted: Wanted, width: int, lines: Lines
-) -> tuple[Layout, list[Row]]:
+    start: list[TableRow], options: Options, width: int, lines: Lines
+) -> tuple[Layout, list[TableRow]]:
     """The layout, and those of the first rows that are data."""
     sample = [row for row in start if row.filled]
-    position = find_header(sample, wanted, width, lines.name)
+    position = find_header(sample, options, width, lines.name)
     if position is None:
         titles = [f"column {number + 1}" for number in range(width)]
-        texts, label = choose([], columns_of(sample, width), wanted, lines.name)
-        if not wanted.labelled and wanted.header is None and not wanted.texts:
+        texts, label = choose([], columns_of(sample, width), options, lines.name)
+        if not options.labelled and options.header is None and not options.texts:
             read = f"only column {texts[0] + 1}" if width > 1 else "the first line too"
             fix = "--format lines for whole lines" if width > 1 else "--header if it is one"
             warn(lines.name, f"found no header, so read {read} as text; say {fix}, or --no-header")
@@ -96,7 +96,7 @@ def _settled(
         while len(titles) > 1 and not titles[-1]:
             titles.pop()
         columns = columns_of(below, len(titles))
-        layout = Layout(header.cells, titles, *choose(titles, columns, wanted, lines.name))
+        layout = Layout(header.cells, titles, *choose(titles, columns, options, lines.name))
         _check_title(above, below, len(titles), lines)
         start = [row for row in start if row.number > header.number]
     label_title = None if layout.label is None else titles[layout.label]
@@ -104,7 +104,7 @@ def _settled(
     return layout, start
 
 
-def _check_title(above: list[Row], below: list[Row], width: int, lines: Lines) -> None:
+def _check_title(above: list[TableRow], below: list[TableRow], width: int, lines: Lines) -> None:
     """Rows above the header are a title, unless they are whole and share a cell with the data."""
     whole = [row for row in above if row.filled == width > 1]
     data = {pair for row in below for pair in enumerate(row.cells)}
@@ -120,14 +120,14 @@ def _check_title(above: list[Row], below: list[Row], width: int, lines: Lines) -
 
 
 def _records(
-    data: Iterator[Row], layout: Layout, separator: str, wanted: Wanted, lines: Lines
+    data: Iterator[TableRow], layout: Layout, separator: str, options: Options, lines: Lines
 ) -> Iterator[Record]:
     header, titles, texts, label = layout
     width, spills, seen = len(titles), list[int](), set[str]()
     for number, cells in data:
         place = lines.place(number)
         if width > 1 and not any(map(str.strip, cells)):
-            if wanted.labelled or not (cells[1:] or wanted.blank_lines):
+            if options.labelled or not (cells[1:] or options.blank_lines):
                 continue
             cells = [""] * width
         if width > 1 and cells == header:

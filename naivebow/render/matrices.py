@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from heapq import nsmallest
 from typing import Any
 
-from .phrases import phrasebook
+from .phrases import Say, phrasebook
 from .table import Table
 from .text import number
 
@@ -35,39 +35,51 @@ def document_table(
 
 
 def class_table(
-    counts: Any, lesson: Any = None, terms: Sequence[str] | None = None, lang: str = "en"
+    counts: Any, model: Any = None, terms: Sequence[str] | None = None, lang: str = "en"
 ) -> Table:
-    """A `Counts`, with the prior and the undivided factors of a lesson if one is given."""
+    """A `Counts`, with the prior and the undivided factors of a model if one is given."""
     say, V = phrasebook(lang), len(counts.vocabulary)
     labels = sorted(nsmallest(MOST_CLASSES, counts.labels, key=lambda c: -counts.documents[c]))
     asked = V if terms is None else len(terms)
     if terms is None:
-        commonest = nsmallest(
-            MOST_TERMS, counts.vocabulary, lambda t: (-counts.overall.get(t, 0), t)
-        )
-        terms = sorted(commonest)
-    header = [
-        say("term"),
-        *(f"{lesson.count_name}({label})" if lesson else label for label in labels),
-    ]
-    rows = [[term, *(number(counts.of(term, c)) for c in labels)] for term in terms]
-    rows.append([f"({say('total')})", *(number(counts.totals[c]) for c in labels)])
-    rows.append([f"({say('documents')})", *(number(counts.documents[c]) for c in labels)])
+        overall = counts.overall
+        terms = sorted(nsmallest(MOST_TERMS, counts.vocabulary, lambda t: (-overall.get(t, 0), t)))
+    header = [say("term"), *(f"{model.count_name}({c})" if model else c for c in labels)]
+    rows = _count_rows(counts, terms, labels, say)
     note = say("size", V)
-    if lesson:
-        header += [lesson.factor_name.format(t="t", c=label) for label in labels]
-        for row, term in zip(rows, terms):
-            known = term in counts.vocabulary
-            row += [undivided(lesson.factor(term, c)) if known else "-" for c in labels]
-        for row in rows[-2:]:
-            row += [""] * len(labels)
-        if all(starts := [lesson.start({}, c) for c in labels]):
-            priors = [undivided(ratio) + f"^{number(x)}" * (x != 1) for (ratio, x), *_ in starts]
-            rows.append([f"({say('prior')})", *[""] * len(labels), *priors])
-        note = say("sizes", V, number(lesson.alpha))
+    if model:
+        header += [model.factor_name.format(t="t", c=label) for label in labels]
+        _add_factors(rows, model, terms, labels, say)
+        note = say("sizes", V, number(model.alpha))
     if (len(terms), len(labels)) != (asked, len(counts.documents)):
         note += " " + say("some terms", len(terms), asked, len(labels), len(counts.documents))
     return Table(header, rows, note=note)
+
+
+def _count_rows(counts: Any, terms: Sequence[str], labels: list[Any], say: Say) -> list[list[str]]:
+    rows = [[term, *(number(counts.of(term, c)) for c in labels)] for term in terms]
+    rows.append([f"({say('total')})", *(number(counts.totals[c]) for c in labels)])
+    rows.append([f"({say('documents')})", *(number(counts.documents[c]) for c in labels)])
+    return rows
+
+
+def _add_factors(
+    rows: list[list[str]], model: Any, terms: Sequence[str], labels: list[Any], say: Say
+) -> None:
+    """Put each term's factors beside its counts, and the priors in a last row."""
+    blanks = [""] * len(labels)
+    for row, term in zip(rows, terms):
+        is_known = term in model.counts.vocabulary
+        row += [undivided(model.factor(term, c)) if is_known else "-" for c in labels]
+    for row in rows[-2:]:
+        row += blanks
+    starts = [model.start({}, c) for c in labels]
+    if all(starts):
+        rows.append([f"({say('prior')})", *blanks, *(_power(*start[0]) for start in starts)])
+
+
+def _power(ratio: tuple[float, float], x: float) -> str:
+    return undivided(ratio) if x == 1 else f"{undivided(ratio)}^{number(x)}"
 
 
 def undivided(ratio: tuple[float, float]) -> str:

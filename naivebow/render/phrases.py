@@ -7,6 +7,8 @@ from typing import Callable
 
 LANGUAGES = ("en", "zh")
 
+Say = Callable[..., str]  # From a phrase's key and its values to the phrase.
+
 PHRASES = {
     # Steps
     "terms": ("Terms", "分词"),
@@ -74,7 +76,7 @@ PHRASES = {
 }
 
 
-def phrasebook(lang: str, phrases: Mapping[str, tuple[str, str]] = PHRASES) -> Callable[..., str]:
+def phrasebook(lang: str, phrases: Mapping[str, tuple[str, str]] = PHRASES) -> Say:
     """The function that gives a phrase in this language, filled in.
 
     >>> phrasebook("zh")("winner", "yes")

@@ -37,30 +37,13 @@ class Plot(Table):
     def html(self) -> str:
         """As SVG."""
         low = 0 if self.sizes else min([0.8, *(math.floor(y * 5) / 5 for _, y in self.points)])
-        places = [(i + 0.5) / len(self.points) for i in range(len(self.points))]
-        ticks = list(zip(places, (row[0] for row in self.rows)))
-        if self.x_is_share:
-            places, ticks = [x for x, _ in self.points], [(i / 4, f"{i / 4:.0%}") for i in range(5)]
-
-        def across(share: float) -> str:
-            return f"{60 + 360 * share:.1f}"
-
-        def up(share: float) -> str:
-            return f"{260 - 240 * (share - low) / (1 - low):.1f}"
-
-        shapes = [f'<text x="{across(x)}" y="278">{escaped(name)}</text>' for x, name in ticks]
+        places, ticks = self._along_x()
+        shapes = [f'<text x="{_across(x)}" y="278">{escaped(name)}</text>' for x, name in ticks]
         for y in (low + (1 - low) * step / 4 for step in range(5)):
-            shapes.append(f'<path d="M60 {up(y)}H420" stroke="#8884"/>')
-            shapes.append(f'<text x="38" y="{up(y)}" dy="4">{y:.0%}</text>')
-        dots = [(across(x), up(y)) for x, (_, y) in zip(places, self.points)]
-        line = "60,260 420,20" if self.sizes else " ".join(map(",".join, dots))
-        colour = '#888" stroke-dasharray="4' if self.sizes else f"rgb({FOR})"
-        shapes.append(f'<polyline points="{line}" fill="none" stroke="{colour}"/>')
-        for (cx, cy), row, size in zip(dots, self.rows, self.sizes or [0] * len(dots)):
-            shapes.append(
-                f'<circle cx="{cx}" cy="{cy}" r="{3 + 12 * size**0.5:.1f}" fill="rgba({FOR},.75)">'
-                f"<title>{escaped(row[0])}: {row[1]}</title></circle>"
-            )
+            shapes.append(f'<path d="M60 {_up(y, low)}H420" stroke="#8884"/>')
+            shapes.append(f'<text x="38" y="{_up(y, low)}" dy="4">{y:.0%}</text>')
+        dots = [(_across(x), _up(y, low)) for x, (_, y) in zip(places, self.points)]
+        shapes += self._line_and_dots(dots)
         x_name, y_name, _ = map(escaped, self.header)
         return (
             '<svg xmlns="http://www.w3.org/2000/svg" width="450" viewBox="0 0 450 304" role="img" '
@@ -69,5 +52,32 @@ class Plot(Table):
             f'<text transform="translate(12 140) rotate(-90)">{y_name}</text></svg>'
         )
 
+    def _along_x(self) -> tuple[list[float], list[tuple[float, str]]]:
+        """Where each point stands, from 0 to 1; and the ticks, with their names."""
+        if self.x_is_share:
+            return [x for x, _ in self.points], [(i / 4, f"{i / 4:.0%}") for i in range(5)]
+        places = [(i + 0.5) / len(self.points) for i in range(len(self.points))]
+        return places, list(zip(places, (row[0] for row in self.rows)))
+
+    def _line_and_dots(self, dots: list[tuple[str, str]]) -> list[str]:
+        line, stroke = " ".join(map(",".join, dots)), f'stroke="rgb({FOR})"'
+        if self.sizes:
+            line, stroke = "60,260 420,20", 'stroke="#888" stroke-dasharray="4"'
+        shapes = [f'<polyline points="{line}" fill="none" {stroke}/>']
+        for (cx, cy), row, size in zip(dots, self.rows, self.sizes or [0] * len(dots)):
+            shapes.append(
+                f'<circle cx="{cx}" cy="{cy}" r="{3 + 12 * size**0.5:.1f}" fill="rgba({FOR},.75)">'
+                f"<title>{escaped(row[0])}: {row[1]}</title></circle>"
+            )
+        return shapes
+
     def _repr_svg_(self) -> str:
         return self.html()
+
+
+def _across(share: float) -> str:
+    return f"{60 + 360 * share:.1f}"
+
+
+def _up(share: float, low: float) -> str:
+    return f"{260 - 240 * (share - low) / (1 - low):.1f}"

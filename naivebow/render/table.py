@@ -64,13 +64,17 @@ class Table(Shown):
             gaps = [" " * (room - width(cell)) for cell, room in zip(row, widths)]
             padded = [c + g if side == "<" else g + c for c, g, side in zip(row, gaps, self.align)]
             lines.append("  ".join(padded).rstrip())
-        return "\n".join(lines + [printable(self.note)] * bool(self.note))
+        if self.note:
+            lines.append(printable(self.note))
+        return "\n".join(lines)
 
     def markdown(self) -> str:
         rows = self.header or [""] * len(self.align), *self.rows
         lines = ["| " + " | ".join(map(in_markdown, row)) + " |" for row in rows]
         lines.insert(1, "|" + "".join(":--|" if side == "<" else "--:|" for side in self.align))
-        return "\n".join(lines + ["", in_markdown(self.note)] * bool(self.note))
+        if self.note:
+            lines += ["", in_markdown(self.note)]
+        return "\n".join(lines)
 
     def html(self) -> str:
         head = f"<thead>{self._row(-1, self.header)}</thead>" if self.header else ""

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 import stat
+import time
 from contextlib import suppress
 from typing import Union
 
 Path = Union[str, "os.PathLike[str]"]
+
+WAITS = 0.02, 0.05, 0.1, 0.3, 0.5, 1.0  # Seconds between tries to replace a file that is in use.
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -39,7 +42,21 @@ def _replace(target: str, content: bytes, old: os.stat_result | None) -> None:
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
-        os.replace(draft, target)
+        _swap(draft, target)
     finally:
         with suppress(FileNotFoundError):
             os.remove(draft)
+
+
+def _swap(draft: str, target: str) -> None:
+    """Windows will not replace a file while another program reads it, so wait a little."""
+    for seconds in WAITS:
+        try:
+            return os.replace(draft, target)
+        except PermissionError:
+            time.sleep(seconds)
+    try:
+        os.replace(draft, target)
+    except PermissionError as error:
+        advice = "it is left as it was; close any program that has it open, and try again"
+        raise PermissionError(error.errno, f"{error.strerror}; {advice}") from None

@@ -9,9 +9,8 @@ from __future__ import annotations
 import math
 
 from ..bayes.counts import Label
-from ..engine.learner import Learner
+from ..engine.learned import Learned
 from ..engine.predictor import Predictor
-from ..engine.tally import Tally
 from . import model_file, model_format
 
 COUNT_BITS, IDF_BITS = 3, 6  # The binary digits that a fraction keeps.
@@ -21,36 +20,30 @@ NEAR_ENOUGH = 0.01  # The search stops with at most this share of the counts lef
 Cell = tuple[str, Label, float]
 
 
-def compacted(predictor: Predictor, max_bytes: int | None) -> Learner:
-    """A learner of its own, for the model that this predictor reads."""
-    learner, counts, settings = predictor.learner, predictor.counts, predictor.settings
-
-    def size(candidate: Learner) -> int:
-        return len(model_file.gzipped(model_format.encode(candidate, predictor.calibration, None)))
-
+def compacted(predictor: Predictor, max_bytes: int | None) -> Learned:
+    """What the predictor reads, in a copy of its own."""
+    learned, settings = predictor.learned, predictor.learned.settings
     is_whole = settings.adds_up and settings.pruning.keeps_all
-    state = learner.compacted or (None if is_whole else "exact")
-    used = Tally(counts.terms, counts.documents, None, learner.idf, learner.biases, state)
-    best = Learner(settings, used)
-    if max_bytes is None or size(best) <= max_bytes:
-        return best
+    state = learned.compacted or (None if is_whole else "exact")
+    used = learned.copy(
+        terms=predictor.counts.terms, frequencies=None, compacted=state, tuning=None
+    )
+    if max_bytes is None or _size(used) <= max_bytes:
+        return used
     cells = [(term, label, _rounded(n, COUNT_BITS)) for term, label, n in _best_first(predictor)]
-    unlisted = settings._replace(pruning=settings.pruning._replace(vocabulary=None))
+    return _most_that_fit(used, cells, max_bytes)
 
-    def keeping(most: int) -> Learner:
-        terms: dict[Label, dict[str, float]] = {label: {} for label in counts.labels}
-        for term, label, n in cells[:most]:
-            terms[label][term] = n
-        idf = used.idf and {term: _rounded(used.idf[term], IDF_BITS) for term, _, _ in cells[:most]}
-        return Learner(unlisted, used._replace(terms=terms, idf=idf, compacted="approximate"))
 
-    # The first `fitting` cells are known to fit, and the first `too_many` not to.
-    best, fitting, too_many = keeping(1), 1, len(cells) + 1
-    if (least := size(best) if cells else size(Learner(settings, used))) > max_bytes:
+def _most_that_fit(used: Learned, cells: list[Cell], max_bytes: int) -> Learned:
+    best = _only(used, cells[:1]) if cells else used
+    if (least := _size(best)) > max_bytes:
         raise ValueError(f"this model cannot fit in {max_bytes:,} bytes; allow {least:,} or more")
+    # The first `fitting` cells are known to fit, and the first `too_many` not to.
+    fitting, too_many = 1, len(cells) + 1
     middle = min(len(cells), 2 * max_bytes)
     while too_many - fitting > max(1, NEAR_ENOUGH * fitting):
-        if size(candidate := keeping(middle)) <= max_bytes:
+        candidate = _only(used, cells[:middle])
+        if _size(candidate) <= max_bytes:
             best, fitting = candidate, middle
         else:
             too_many = middle
@@ -58,14 +51,31 @@ def compacted(predictor: Predictor, max_bytes: int | None) -> Learner:
     return best
 
 
+def _only(used: Learned, cells: list[Cell]) -> Learned:
+    """A copy with these cells alone."""
+    settings = used.settings
+    terms: dict[Label, dict[str, float]] = {label: {} for label in used.counts.labels}
+    for term, label, n in cells:
+        terms[label][term] = n
+    idf = used.idf and {term: _rounded(used.idf[term], IDF_BITS) for term, _, _ in cells}
+    if settings.pruning.vocabulary:  # It shrinks too, and still keeps all other words out.
+        left = tuple(sorted({term for term, _, _ in cells}))
+        settings = settings._replace(pruning=settings.pruning._replace(vocabulary=left))
+    return used.copy(settings=settings, terms=terms, idf=idf, compacted="approximate")
+
+
+def _size(learned: Learned) -> int:
+    return len(model_file.gzipped(model_format.encode(learned)))
+
+
 def _best_first(predictor: Predictor) -> list[Cell]:
-    """NBSVM's weights go by |w| * sqrt(df). Counts go with their term, by its worth for its room.
+    """Weights go by |w| * sqrt(df). Counts go with their term, by its worth for its room.
 
     That worth is what the term tells of the class: the sum of n * ln(P(t|c) / P(t)).
     """
-    counts, df = predictor.counts, predictor.learner.frequencies or {}
+    counts, df = predictor.counts, predictor.learned.frequencies or {}
     cells = [(t, c, n) for c in counts.labels for t, n in counts.terms[c].items() if n]
-    if predictor.learner.biases:
+    if not predictor.model.adds_up:
         return sorted(cells, key=lambda c: (-abs(c[2]) * math.sqrt(df.get(c[0], 1)), c[0]))
     overall, T = counts.overall, math.fsum(counts.totals.values())
     worth, room = dict.fromkeys(overall, 0.0), dict.fromkeys(overall, SPELLING)

@@ -20,16 +20,20 @@ def locked(path: str, waiting: Callable[[], object]) -> Iterator[None]:
     import fcntl
 
     while True:
-        with open(path, "rb") as file:
+        # Over NFS, only a file that is open for writing can be locked.
+        with open(path, "r+b" if os.access(path, os.W_OK) else "rb") as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 waiting()
                 fcntl.flock(file, fcntl.LOCK_EX)
+            except OSError:  # This file system has no locks.
+                break
             # A save swaps in a new file, and the lock on the old one then guards nothing.
             if os.path.samestat(os.fstat(file.fileno()), os.stat(path)):
                 yield
                 return
+    yield
 
 
 def fingerprint(path: str) -> tuple[int, int, int] | None:

@@ -7,11 +7,15 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from .atomic import Path, write_atomically
 
 MAX_BYTES = 1 << 29  # 512 MiB unpacked: over ten times a bigram model of 20 Newsgroups.
 BLOCK = 1 << 20
+GZIP_START = b"\x1f\x8b"
+
+Source = Any  # A path, an open file, or something with `open`, such as a `zipfile.Path`.
 
 
 class ModelFileError(ValueError):
@@ -44,32 +48,60 @@ def gzipped(text: str) -> bytes:
     return packed.getvalue()
 
 
-def read(path: Path, max_bytes: int) -> str:
+def name_of(source: Source) -> str:
+    """What to call a model's file in a message."""
+    if isinstance(source, (str, os.PathLike)):
+        return os.fspath(source)
+    return str(getattr(source, "name", "the open file"))
+
+
+def read(source: Source, max_bytes: int) -> str:
     """Read the text, stopping as soon as it unpacks to more than `max_bytes`."""
-    if not is_gzip(path):
-        with open(path, "rb") as stream:
-            return _read_limited(stream, max_bytes)
-    import gzip
+    if isinstance(source, (str, os.PathLike)):
+        with open(source, "rb") as file:
+            return _text_of(file, is_gzip(source), max_bytes)
+    if hasattr(source, "read"):
+        return as_text(_read_limited(source, max_bytes), max_bytes)
+    if not hasattr(source, "open"):
+        kind = type(source).__name__
+        raise ValueError(f"pass a path or an open file, not {kind}; from_json takes the content")
+    with source.open("rb") as file:
+        return read(file, max_bytes)
 
+
+def as_text(content: object, max_bytes: int) -> str:
+    """A model's text, from a str, or from bytes that may be gzipped."""
+    if isinstance(content, (bytes, bytearray, memoryview)):
+        return _text_of(io.BytesIO(content), content[:2] == GZIP_START, max_bytes)
+    if not isinstance(content, str):
+        raise ValueError(f"pass a str or bytes, not {type(content).__name__}")
+    check_size(len(content), max_bytes)
+    return content
+
+
+def _text_of(file: Any, is_gzipped: bool, max_bytes: int) -> str:
+    if is_gzipped:
+        import gzip
+
+        try:
+            return _text_of(gzip.GzipFile(fileobj=file), False, max_bytes)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise ValueError(f"it is cut short, damaged, or not gzipped ({error})") from None
     try:
-        with gzip.open(path) as unpacked:
-            return _read_limited(unpacked, max_bytes)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise ValueError(f"it is cut short, damaged, or not gzipped ({error})") from None
-
-
-def _read_limited(stream: io.BufferedIOBase, max_bytes: int) -> str:
-    content = bytearray()
-    while block := stream.read(BLOCK):
-        content += block
-        check_size(len(content), max_bytes)
-    try:
-        return content.decode("utf-8-sig")
+        return _read_limited(file, max_bytes).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise ValueError(
             "it is not UTF-8 text, so it is cut short or not a naivebow model "
             "(a gzipped model's name must end in .gz)"
         ) from None
+
+
+def _read_limited(file: Any, max_bytes: int) -> bytearray:
+    content = bytearray()
+    while block := file.read(BLOCK):
+        content += block.encode() if isinstance(block, str) else block
+        check_size(len(content), max_bytes)
+    return content
 
 
 def check_size(size: int, max_bytes: int) -> None:

@@ -7,13 +7,12 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
-from ..bayes import NBSVM
-from ..bow.tokenization import TOKENIZER_VERSION
+from ..bayes.counts import Label
+from ..bow.spelling import TOKENIZER_VERSION
 from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning
-from ..engine.learner import Learner
-from ..engine.settings import Settings
-from ..engine.tally import Tally
+from ..engine.learned import Learned
+from ..engine.settings import DEFAULTS, Settings
 from ..engine.variants import VARIANTS
 from ..engine.weighting import BINARY
 
@@ -23,40 +22,43 @@ FUNCTION = {"function": True}  # Stands for a function or a class, which is neve
 FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer", "variant")
 FORMAT_1_VARIANTS = ("multinomial", "bernoulli", "complement", "mlia")
 COMPACTED = (None, "exact", "approximate")
-LARGEST_WEIGHT = 700  # NBSVM's. e ** 710 does not fit in a float.
+LARGEST_WEIGHT = 700  # e ** 710 does not fit in a float.
 LARGEST_IDF = 1000  # ln(documents) + 1 is nowhere near this.
 
 
-def encode(learner: Learner, calibration: Calibration | None, tuning: Tuning | None) -> str:
+def encode(learned: Learned) -> str:
     """Write the one text that stands for this model: keys sorted, no spaces."""
-    settings, counts = learner.settings, learner.counts
-    tokenizer_version = settings.analysis.tokenizer_version
-    # A model from format 1 stays in it while it can, so that older releases still read it.
-    is_new = tokenizer_version > 1 or settings.estimation.variant not in FORMAT_1_VARIANTS
+    settings, counts = learned.settings, learned.counts
     content: dict[str, Any] = {
         "format": FORMAT,
-        "version": VERSION if is_new or learner.compacted else 1,
-        "tokenizer_version": tokenizer_version,
+        "version": _version(learned),
+        "tokenizer_version": settings.analysis.tokenizer_version,
         "settings": {k: FUNCTION if callable(v) else v for k, v in settings.params().items()},
         "classes": [
             {"label": label, "documents": counts.documents[label], "terms": counts.terms[label]}
             for label in counts.labels
         ],
-        "document_frequency": learner.frequencies,
-        "idf": learner.idf,
-        "calibration": calibration
-        and {**calibration._asdict(), "offsets": sorted(calibration.offsets.items())},
-        "tuning": tuning and {**tuning._asdict(), "trials": [t._asdict() for t in tuning.trials]},
+        "document_frequency": learned.frequencies,
+        "idf": learned.idf,
+        "calibration": learned.calibration and learned.calibration.as_dict(),
+        "tuning": learned.tuning and learned.tuning.as_dict(),
     }
-    if learner.biases:
-        content["biases"] = [learner.biases[label] for label in counts.labels]
-    if learner.compacted:
+    for name, values in learned.stored.items():
+        content[name] = [values[label] for label in counts.labels]
+    if learned.compacted:
         from .packing import pack  # Most programs never need it.
 
-        content["compacted"] = learner.compacted
+        content["compacted"] = learned.compacted
         pack(content)
     body = _canonical(content)
     return f'{{"checksum":{zlib.crc32(body)},{body[1:].decode()}\n'
+
+
+def _version(learned: Learned) -> int:
+    """A model from format 1 stays in it while it can, so that older releases still read it."""
+    settings = learned.settings
+    is_old = settings.analysis.tokenizer_version == 1 and not learned.compacted
+    return 1 if is_old and settings.estimation.variant in FORMAT_1_VARIANTS else VERSION
 
 
 def _canonical(content: object) -> bytes:
@@ -72,10 +74,21 @@ def _checksum_as_written(text: str) -> int:
     return zlib.crc32(body, zlib.crc32(b"{"))
 
 
-def decode(
-    text: str, functions: Mapping[str, object]
-) -> tuple[Learner, Calibration | None, Tuning | None]:
+def decode(text: str, functions: Mapping[str, object]) -> Learned:
     """Read a model, or raise a ValueError that says what is wrong with it."""
+    content = _parsed(text)
+    try:
+        if checks.choice(content.get("compacted"), "compacted", COMPACTED):
+            from .packing import unpack
+
+            unpack(content)
+        settings = _settings(content["settings"], functions, content["tokenizer_version"])
+        return _learned(content, settings)
+    except (LookupError, TypeError, AttributeError) as error:
+        raise ValueError(f"a field is missing or has the wrong form ({error})") from None
+
+
+def _parsed(text: str) -> dict[str, Any]:
     try:
         content = json.loads(text)
     except ValueError as error:
@@ -93,11 +106,7 @@ def decode(
         raise ValueError(
             "its checksum is wrong, so it was edited or damaged; restore or retrain it"
         )
-    try:
-        settings = _settings(content["settings"], functions, content["tokenizer_version"])
-        return _learner(content, settings), _calibration(content), _tuning(content)
-    except (LookupError, TypeError, AttributeError) as error:
-        raise ValueError(f"a field is missing or has the wrong form ({error})") from None
+    return content
 
 
 def _settings(saved: dict[str, Any], functions: Mapping[str, object], version: int) -> Settings:
@@ -111,45 +120,58 @@ def _settings(saved: dict[str, Any], functions: Mapping[str, object], version: i
     for name in functions.keys() - wanted:
         if name != "variant" or functions[name] is not VARIANTS.get(saved[name]):
             raise ValueError(f"it was not trained with a function as {name}; leave that out")
-    settings = Settings.checked({**saved, **functions, "tokenizer_version": version})
-    for name in saved.keys() ^ settings.params().keys():
-        raise ValueError(f"the setting {name!r} is missing or unknown")
-    return settings
+    if unknown := saved.keys() - DEFAULTS.keys():
+        raise ValueError(f"its setting {min(unknown)!r} is unknown; upgrade naivebow")
+    # A file that is older than a setting has that setting's default.
+    return Settings.checked({**DEFAULTS, **saved, **functions, "tokenizer_version": version})
 
 
-def _learner(content: dict[str, Any], settings: Settings) -> Learner:
-    if compacted := checks.choice(content.get("compacted"), "compacted", COMPACTED):
-        from .packing import unpack
-
-        unpack(content)
-    labels = checks.labels([entry["label"] for entry in content["classes"]])
-    if labels != sorted(set(labels)):
-        raise ValueError("its labels are repeated or out of order")
-    is_nbsvm = settings.estimation.is_a(NBSVM)
-    terms, sizes, df, idf = {}, {}, content["document_frequency"], None
-    for label, entry in zip(labels, content["classes"]):
-        sizes[label] = checks.number(entry["documents"], f"the documents of {label!r}")
-        if not sizes[label]:
-            raise ValueError(f"the class {label!r} has no documents")
-        high = sizes[label] if settings.counted_as is BINARY else checks.LARGEST_NUMBER
-        bounds = (-LARGEST_WEIGHT, LARGEST_WEIGHT) if is_nbsvm else (0, high)
-        terms[label] = _table(entry["terms"], f"the counts of {label!r}", *bounds)
-    biases = None
-    if is_nbsvm:
-        biases = {label: content["biases"][i] for i, label in enumerate(labels)}
-        _table(biases, "biases", -LARGEST_WEIGHT, LARGEST_WEIGHT)
+def _learned(content: dict[str, Any], settings: Settings) -> Learned:
+    terms, sizes = _classes(content["classes"], settings)
+    stored = {}
+    for name in settings.estimation.family.stores:
+        values = {label: content[name][i] for i, label in enumerate(sizes)}
+        stored[name] = _table(values, name, -LARGEST_WEIGHT, LARGEST_WEIGHT)
+    df, idf, compacted = content["document_frequency"], None, content.get("compacted")
     if not settings.counted_as.adds_up:
         idf = _table(content["idf"], "idf", 1 / LARGEST_IDF, LARGEST_IDF)
     # An imported model has its idf, and not the frequencies that gave it.
     has_df = settings.keeps_frequencies and not compacted and (df is not None or idf is None)
     df = _table(df, "document_frequency") if has_df else None
-    learner = Learner(settings, Tally(terms, sizes, df, idf, biases, compacted))
-    listed = settings.pruning.vocabulary
-    if idf is not None and idf.keys() != (set(listed) if listed else learner.counts.vocabulary):
-        raise ValueError("its idf does not match its vocabulary")
-    if idf is None and df is not None and df.keys() != learner.counts.vocabulary:
+    calibration, tuning = _calibration(content), _tuning(content)
+    learned = Learned(settings, terms, sizes, df, idf, stored, compacted, calibration, tuning)
+    _check_vocabulary(learned)
+    return learned
+
+
+def _classes(
+    entries: list[dict[str, Any]], settings: Settings
+) -> tuple[dict[Label, dict[str, float]], dict[Label, float]]:
+    """Each label's terms, and its number of documents."""
+    labels = checks.labels([entry["label"] for entry in entries])
+    if labels != sorted(set(labels)):
+        raise ValueError("its labels are repeated or out of order")
+    terms, sizes = {}, {}
+    for label, entry in zip(labels, entries):
+        sizes[label] = checks.number(entry["documents"], f"the documents of {label!r}")
+        if not sizes[label]:
+            raise ValueError(f"the class {label!r} has no documents")
+        low, high = 0, checks.LARGEST_NUMBER
+        if not settings.estimation.family.adds_up:
+            low, high = -LARGEST_WEIGHT, LARGEST_WEIGHT
+        elif settings.counted_as is BINARY:
+            high = sizes[label]
+        terms[label] = _table(entry["terms"], f"the counts of {label!r}", low, high)
+    return terms, sizes
+
+
+def _check_vocabulary(learned: Learned) -> None:
+    listed, seen = learned.settings.pruning.vocabulary, learned.counts.vocabulary
+    if learned.idf is not None:
+        if learned.idf.keys() != (set(listed) if listed else seen):
+            raise ValueError("its idf does not match its vocabulary")
+    elif learned.frequencies is not None and learned.frequencies.keys() != seen:
         raise ValueError("its document frequencies do not match its vocabulary")
-    return learner
 
 
 def _table(

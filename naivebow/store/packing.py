@@ -18,6 +18,7 @@ def pack(content: dict[str, Any]) -> None:
     """Pack the tables of a file's content.
 
     >>> content = {"classes": [{"terms": {"tea": 2, "cup": 1, "warm": 1}}], "idf": None}
+    >>> content["settings"] = {"vocabulary": None}
     >>> pack(content)
     >>> content["terms"], content["numbers"], content["classes"]
     (['cup', 'tea', 'warm'], [1, 2], [{'terms': [[0, 1, 1], [0, 1, 0]]}])
@@ -26,6 +27,8 @@ def pack(content: dict[str, Any]) -> None:
     uses = Counter(chain.from_iterable(table.values() for table in tables))
     terms = content["terms"] = sorted(set().union(*tables))
     numbers = content["numbers"] = sorted(uses, key=lambda number: (-uses[number], number))
+    if content["settings"]["vocabulary"] == tuple(terms) and content["compacted"] == "approximate":
+        content["settings"]["vocabulary"], content["terms_are_the_vocabulary"] = None, True
     position = {item: i for items in (terms, numbers) for i, item in enumerate(items)}
     for (holder, key), table in zip(_places(content), tables):
         own = sorted(map(position.__getitem__, table))
@@ -37,6 +40,8 @@ def unpack(content: dict[str, Any]) -> None:
     terms, numbers = content.pop("terms"), content.pop("numbers")
     for term in terms:
         checks.text(term, "a term")
+    if content.get("terms_are_the_vocabulary"):
+        content["settings"]["vocabulary"] = terms
     for holder, key in _places(content):
         steps, values = holder[key]
         holder[key] = {terms[i]: numbers[j] for i, j in zip(accumulate(steps), values)}
@@ -46,4 +51,6 @@ def unpack(content: dict[str, Any]) -> None:
 
 def _places(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
     places = [(entry, "terms") for entry in content["classes"]]
-    return places + [(content, "idf")] * (content["idf"] is not None)
+    if content["idf"] is not None:
+        places.append((content, "idf"))
+    return places

@@ -1,53 +1,66 @@
-"""What a pickle of a `TextClassifier` holds: plain data and a version, so that code can move."""
+"""What a pickle of a model holds: plain data and a version, so that code can move."""
 
 from __future__ import annotations
 
-from typing import Any, Optional
+from collections.abc import Mapping
+from types import FunctionType
+from typing import Any
 
+from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning
-from ..engine.core import Core
-from ..engine.learner import Learner
-from ..engine.settings import Settings
-from ..engine.tally import Tally
+from ..engine.learned import Learned
+from ..engine.settings import DEFAULTS, Settings
+from . import old_pickles
 
 VERSION = 2
-RELEASE_1_STATE = "_learner", "calibration_", "tuning_"
-
-Held = tuple[Optional[Learner], Optional[Calibration], Optional[Tuning]]
 
 
-def pack(attributes: dict[str, object], core: Core) -> dict[str, Any]:
+def pack(attributes: dict[str, object], learned: Learned | None) -> dict[str, Any]:
     """The state of a model with these attributes."""
-    with core.lock:
-        learner, calibration, tuning = core.learner, core.calibration, core.tuning
-        # A copy, since it is written out later, when another thread may be learning.
-        learner = learner and Learner(learner.settings, learner.tally())
-    trials = [(trial.params, trial.score) for trial in tuning.trials] if tuning else []
+    state = {"version": VERSION, "attributes": attributes}
+    if learned is None:
+        return {**state, "learned": None, "calibration": None, "tuning": None}
+    tables = learned.copy().fields()  # It is written later, when another thread may be learning.
+    settings, calibration, tuning = map(tables.pop, ["settings", "calibration", "tuning"])
+    params = {**settings.params(), "tokenizer_version": settings.analysis.tokenizer_version}
     return {
-        "version": VERSION,
-        "attributes": attributes,
-        "learned": learner and (_params(learner.settings), learner.tally()._asdict()),
+        **state,
+        "learned": (params, tables),
         "calibration": calibration and tuple(calibration),
-        "tuning": tuning and (tuning.metric, tuning.held_out, trials),
+        "tuning": tuning and (tuning.metric, tuning.held_out, list(map(tuple, tuning.trials))),
     }
 
 
-def _params(settings: Settings) -> dict[str, object]:
-    return {**settings.params(), "tokenizer_version": settings.analysis.tokenizer_version}
-
-
-def unpack(state: dict[str, Any]) -> tuple[dict[str, object], Held]:
+def unpack(state: dict[str, Any]) -> tuple[dict[str, object], Learned | None]:
     """Undo `pack`, into counts of their own."""
-    if "_predictor" in state:  # Release 1.0 pickled its attributes as they were.
-        attributes = {k: v for k, v in state.items() if k not in ("_predictor", "_prepared")}
-        old, calibration, tuning = (attributes.pop(name, None) for name in RELEASE_1_STATE)
-        learner = old and Learner(old.settings.with_tokenizer(1), old.tally())
-        return attributes, (learner, calibration, tuning)
+    state = old_pickles.upgraded(state)
     if state["version"] > VERSION:
         raise ValueError("this pickle is from a newer release; upgrade naivebow")
-    learned, calibration, tuning = state["learned"], state["calibration"], state["tuning"]
-    return state["attributes"], (
-        learned and Learner(Settings.checked(learned[0]), Tally(**learned[1])),
-        calibration and Calibration(*calibration),
-        tuning and Tuning(tuning[0], tuning[1], list(map(Trial._make, tuning[2]))),
+    if state["learned"] is None:
+        return state["attributes"], None
+    (params, tables), calibration, tuning = state["learned"], state["calibration"], state["tuning"]
+    return state["attributes"], Learned(
+        Settings.checked({**DEFAULTS, **params}),
+        **tables,
+        calibration=calibration and Calibration(*calibration),
+        tuning=tuning and Tuning(tuning[0], tuning[1], list(map(Trial._make, tuning[2]))),
     )
+
+
+def check_functions(params: Mapping[str, object]) -> None:
+    """Name a setting such as `jieba.lcut`: a method, whose whole object cannot be pickled."""
+    for name, value in params.items():
+        if not callable(value) or isinstance(value, (FunctionType, type)):
+            continue
+        import pickle
+
+        try:
+            pickle.dumps(value)
+        except (pickle.PicklingError, AttributeError):
+            continue  # It holds a lambda or the like, which Dask's pickler can still take.
+        except TypeError as error:
+            if "'module'" not in str(error):  # And so can a module.
+                raise checks.InputTypeError(
+                    f"this {name} cannot be pickled ({error}); wrap it in a function at the top "
+                    f"of a module, as in def cut(text): return jieba.lcut(text), and pass that"
+                ) from None

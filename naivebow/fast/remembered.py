@@ -1,4 +1,4 @@
-"""A dict that fills itself, so that `map` can use a function at C speed."""
+"""A dict that fills itself, so that `map` can use a function at the speed of C."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ LIMIT = 1 << 16
 LONGEST_KEY = 40  # Characters.
 
 
-class Memo(dict[K, V]):
-    """Remember a function's results, up to a limit.
+class Remembered(dict[K, V]):
+    """A function's results, up to a limit.
 
-    >>> squares = Memo(lambda n: n * n)
+    >>> squares = Remembered(lambda n: n * n)
     >>> squares[3], squares
     (9, {3: 9})
     """

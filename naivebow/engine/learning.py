@@ -1,0 +1,114 @@
+"""From labelled documents to what they teach."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, Callable
+
+from ..bayes.counts import Counts, Label
+from ..bow.vectors import Vector
+from . import shortcuts
+from .learned import Learned
+from .pruning import Pruning
+from .settings import Settings
+from .shortcuts import Bag, Progress
+from .weighting import BINARY
+
+# A document is a text, or its terms, or whatever else the `Analyze` beside it takes.
+Chunks = Iterable[tuple[Sequence[Any], Sequence[Label]]]
+Analyze = Callable[[Any], list[str]]
+
+
+def learn(
+    chunks: Chunks, analyze: Analyze, settings: Settings, progress: Progress = iter
+) -> Learned:
+    """Read the documents once. Unless what they teach is a plain sum, they are all held."""
+    if settings.adds_up:
+        return _counted(chunks, analyze, settings)
+    if settings.estimation.family.adds_up:
+        return _counted_with_idf(chunks, analyze, settings)
+    return _fitted(chunks, analyze, settings, progress)
+
+
+def _counted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
+    """Sum each label's vectors."""
+    weighting, keeps_frequencies, df = settings.counted_as, settings.keeps_frequencies, None
+    sums: dict[Label, dict[str, float]] = {}
+    sizes: dict[Label, float] = {}
+    for label, group in _by_label(chunks):
+        terms_of = analyze
+        if keeps_frequencies:  # The terms are needed twice.
+            group, terms_of = list(map(analyze, group)), list
+            df = BINARY.add_up(df, group, terms_of)
+        sums[label] = weighting.add_up(sums.get(label), group, terms_of)
+        sizes[label] = sizes.get(label, 0) + len(group)
+    return Learned(settings, sums, sizes, df)
+
+
+def _counted_with_idf(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
+    """Count each term's documents, prune, and then sum each label's TF-IDF vectors."""
+    options, shared = settings.tfidf, SharedStrings()
+    bags: dict[Label, list[Bag]] = defaultdict(list)
+    for label, group in _by_label(chunks):
+        for terms in map(analyze, group):
+            bag = options.bag(settings.counted_as.vector(terms))
+            bags[label].append((shared.tuple_of(bag), tuple(bag.values())))
+    every_bag = list(chain.from_iterable(bags.values()))
+    df = _frequencies(every_bag, settings.pruning)
+    idf = options.idf(df, len(every_bag)) if every_bag else {}
+    sums = {label: options.add_up(own, idf) for label, own in bags.items()}
+    sizes = {label: len(own) for label, own in bags.items()}
+    return Learned(settings, sums, sizes, _without_zeros(df), idf)
+
+
+def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings, progress: Progress) -> Learned:
+    """Prune, and hand all the vectors to the variant's own `fit`."""
+    shared, vectorize = SharedStrings(), settings.counted_as.vector
+    vectors: list[Vector] = []
+    labels: list[Label] = []
+    for documents, their_labels in chunks:
+        vectors += [vectorize(list(shared.tuple_of(analyze(document)))) for document in documents]
+        labels += their_labels
+    df = _frequencies([(vector, None) for vector in vectors], settings.pruning)
+    if not settings.pruning.keeps_all:
+        vectors = [{term: x for term, x in vector.items() if term in df} for vector in vectors]
+    model = settings.estimation.build(Counts())
+    shortcuts.fit(model, vectors, labels, progress)
+    stored = {name: dict(getattr(model, name)) for name in model.stores}
+    counts = model.counts
+    return Learned(settings, counts.terms, counts.documents, _without_zeros(df), stored=stored)
+
+
+class SharedStrings(dict[str, str]):
+    """Lets all documents use one str for the same term, which saves most of their memory."""
+
+    def tuple_of(self, terms: Sequence[str] | Vector) -> tuple[str, ...]:
+        """The terms, as shared strings."""
+        return tuple(map(self.setdefault, terms, terms))
+
+
+def _frequencies(bags: Sequence[Any], pruning: Pruning) -> Vector:
+    """The df of the terms to keep. `max_features` ranks them by the bags' counts, or else by df."""
+    df: Vector = Counter(chain.from_iterable(terms for terms, _ in bags))
+    if pruning.keeps_all:
+        return df
+    totals = df
+    if pruning.max_features and bags and bags[0][1] is not None:
+        totals = shortcuts.weighted_sum((dict(zip(*bag)), 1) for bag in bags)
+    return {term: df.get(term, 0) for term in pruning.terms(df, totals, len(bags))}
+
+
+def _without_zeros(df: Vector) -> Vector:
+    """A fixed vocabulary may hold terms that are in no document."""
+    return df if all(df.values()) else {term: n for term, n in df.items() if n}
+
+
+def _by_label(chunks: Chunks) -> Iterator[tuple[Label, list[Any]]]:
+    """Regroup each chunk's documents by their label."""
+    for documents, labels in chunks:
+        groups = defaultdict(list)
+        for document, label in zip(documents, labels):
+            groups[label].append(document)
+        yield from groups.items()

@@ -1,0 +1,101 @@
+"""Each variant's score, taken apart so that rows can add it up.
+
+A known term whose count is n adds g(n, c) to a class's log score: the log of its factor, less
+that of the factor that Bernoulli had for its absence. So
+
+    ln score(c) = ln score of the empty text + sum of x * (g(0, c) + log ratio(n, c))
+
+where the log ratio is g(n, c) - g(0, c). That holds for any `estimate` and `absent`. For most of
+our own variants the log ratio is also the same in every class, and after every write.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from operator import mul
+from typing import Any, Callable
+
+from ..bayes import NBSVM, Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
+from ..bayes.counts import Label
+from ..bayes.scoring import log_product, log_ratio
+from .counts import QuickCounts
+from .remembered import Remembered
+from .rows import LogRatios, PackedRows, as_field
+
+FAMILIES = Multinomial, Bernoulli, Complement, NBSVM
+FIXED_HOOKS = "count", "factor", "start", "exponents", "product"
+
+# The log ratio, from alpha and n, for each `estimate` that does not bring the class into it.
+LOG_RATIOS: dict[object, Callable[[float, float], float]] = {
+    Multinomial.estimate: lambda alpha, n: math.log1p(n / alpha),
+    MLiA.estimate: lambda alpha, n: math.log1p(n / alpha),
+    Complement.estimate: lambda alpha, n: -math.log1p(n / alpha),
+    NBSVM.estimate: lambda alpha, n: n,
+}
+_HOOKS = {tuple(getattr(family, name) for name in FIXED_HOOKS): family for family in FAMILIES}
+
+
+def family_of(model: NaiveBayes) -> type | None:
+    """Our variant from which the model differs only in `estimate` or `absent`, if there is one."""
+    if type(model.counts) not in (Counts, QuickCounts):
+        return None
+    return _HOOKS.get(tuple([_function(getattr(model, name)) for name in FIXED_HOOKS]))
+
+
+def _function(method: object) -> object:
+    return getattr(method, "__func__", None)
+
+
+def g(model: Any, family: type, n: float, label: Label) -> float:
+    """What a term whose count is n adds to the class's log score."""
+    present = log_ratio(model.estimate(n, label))
+    return present - log_ratio(model.absent(n, label)) if family is Bernoulli else present
+
+
+def empty_score(model: Any, family: type, label: Label) -> float:
+    """ln score of a text with no terms."""
+    if family is not Bernoulli:
+        return log_product(model.start({}, label))
+    spectrum = +model.counts.spectrum(label)
+    if _is_plain_bernoulli(model):
+        N, alpha = model.counts.documents[label], model.alpha
+        absences = [math.log((N - n + alpha) / (N + 2 * alpha)) for n in spectrum]
+    else:
+        absences = [log_ratio(model.absent(n, label)) for n in spectrum]
+    return math.fsum([log_ratio(model.priors[label]), *map(mul, spectrum.values(), absences)])
+
+
+def rows_for(model: NaiveBayes, family: type, spare: int) -> PackedRows:
+    """The model's rows. Those of a shared log ratio stay with the counts, and outlive a write."""
+    counts, labels, of_rivals = model.counts, model.counts.labels, family is Complement
+    formula = None if family is Bernoulli else LOG_RATIOS.get(_function(model.estimate))
+    if formula is None:
+        own = {label: _log_ratios(model, family, label) for label in labels}
+        return PackedRows(None, own, spare, of_rivals)
+    alpha = model.alpha
+    key = formula, alpha, labels, spare, of_rivals
+    if isinstance(counts, QuickCounts) and counts.rows and counts.rows.key == key:
+        return counts.rows
+    shared = _as_fields(partial(formula, alpha))
+    rows = PackedRows(key, dict.fromkeys(labels, shared), spare, of_rivals)
+    if isinstance(counts, QuickCounts):
+        counts.rows = rows
+    return rows
+
+
+def _log_ratios(model: NaiveBayes, family: type, label: Label) -> LogRatios:
+    if family is Bernoulli and _is_plain_bernoulli(model):
+        N, alpha = model.counts.documents[label], model.alpha
+        return _as_fields(lambda n: math.log((1 + n / alpha) * (N + alpha) / (N - n + alpha)))
+    at_0 = g(model, family, 0, label)
+    return _as_fields(lambda n: g(model, family, n, label) - at_0)
+
+
+def _as_fields(log_ratio_of: Callable[[float], float]) -> LogRatios:
+    return Remembered(lambda n: as_field(log_ratio_of(n)))
+
+
+def _is_plain_bernoulli(model: Any) -> bool:
+    hooks = _function(model.estimate), _function(model.absent)
+    return hooks == (Bernoulli.estimate, Bernoulli.absent)
