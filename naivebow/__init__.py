@@ -26,7 +26,8 @@ lessons are the whole of the theory.
     classifier.py   TextClassifier
     parallel.py     fit_parallel
     evaluation/     metrics, cross-validation, calibration, tuning, the HTML report
-    course/         the demo, exercises and quizzes
+    course/         the demo, exercises, marking and quizzes
+    playground/     a page on which to try it
     compat/         scikit-learn's classes, and from_sklearn
     cli/            the command line
 """

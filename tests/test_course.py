@@ -8,6 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from answers import RIGHT, written
 from strategies import anchors, arithmetic
 
 from naivebow import check
@@ -15,61 +16,6 @@ from naivebow.course.exercises import EXERCISES
 from naivebow.course.quiz import make_quiz
 
 ROOT = Path(__file__).parent.parent
-RIGHT = """
-import math
-from collections import Counter
-
-def vocabulary(documents):
-    return sorted({token for tokens in documents for token in tokens})
-
-def set_of_words(tokens):
-    return {token: 1 for token in tokens}
-
-def bag_of_words(tokens):
-    return Counter(tokens)
-
-def idf(df, documents):
-    return math.log((documents + 1) / (df + 1)) + 1
-
-def unit(vector):
-    length = math.sqrt(sum(x * x for x in vector.values()))
-    return {term: x / length for term, x in vector.items()}
-
-def prior(label, labels):
-    return labels.count(label) / len(labels)
-
-def likelihood(n, total, vocabulary_size, alpha):
-    return (n + alpha) / (total + alpha * vocabulary_size)
-
-def likelihoods(documents, vocabulary):
-    words = [token for tokens in documents for token in tokens]
-    return {t: (words.count(t) + 1) / (len(words) + len(vocabulary)) for t in vocabulary}
-
-def bernoulli(present, containing, documents, alpha):
-    result = 1
-    for term, n in containing.items():
-        p = (n + alpha) / (documents + 2 * alpha)
-        result *= p if term in present else 1 - p
-    return result
-
-def book_estimator(n, total, alpha):
-    return (n + alpha) / (total + alpha * 2)
-
-def log_score(prior, likelihoods, bag):
-    return math.log(prior) + sum(x * math.log(likelihoods[t]) for t, x in bag.items())
-
-def posteriors(log_scores):
-    scores = [math.exp(s - max(log_scores)) for s in log_scores]
-    return [score / sum(scores) for score in scores]
-
-def classify(documents, labels, tokens):
-    terms = vocabulary(documents)
-    bag = bag_of_words([token for token in tokens if token in terms])
-    def score(label):
-        own = [d for d, c in zip(documents, labels) if c == label]
-        return log_score(prior(label, labels), likelihoods(own, terms), bag)
-    return max(sorted(set(labels)), key=score)
-"""
 IDF, P = (
     "math.log((documents + 1) / (df + 1)) + 1",
     "(n + alpha) / (total + alpha * vocabulary_size)",
@@ -125,12 +71,6 @@ WRONG = [
     ("classify", "prior forgotten", "log_score(prior(label, labels),", "log_score(1,"),
     ("classify", "a set", "Counter(tokens)", "Counter(set(tokens))"),
 ]  # fmt: skip
-
-
-def written(source):
-    names = {}
-    exec(source, names)
-    return names
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -199,7 +139,7 @@ def test_the_commands(python, tmp_path):
     done = run("check", mine, "--json")
     assert (done.returncode, json.loads(done.stdout)["passed"], done.stderr) == (0, True, "hello\n")
     mine.write_text(RIGHT.replace(IDF, "1 / 0"))
-    [line, total] = run("check", mine, "--only", "idf").stdout.splitlines()
+    line, *_, total = run("check", mine, "--only", "idf").stdout.splitlines()
     assert "idf(1, 2) raised ZeroDivisionError" in line and total == "0 of 1 passed"
     assert run("check", mine, "--only", "likelihood").returncode == 0
     assert "no exercise 'tf'" in run("check", mine, "--only", "tf").stderr
@@ -226,3 +166,27 @@ def test_a_quizs_key_answers_its_problem(seed):
     assert not re.search(
         "[a-z]{2}", "".join(map(str, make_quiz(seed, "zh")[0])).replace("alpha", "")
     )
+
+
+def test_a_released_seed_keeps_its_problem():
+    (_, table, question), _ = make_quiz(7, "en")
+    assert '"train train train"' in question and table.rows[0][0] == "travel"
+
+
+def test_counting_hits_does_not_solve_a_hard_quiz():
+    wins = 0
+    for seed in range(40):
+        (_, table, question), key = make_quiz(seed, "en", "hard")
+        tokens, (labels, texts) = re.search('"(.*)"', question)[1].split(), zip(*table.rows)
+        label = written(RIGHT)["classify"]([text.split() for text in texts], labels, tokens)
+        assert str(key).endswith(f"classified as {label}.") and len(set(tokens)) == 3
+        hits = Counter(dict.fromkeys(sorted(labels), 0))
+        hits.update(c for c, text in table.rows for word in text.split() if word in tokens)
+        wins += int(hits.most_common(1)[0][0] == label)
+    assert 10 < wins < 26
+
+
+def test_a_new_quiz_says_how_to_get_it_again(python):
+    first = python("-m", "naivebow", "quiz").stdout
+    flags = re.search(r"\((--kind hard --seed \d+)\)", first)[1].split()
+    assert python("-m", "naivebow", "quiz", *flags, "--answers").stdout.startswith(first)

@@ -5,9 +5,13 @@ import json
 import math
 import pickle
 import re
+import runpy
+import sys
+import types
 from pathlib import Path
 
 import pytest
+from answers import RIGHT
 from strategies import anchors
 
 import naivebow
@@ -117,3 +121,39 @@ def test_the_books_spam_test_on_the_books_mails(corpora):
         assert model.analyze(text) == [t.lower() for t in re.split(r"\W+", text) if len(t) > 2]
     assert len(naivebow.hold_out(texts, labels)[1][0]) == 10
     assert min(map(max, model.predict_joint_log_proba(texts))) < math.log(5e-324)  # An underflow.
+
+
+def test_the_picture_is_todays_output():
+    drawn = runpy.run_path(str(ROOT / "docs" / "picture.py"))["picture"]()
+    assert "81/268912" in drawn and drawn == (ROOT / "docs" / "picture.svg").read_text("utf-8")
+
+
+def test_the_notebook_runs():
+    names = {}
+    for cell in json.loads((ROOT / "docs" / "course.ipynb").read_bytes())["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert names["model"].predict([names["CHINA_TEST"]]) == ["yes"]
+
+
+@pytest.mark.slow
+def test_the_notebook_runs_in_jupyter():
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
+    notebook = nbformat.read(ROOT / "docs" / "course.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    shown = json.dumps(nbclient.execute(notebook, cwd=ROOT))
+    assert "text/html" in shown and "text/markdown" in shown and "Hint:" in shown
+
+
+@pytest.mark.parametrize("page", ["docs/course/real-data.md", "docs/course/real-data.zh.md"])
+def test_the_steps_on_real_data_print_what_the_chapter_says(corpora, page, monkeypatch, capsys):
+    mine, names = types.ModuleType("mine"), {}
+    exec(RIGHT, vars(mine))
+    monkeypatch.setitem(sys.modules, "mine", mine)
+    monkeypatch.chdir(corpora / "as-published")
+    exec("".join(example.source for example in examples(page)), names)
+    steps = re.findall(r"`(\w+\(.*\))`.*\n\n```text\n([^`]*)```", (ROOT / page).read_text("utf-8"))
+    assert len(steps) == 6
+    for call, printed in steps:
+        eval(call, names)
+        assert capsys.readouterr().out == printed

@@ -46,7 +46,7 @@ def test_imports_run_one_way():
 def test_importing_loads_nothing_slow(python):
     loaded = python("-S", "-c", "import sys, naivebow; print(*sys.modules)").stdout.split()
     slow = "argparse fractions csv gzip random dataclasses concurrent naivebow.cli naivebow.compat"
-    slow += " naivebow.course naivebow.render naivebow.bayes.selection"
+    slow += " naivebow.course naivebow.playground naivebow.render naivebow.bayes.selection"
     assert "naivebow.classifier" in loaded and not set(loaded) & set(slow.split())
 
 
@@ -122,7 +122,7 @@ def private_names(tree, context):
 
 
 def test_no_module_uses_anothers_private_names():
-    python_own = set(dir(namedtuple("Any", "")))  # Such as _replace, which is public.
+    python_own = {*dir(namedtuple("Any", "")), "_exit"}  # Such as _replace, which is public.
     borrowed = {}
     for path in MODULES:
         tree = ast.parse(path.read_text("utf-8"))

@@ -60,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(
             run=lambda given: getattr(import_module(f".{module}", __package__), attribute)(given)
         )
-        if name not in ("demo", "doctest", "exercises", "quiz"):
+        if name not in ("demo", "doctest", "exercises", "quiz", "playground"):
             added.add_argument("--json", action="store_true", help="write the result as JSON")
         return added
 
@@ -71,15 +71,33 @@ def _parser() -> argparse.ArgumentParser:
     p.add_argument("-o", "--output", required=True, metavar="FILE", help="a file that is not there")
     _add_language(p)
 
-    about = "run a file of answers to the exercises, and name their mistakes"
-    p = command("check", "course.check", about, "mine.py", "mine.py --only idf --lang zh")
-    p.add_argument("file", metavar="FILE", help="Python code, which will be run")
+    about = "mark answers to the exercises; this runs the students' code, and is no sandbox"
+    examples = "mine.py", "mine.py --only idf --lang zh", "homework -o marks.csv --timeout 5"
+    p = command("check", "marking.check", about, *examples)
+    p.add_argument("files", metavar="FOLDER_OR_FILES", nargs="+", help=".py and .ipynb files")
+    p.add_argument("-o", "--output", metavar="FILE", help="write a row of marks for each file")
+    about = "the longest that one exercise may take (default: 10)"
+    p.add_argument(
+        "--timeout", type=_ranged(float, 0.01, 3600), default=10, metavar="SECONDS", help=about
+    )
     p.add_argument("--only", metavar="NAME", action="append", help="check this exercise alone")
     _add_language(p)
 
     p = command("quiz", "course.quiz", "set a problem for a pencil", "--seed 7 --answers")
     p.add_argument("--seed", **_count(None, "which problem (default: a new one)"))
+    about = "on a hard one, counting hits is not enough (default: hard, or easy with --seed)"
+    p.add_argument("--kind", choices=("easy", "hard"), help=about)
     p.add_argument("--answers", action="store_true", help="also work it out")
+    _add_language(p)
+
+    about = "open a page on which to try the classifier"
+    p = command(
+        "playground", "playground.playground", about, "", "model.json --port 0 --no-browser"
+    )
+    p.add_argument("model", metavar="MODEL", nargs="?", help="explain with this saved model")
+    about = "0 picks a free one (default: 8631, or a free one if that is taken)"
+    p.add_argument("--port", type=_ranged(int, 0, 65535), metavar="N", help=about)
+    p.add_argument("--no-browser", action="store_true", help="only print the address")
     _add_language(p)
 
     p = command(

@@ -1,1 +1,1 @@
-"""For learners: the demo, exercises that name a mistake, and quizzes."""
+"""For learners and teachers: the demo, exercises that say why an answer is wrong, and quizzes."""

@@ -1,27 +1,31 @@
-"""Compare a learner's function with the lesson, on small inputs first, and name its mistake."""
+"""Compare a learner's function with the lesson, and say why it is wrong."""
 
 from __future__ import annotations
 
-import math
-import runpy
-import textwrap
-from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
-from random import Random
-from traceback import extract_tb
+import dis
+import inspect
+import io
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout
+from functools import partial
+from types import FrameType
 from typing import Any, NamedTuple
 
 from ..render.text import printable, shorten
-from .exercises import EXERCISES
-from .phrases import course_phrasebook
+from .attempt import Attempt, Call
+from .exercises import EXERCISES, cases_of, known
+from .hints import PACKAGE, hints
+from .phrases import course_phrasebook, where_to_read
+from .shrinking import smallest
+from .values import Case, Function, is_error, outcome, same, written, written_call
+from .working import working
 
-SIZES = (1, 2, 3, 5, 8, 60)  # The last is large enough for a product to underflow.
-TRIES = 8  # At each size.
+LONGEST_VALUE = 300  # Characters of a wrong result.
 
 
-class Result(NamedTuple):
-    """One exercise's result, which is true if it passed. Print it."""
-
+class _Fields(NamedTuple):
     name: str
     passed: bool
     mistake: str | None  # The name of the known mistake that it matches.
@@ -30,6 +34,12 @@ class Result(NamedTuple):
     expected: str | None
     chapter: str
     message: str
+
+
+class Result(_Fields):
+    """One exercise's result, which is true if it passed. Print it."""
+
+    hints: tuple[str, ...] = ()  # What was observed of a wrong answer, in sentences.
 
     def __bool__(self) -> bool:
         return self.passed
@@ -43,110 +53,164 @@ def check(function: Callable[..., object], name: str | None = None, lang: str = 
 
     >>> def likelihood(n, total, vocabulary_size, alpha):
     ...     return (n + 1) / (total + vocabulary_size)
-    >>> check(likelihood).mistake
-    'alpha ignored'
+    >>> result = check(likelihood)
+    >>> result.mistake, result.hints[0]
+    ('alpha ignored', 'Each result is what would be right if alpha were 1.')
     """
-    say, name = course_phrasebook(lang), _known(name or getattr(function, "__name__", ""))
-    exercise, cases = EXERCISES[name], _cases(name)
-    chapter = say(f"chapter {exercise.chapter}")
-    answers = [_outcome(function, case) for case in cases]
-    right = [exercise.right(*case) for case in cases]
-    failures = [row for row in zip(cases, answers, right) if not _same(*row[1:])]
-    if not failures:
-        return Result(name, True, None, None, None, None, chapter, say("ok", name))
-    case, answer, wanted = failures[0]
-    if isinstance(answer, NotImplementedError):
-        return Result(name, False, None, None, None, None, chapter, say("to do", name))
-    call, got, expected = f"{name}({_written(case)})", _written([answer]), _written([wanted])
-    wrong_ways = {m: [_outcome(f, case) for case in cases] for m, f in exercise.mistakes.items()}
-    wrong_ways["no return"] = [None] * len(cases)
-    matches = [m for m, theirs in wrong_ways.items() if all(map(_same, answers, theirs))]
-    matches += ["rounded"] * all(_same(a, b, 0.006) for a, b in zip(answers, right))
-    mistake = matches[0].partition(", ")[0] if matches else None  # Its forms share one name.
-    hint = [say(mistake)] if mistake else []
-    lines = [say("wrong", name), call, say("values", got, expected), *hint, say("see", chapter)]
-    if isinstance(answer, BaseException):
-        lines = [" ".join([say("raised", name, call, got), *hint, say("see", chapter)])]
-    message = "\n    ".join(map(printable, lines))
-    return Result(name, False, mistake, call, got, expected, chapter, message)
+    *_, result = steps(function, known(name or getattr(function, "__name__", "")), lang)
+    assert isinstance(result, Result)
+    return result
 
 
-def check_file(path: str, only: Sequence[str] | None, lang: str) -> list[Result]:
-    """Run a file, and check the functions that it defines."""
-    names = list(map(_known, only or EXERCISES))
-    with open(path, "rb"):  # So that a missing file is not blamed on its code.
-        pass
-    try:
-        defined = runpy.run_path(path, run_name="answers")
-    except (Exception, SystemExit) as error:
-        lines = [
-            frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == path
-        ]
-        place = f"{path}, line {lines[-1]}" if lines else path
-        raise ValueError(f"{place}: {type(error).__name__}: {error}") from None
-    return [check(defined.get(name, _not_written), name, lang) for name in names]
+def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
+    """The number of each input before it is tried, and then better and better results.
+
+    So whoever has to stop an endless loop knows where it was, and what was found before it.
+    """
+    course_phrasebook(lang)
+    exercise, calls = EXERCISES[name], []
+    cases = cases_of(name)
+    for number, (case, right) in enumerate(zip(cases, [exercise.right(*c) for c in cases])):
+        yield number
+        calls.append(Call(case, outcome(function, case), right))
+    failure = next((call for call in calls if not call.is_right), None)
+    if _is_from_the_library(function, cases):
+        yield verdict(name, lang, "not yours", mistake="imported")
+    elif failure is None:
+        yield verdict(name, lang, "ok")
+    elif isinstance(failure.got, NotImplementedError):
+        yield verdict(name, lang, "to do")
+    else:
+        yield failed(name, lang, failure)
+        # The learner has seen enough of what it prints, and the odd inputs to come are ours.
+        with redirect_stdout(io.StringIO()), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            attempt = Attempt(
+                name, function, calls, _shrunk(function, name, failure), course_phrasebook(lang)
+            )
+            result = failed(name, lang, attempt.failure, _mistake(attempt), hints(attempt))
+        yield result
 
 
-def starter_file(lang: str) -> str:
-    """A function to fill in for each exercise, with its task and one of the lesson's answers."""
+def verdict(name: str, lang: str, key: str, *values: object, mistake: str | None = None) -> Result:
+    """A result that has no failing input to show."""
     say = course_phrasebook(lang)
-    parts = [f'"""{say("starter")}"""\n\nimport math  # noqa: F401']
-    for name, exercise in EXERCISES.items():
-        case = _cases(name)[TRIES - 1]
-        example = f"{name}({_written(case)})\n-> {_written([exercise.right(*case)])}"
-        chapter = say("see", say(f"chapter {exercise.chapter}"))
-        about = "\n\n".join([say(f"task {name}"), example, chapter])
-        body = textwrap.indent(f'"""{about}\n"""\nraise NotImplementedError', "    ")
-        parts.append(f"def {name}({exercise.parameters}):\n{body}")
-    return "\n\n\n".join(parts) + "\n"
+    chapter, message = say(f"chapter {EXERCISES[name].chapter}"), say(key, name, *values)
+    return Result(name, key == "ok", mistake, None, None, None, chapter, printable(message))
 
 
-def _known(name: str) -> str:
-    if name not in EXERCISES:
-        raise ValueError(f"there is no exercise {name!r}; the names are {', '.join(EXERCISES)}")
-    return name
+def failed(
+    name: str, lang: str, failure: Call, mistake: str | None = None, found: Sequence[str] = ()
+) -> Result:
+    """The result that shows this failure, with its hints and the right answer's working."""
+    say = course_phrasebook(lang)
+    call, expected = written_call(name, failure.case), written(failure.right)
+    got, chapter = (
+        shorten(written(failure.got), LONGEST_VALUE),
+        say(f"chapter {EXERCISES[name].chapter}"),
+    )
+    lines = [say("wrong", name), call, say("values", got, expected)]
+    if is_error(failure.got):
+        lines = [say("raised", name, call, got)]
+    if mistake:
+        lines.append(say(mistake))
+    lines += [say("hint", hint) for hint in found]
+    rule, *its_steps = working(name, failure.case, say)
+    lines += [
+        say("working", rule),
+        *(f"  {step}" for step in its_steps),
+        *where_to_read(chapter, say),
+    ]
+    result = Result(
+        name, False, mistake, call, got, expected, chapter, "\n    ".join(map(printable, lines))
+    )
+    result.hints = tuple(map(printable, found))
+    return result
 
 
-def _not_written(*arguments: object) -> None:
-    raise NotImplementedError
+def _shrunk(function: Function, name: str, failure: Call) -> Call:
+    """The smallest input that fails in the same way."""
+    exercise = EXERCISES[name]
+
+    def call(case: Case) -> Call:
+        return Call(case, outcome(function, case), exercise.right(*case))
+
+    def fails(case: Case) -> bool:
+        tried = call(case)
+        return not tried.is_right and type(tried.got) is type(failure.got)
+
+    shrunk = call(smallest(failure.case, exercise.is_valid, fails))
+    return failure if shrunk.is_right else shrunk  # It may not give the same result twice.
 
 
-def _cases(name: str) -> list[tuple[Any, ...]]:
-    chance = Random(name)
-    drawn = [[EXERCISES[name].draw(chance, size) for _ in range(TRIES)] for size in SIZES]
-    return [case for cases in drawn for case in sorted(cases, key=lambda case: len(repr(case)))]
+def _mistake(attempt: Attempt) -> str | None:
+    """The known mistake that gives the learner's outcome on every input."""
+    calls = attempt.calls
+    for name, wrong in attempt.exercise.mistakes.items():
+        if all(same(call.got, outcome(wrong, call.case)) for call in calls):
+            return name.partition(", ")[0]  # A mistake's forms share one name.
+    if all(call.got is None for call in calls) and _returns_nothing(attempt.function):
+        return "no return"
+    for digits in range(1, 9):
+        if all(same(call.got, _rounded(call.right, digits)) for call in calls):
+            return "rounded"
+    return None
 
 
-def _outcome(function: Callable[..., object], case: tuple[Any, ...]) -> object:
-    try:
-        result = function(*deepcopy(case))
-    except (Exception, SystemExit) as error:
-        return error
-    return result.tolist() if hasattr(result, "tolist") else result
+def _rounded(value: Any, digits: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(x, digits) for key, x in value.items()}
+    if isinstance(value, list):
+        return [_rounded(x, digits) for x in value]
+    return round(value, digits) if isinstance(value, float) else value
 
 
-def _same(ours: Any, theirs: Any, tolerance: float = 0) -> bool:
-    """Equal but for rounding. Against a set, any order will do; against an error, any NaN."""
-    if isinstance(theirs, BaseException):
-        values = ours if isinstance(ours, list) else [ours]
-        is_broken = any(isinstance(x, float) and not math.isfinite(x) for x in values)
-        return is_broken or isinstance(ours, (ArithmeticError, ValueError))
-    if isinstance(theirs, set):
-        is_listed = isinstance(ours, (list, tuple, set)) and len(ours) == len(theirs)
-        return is_listed and all(term in ours for term in theirs)
-    if isinstance(theirs, Mapping):
-        has_keys = isinstance(ours, Mapping) and ours.keys() == theirs.keys()
-        return has_keys and all(_same(ours[key], x, tolerance) for key, x in theirs.items())
-    if isinstance(theirs, list):
-        is_listed = isinstance(ours, (list, tuple)) and len(ours) == len(theirs)
-        return is_listed and all(_same(a, b, tolerance) for a, b in zip(ours, theirs))
-    if isinstance(theirs, (int, float)):
-        try:
-            return math.isclose(ours, theirs, rel_tol=1e-9, abs_tol=tolerance)
-        except (TypeError, ValueError, OverflowError):  # No float can be made of it.
+def _returns_nothing(function: Function) -> bool:
+    """Whether it has no `return` with a value. Its source may be gone, so read its bytecode."""
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    if code is None:
+        return False
+    instructions = list(dis.get_instructions(code))
+    for before, each in zip(instructions, instructions[1:]):
+        gives_none = (before.opname, before.argval, each.is_jump_target) == (
+            "LOAD_CONST",
+            None,
+            False,
+        )
+        if each.opname == "RETURN_VALUE" and not gives_none:
             return False
-    return bool(ours == theirs)
+        if each.opname == "RETURN_CONST" and each.argval is not None:
+            return False
+    return True
 
 
-def _written(values: Sequence[object]) -> str:
-    return shorten(", ".join(f"{v:.10g}" if isinstance(v, float) else repr(v) for v in values), 300)
+def _is_from_the_library(function: Function, cases: list[Case]) -> bool:
+    """Whether it is one of naivebow's functions, or only passes on what one of them gives."""
+    inner = function.func if isinstance(function, partial) else function
+    if _is_ours(getattr(inner, "__module__", None)):
+        return True
+    with redirect_stdout(io.StringIO()):
+        return all(_passes_on(function, case) for case in cases[8:40:4])
+
+
+def _is_ours(module: object) -> bool:
+    return f"{module}.".startswith(f"{PACKAGE}.") and not f"{module}".startswith(__package__ or "")
+
+
+def _passes_on(function: Function, case: Case) -> bool:
+    returned = []
+
+    def note(frame: FrameType, event: str, value: object) -> None:
+        caller = frame.f_back.f_globals.get("__name__") if frame.f_back else None
+        if event == "return" and _is_ours(frame.f_globals.get("__name__")) and not _is_ours(caller):
+            returned.append(value)
+
+    usual = sys.getprofile()
+    sys.setprofile(note)
+    try:
+        got = outcome(function, case)
+    finally:
+        sys.setprofile(usual)
+    return got is not None and any(
+        isinstance(value, type(got)) and value == got for value in returned
+    )

@@ -6,7 +6,9 @@ The right answer is always the lesson's. The formulas written out here are the w
 from __future__ import annotations
 
 import math
-from functools import partial
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache, partial
 from operator import truediv
 from random import Random
 from typing import Any, Callable, NamedTuple
@@ -14,18 +16,53 @@ from typing import Any, Callable, NamedTuple
 from .. import bayes, bow
 from ..bayes.model import shares
 from ..bayes.scoring import log_product
+from .values import Case, written
 
+SIZES = (1, 2, 3, 5, 8, 60)  # The last is large enough for a product to underflow.
+TRIES = 8  # At each size.
+CLOSE_CASES = 150
 WORDS = "tea milk warm cold ale rum cup pot hot ice".split()
 
 
 class Exercise(NamedTuple):
-    """`draw(chance, size)` makes the arguments, which `right` and each of the `mistakes` take."""
+    """`draw(chance, size)` makes the arguments, which `right` and each of the `mistakes` take.
+
+    `is_valid` says whether other arguments would be fair too. Each of the `special_cases` turns
+    any arguments into some of a simpler kind.
+    """
 
     parameters: str
     chapter: str
     draw: Callable[[Random, int], tuple[Any, ...]]
     right: Callable[..., object]
     mistakes: dict[str, Callable[..., object]]
+    is_valid: Callable[..., object]
+    special_cases: Mapping[str, Callable[[Case], Case]] = {}
+
+
+def known(name: str) -> str:
+    """Check an exercise's name."""
+    if name not in EXERCISES:
+        raise ValueError(f"there is no exercise {name!r}; the names are {', '.join(EXERCISES)}")
+    return name
+
+
+@cache
+def cases_of(name: str) -> list[Case]:
+    """An exercise's inputs, from small to large. They are the same on every run."""
+    chance, cases = Random(name), []
+    for size in SIZES:
+        drawn = [EXERCISES[name].draw(chance, size) for _ in range(TRIES)]
+        cases += sorted(drawn, key=lambda case: len(repr(case)))
+    if name == "classify":  # A label says little, so it takes close cases to show a small mistake.
+        cases += [_close_case(chance) for _ in range(CLOSE_CASES)]
+        cases[TRIES:] = sorted(cases[TRIES:], key=lambda case: len(written(list(case))))
+    return cases
+
+
+def model_of(documents: list[list[str]], labels: list[str]) -> bayes.Multinomial:
+    """The multinomial model of some token lists."""
+    return bayes.Multinomial(bayes.Counts(map(bow.bag_of_words, documents), labels))
 
 
 def _tokens(chance: Random, size: int) -> list[str]:
@@ -81,7 +118,8 @@ def _tosses(add: Callable[[float, int], tuple[float, float]], absent: bool = Tru
 
 def _factors(chance: Random, size: int) -> tuple[object, ...]:
     bag = {w: chance.randint(1 + size // 2, 2 * size) for w in WORDS[: min(size, 10)]}
-    return chance.randint(1, 3) / 4, {word: chance.randint(1, 5) / 50 for word in WORDS[:size]}, bag
+    words = WORDS[: size + chance.randint(0, 1)]  # Perhaps one more than the bag has.
+    return chance.randint(1, 3) / 4, {word: chance.randint(1, 5) / 50 for word in words}, bag
 
 
 def _log_score(prior: float, chances: dict[str, float], bag: dict[str, int]) -> float:
@@ -94,20 +132,57 @@ def _classify(*given: Any, learn: Any = None, ask: Any = None, priors: Any = Non
     return bayes.classify(bayes.Multinomial(counts, 1, priors), (ask or bow.bag_of_words)(tokens))
 
 
-def _clear_case(chance: Random, size: int) -> tuple[object, ...]:
-    """Documents, labels and tokens with no tie, since rounding could settle one either way."""
+def lead(documents: list[list[str]], labels: list[str], tokens: list[str]) -> float:
+    """How far the best log score is ahead of the second."""
+    *_, second, best = sorted(
+        bayes.log_scores(model_of(documents, labels), bow.bag_of_words(tokens))
+    )
+    return best - second
+
+
+def _is_clear(documents: list[list[str]], labels: list[str], tokens: list[str]) -> bool:
+    """Whether there is a contest, and no tie, since rounding could settle one either way."""
+    is_whole = len(documents) == len(labels) and all(documents) and bool(tokens)
+    return is_whole and len(set(labels)) > 1 and lead(documents, labels, tokens) > 1e-6
+
+
+def _clear_case(chance: Random, size: int) -> Case:
     while True:
-        (documents, labels), tokens = _labelled(chance, size), _tokens(chance, size)
-        tokens = tokens * (1 + size // 40 * 30) + ["zebra"] * chance.randint(0, min(size - 1, 5))
-        model = bayes.Multinomial(bayes.Counts(map(bow.bag_of_words, documents), labels))
-        *_, second, best = sorted(bayes.log_scores(model, bow.bag_of_words(tokens)))
-        if best - second > 1e-6:
+        few = size if size < 10 else 2  # A large case has a long text, and is still short to write.
+        (documents, labels), tokens = _labelled(chance, few), _tokens(chance, few)
+        if size > few:
+            tokens = sorted(tokens * 1000)
+        tokens += ["zebra"] * chance.randint(0, min(size - 1, 5))
+        if _is_clear(documents, labels, tokens):
             return documents, labels, tokens
+
+
+def _close_case(chance: Random) -> Case:
+    return min(
+        (_clear_case(chance, chance.randint(2, 5)) for _ in range(3)), key=lambda c: lead(*c)
+    )
+
+
+def _evened(case: Case, sizes: Mapping[str, int], filler: list[list[str]]) -> Case:
+    """Add to each class as much of the filler as brings it up to the largest."""
+    documents, labels, tokens = case
+    short = [label for label in sorted(sizes) for _ in range(max(sizes.values()) - sizes[label])]
+    return documents + filler * len(short), labels + short, tokens
+
+
+def _words_by_label(case: Case) -> Counter[str]:
+    return Counter(label for document, label in zip(*case[:2]) for _ in document)
+
+
+def _all_see_all(case: Case) -> Case:
+    documents, labels, tokens = case
+    classes, words = sorted(set(labels)), sorted({*sum(documents, []), *tokens})
+    return documents + [words] * len(classes), labels + classes, tokens
 
 
 def _naive(documents: list[list[str]], labels: list[str], tokens: list[str], logs: bool) -> object:
     """A wrong classifier: it has no logs, or it scores unknown words."""
-    model = bayes.Multinomial(bayes.Counts(map(bow.bag_of_words, documents), labels))
+    model = model_of(documents, labels)
     terms = [t for t in tokens if t in model.counts.vocabulary or logs]
 
     def score(label: str) -> float:
@@ -126,10 +201,11 @@ EXERCISES = {
             "repeats kept": lambda documents: sorted(sum(documents, [])),
             "not sorted": lambda documents: set(sum(documents, [])),
         },
+        lambda documents: documents and all(documents),
     ),
     "set_of_words": Exercise(
         "tokens", "vectors", lambda chance, size: (_tokens(chance, size),), bow.set_of_words,
-        {"a bag": bow.bag_of_words},
+        {"a bag": bow.bag_of_words}, bool,
     ),
     "bag_of_words": Exercise(
         "tokens", "vectors", lambda chance, size: (_tokens(chance, size),), bow.bag_of_words,
@@ -137,6 +213,7 @@ EXERCISES = {
             "a set": bow.set_of_words,
             "shares": lambda tokens: bow.unit(bow.bag_of_words(tokens), "l1"),
         },
+        bool,
     ),
     "idf": Exercise(
         "df, documents", "tfidf",
@@ -150,6 +227,7 @@ EXERCISES = {
             "no + 1": lambda df, N: math.log((N + 1) / (df + 1)),
             "textbook idf": bow.log10_idf,
         },
+        lambda df, documents: 1 <= df < documents,
     ),
     "unit": Exercise(
         "vector", "tfidf",
@@ -159,6 +237,7 @@ EXERCISES = {
             "sum for length": lambda v: bow.unit(v, "l1"),
             "no root": lambda v: {term: x / bow.dot(v, v) for term, x in v.items()},
         },
+        bool,
     ),
     "prior": Exercise(
         "label, labels", "bayes",
@@ -168,6 +247,7 @@ EXERCISES = {
             "equal priors": lambda c, labels: 1 / len(set(labels)),
             "smoothed prior": lambda c, all: (all.count(c) + 1) / (len(all) + len(set(all))),
         },
+        lambda label, labels: label in labels and len(set(labels)) > 1,
     ),
     "likelihood": Exercise(
         "n, total, vocabulary_size, alpha", "smoothing",
@@ -183,6 +263,7 @@ EXERCISES = {
             "V forgotten": lambda n, T, V, alpha: (n + alpha) / (T + alpha),
             "V forgotten, again": lambda n, T, V, alpha: (n + alpha) / T,
         },
+        lambda n, total, V, alpha: 0 <= n <= total and total > 0 and V > 2 and alpha > 0,
     ),
     "likelihoods": Exercise(
         "documents, vocabulary", "variants",
@@ -196,9 +277,11 @@ EXERCISES = {
                 t: (sum(D, []).count(t) + 1) / (len(D) + 2) for t in V
             },
             "dividing by documents, as Bernoulli does": lambda D, V: {
-                t: (sum(t in d for d in D) + 1) / (len(D) + 2) for t in V
+                t: (len([d for d in D if t in d]) + 1) / (len(D) + 2) for t in V
             },
         },
+        lambda D, V: D and all(D) and len(V) > 1 and set(sum(D, [])) <= set(V),
+        {"all terms are seen": lambda case: (case[0], sorted(set(sum(case[0], []))))},
     ),
     "bernoulli": Exercise(
         "present, containing, documents, alpha", "variants", _coins, _bernoulli,
@@ -207,6 +290,10 @@ EXERCISES = {
             "alpha ignored": _tosses(lambda alpha, V: (1, 2)),
             "+ V for + 2": _tosses(lambda alpha, V: (alpha, alpha * V)),
         },
+        lambda present, n, N, alpha: (
+            present and set(present) <= set(n) and N >= max(1, *n.values()) and alpha > 0
+        ),
+        {"all are present": lambda case: (sorted(case[1]), *case[1:])},
     ),
     "book_estimator": Exercise(
         "n, total, alpha", "variants", _counts,
@@ -216,6 +303,7 @@ EXERCISES = {
             "not smoothed": lambda n, T, alpha: n / T,
             "alpha above only": lambda n, T, alpha: (n + alpha) / (T + 2),
         },
+        lambda n, total, alpha: 0 <= n <= total and total > 0 and alpha > 0,
     ),
     "log_score": Exercise(
         "prior, likelihoods, bag", "logs", _factors, _log_score,
@@ -225,6 +313,8 @@ EXERCISES = {
             "prior forgotten": lambda c, p, bag: _log_score(1, p, bag),
             "a set": lambda c, p, bag: _log_score(c, p, dict.fromkeys(bag, 1)),
         },
+        lambda prior, likelihoods, bag: prior > 0 and bag and bag.keys() <= likelihoods.keys(),
+        {"all are in the bag": lambda case: (case[0], {t: case[1][t] for t in case[2]}, case[2])},
     ),
     "posteriors": Exercise(
         "log_scores", "logs",
@@ -234,6 +324,8 @@ EXERCISES = {
             "underflow": lambda logs: [math.exp(s) / sum(map(math.exp, logs)) for s in logs],
             "logs divided": lambda logs: [s / sum(logs) for s in logs],
         },
+        lambda logs: len(logs) > 1,
+        {"the best is 0": lambda case: ([log - max(case[0]) for log in case[0]],)},
     ),
     "classify": Exercise(
         "documents, labels, tokens", "logs", _clear_case, _classify,
@@ -243,6 +335,14 @@ EXERCISES = {
             "prior forgotten": partial(_classify, priors=dict.fromkeys("abc", (1, 1))),
             "a set": partial(_classify, ask=bow.set_of_words),
             "a set, twice": partial(_classify, learn=bow.set_of_words, ask=bow.set_of_words),
+        },
+        _is_clear,
+        {
+            "all tokens are known": lambda c: (*c[:2], [t for t in c[2] if t in sum(c[0], [])]),
+            "equal priors hold": lambda case: _evened(case, Counter(case[1]), [["tea"]]),
+            "all classes see all": _all_see_all,
+            "equal totals hold": lambda case: _evened(case, _words_by_label(case), [["tea"]]),
+            "two classes": lambda c: (c[0], [min(label, "b") for label in c[1]], c[2]),
         },
     ),
 }  # fmt: skip

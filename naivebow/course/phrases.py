@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Callable
+import os
+from functools import cache
 
-from ..render.phrases import PHRASES, phrasebook
+from ..render.phrases import PHRASES, Say, phrasebook
+from .hint_phrases import HINTS, RULES, WORKING
 
 CHAPTERS = {
     "vocabulary": ("2-the-vocabulary", "2-词表"),
@@ -28,7 +30,7 @@ TASKS = {
         "Bernoulli P(text|c), where the text has the `present` terms.\n\n`containing` maps each term of the vocabulary to how many of the class's documents hold it.",
         "伯努利模型：文本里有 present 这些词，求 P(文本|c)。\n\n该类共有 documents 篇文档，containing 给出词表里每个词出现在其中几篇里。",
     ),
-    "book_estimator": ("The factor of Machine Learning in Action, which has alpha = 1.", "《机器学习实战》的估计方法，书中 alpha 取 1。"),
+    "book_estimator": ("The factor of Machine Learning in Action, for any alpha: t is n of the class's total words.", "《机器学习实战》的估计方法，推广到任意 alpha：某类共有 total 个词，其中 t 出现 n 次。"),
     "log_score": ("ln(score) of one class, for a bag of words.", "给定词袋，求某一类得分的自然对数。"),
     "posteriors": ("Each class's probability, from the logs of the scores.", "由各类得分的对数，求各类的后验概率。"),
     "classify": ("Learn the token lists, and label the tokens: multinomial, with alpha = 1.", "用这些词列表训练多项式模型（alpha 取 1），再给 tokens 分类。"),
@@ -62,6 +64,7 @@ MISTAKES = {
     "logs divided": ("divide the scores by their sum, not their logs.", "拿对数做了除法：应当是得分除以得分之和。"),
     "unknown words scored": ("skip words outside the vocabulary; they favour small classes.", "给词表以外的词打了分：应当跳过，否则词少的类别会占便宜。"),
     "no return": ("the function gives None; return the result.", "没有返回值：函数返回了 None，请用 return 给出结果。"),
+    "imported": ("naivebow's own function is not an answer.", "直接用了 naivebow 自带的函数：这不算答案。"),
     "rounded": ("close, but not exact; do not round.", "做了舍入：很接近，但请不要四舍五入。"),
 }  # fmt: skip
 SENTENCES = {
@@ -76,6 +79,18 @@ SENTENCES = {
     "written": ("Fill in {0}, then run: python -m naivebow check {0}", "请补全 {0}，然后运行：python -m naivebow check {0} --lang zh"),
     "ok": ("{}: ok", "{}：正确"),
     "to do": ("{}: not written yet", "{}：还没有写"),
+    "not yours": ("{}: this is naivebow's own function; write yours", "{}：这是 naivebow 自带的函数，请自己写"),
+    "not run": ("{}: not run ({})", "{}：没有运行（{}）"),
+    "too slow": ("stopped after {:g} s", "{:g} 秒后被中止"),
+    "crashed": ("Python exited or crashed", "Python 退出或崩溃了"),
+    "given up": ("too many top-level lines never end", "无法结束的顶层语句太多"),
+    "no answer": ("no answer", "无结果"),
+    "stopped": ("It never returned from this input: {}.", "它在这个输入上没有返回：{}。"),
+    "marking": ("marking {} of {}: {}", "正在批改第 {} 份，共 {} 份：{}"),
+    "hardest": ("The exercises that most failed:", "没通过的人最多的题："),
+    "of files": ("{} of {}", "{} / {}"),
+    "commonest mistakes": ("The commonest mistakes:", "最常见的错误："),
+    "marks written": ("The marks are in {}", "成绩已写入 {}"),
     "wrong": ("{}: wrong", "{}：错误"),
     "raised": ("{}: {} raised {}.", "{}：{} 抛出了 {}。"),
     "values": ("gave {}, and the lesson gives {}", "得到 {}，正确结果是 {}"),
@@ -93,11 +108,21 @@ SENTENCES = {
 }  # fmt: skip
 
 
-def course_phrasebook(lang: str) -> Callable[..., str]:
+@cache
+def course_phrasebook(lang: str) -> Say:
     """The `phrasebook` of all the above, and of the tables' own phrases."""
-    phrases = {**PHRASES, **SENTENCES, **{f"task {name}": task for name, task in TASKS.items()}}
+    phrases = {**PHRASES, **SENTENCES, **HINTS, **WORKING}
+    for name, task in TASKS.items():
+        phrases[f"task {name}"], phrases[f"rule {name}"] = task, RULES[name]
     for name, (en, zh) in CHAPTERS.items():
         phrases[f"chapter {name}"] = f"docs/tutorial.md#{en}", f"docs/tutorial.zh.md#{zh}"
     for name, (en, zh) in MISTAKES.items():
         phrases[name] = f"Likely mistake, {name}: {en}", f"可能的错误是{zh}"
     return phrasebook(lang, phrases)
+
+
+def where_to_read(chapter: str, say: Say) -> list[str]:
+    """A line that points to the chapter, if the docs are here. An installed package has none."""
+    project = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    is_here = os.path.isfile(os.path.join(project, chapter.partition("#")[0]))
+    return [say("see", chapter)] if is_here else []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -36,6 +37,14 @@ class Source(NamedTuple):
 def extension(path: str) -> str:
     """The end of a file's name, but for any .gz."""
     return os.path.splitext(path.lower().removesuffix(".gz"))[1]
+
+
+def expanded(paths: Sequence[str]) -> list[str]:
+    """Replace a pattern such as *.txt by its files, since a Windows shell does not."""
+    found = []
+    for path in paths:
+        found += [path] if os.path.lexists(path) else sorted(glob.glob(path)) or [path]
+    return found
 
 
 def sources(paths: Sequence[str], options: Options) -> Iterator[Source]:

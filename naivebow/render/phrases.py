@@ -36,7 +36,7 @@ PHRASES = {
     "rest": ("({:,} more)", "（其余 {:,} 项）"),
     "sum": ("the sum of all", "各类之和"),
     "length": ("length", "长度"),
-    "baseline": ("(baseline)", "（基线）"),
+    "baseline": ("(baseline)", "（起点）"),
     "margin": ("= margin", "= 差距"),
     "accuracy": ("accuracy", "准确率"),
     "learned": ("documents learned", "训练文档数"),

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import stat
 import time
-from contextlib import suppress
-from typing import Union
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Union
 
 Path = Union[str, "os.PathLike[str]"]
 
@@ -14,37 +15,42 @@ WAITS = 0.02, 0.05, 0.1, 0.3, 0.5, 1.0  # Seconds between tries to replace a fil
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Write a new file beside the old one, then swap it in with one rename.
+    """Write a file's whole content, by `replacing` it."""
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a new file beside the old one. If the block ends well, swap it in with one rename.
 
     A link is followed, and the old file's mode is kept. A device or a pipe cannot be
     swapped, so it is written to directly.
     """
     path = os.fspath(path)
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".naivebow-{os.urandom(8).hex()}.tmp")
     try:
         old = os.stat(path) if os.path.exists(path) else None
         if old is not None and not stat.S_ISREG(old.st_mode):
-            with open(path, "wb") as stream:
-                stream.write(content)
-        else:
-            _replace(os.path.realpath(path), content, old)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, path) from None  # Name the caller's file.
-
-
-def _replace(target: str, content: bytes, old: os.stat_result | None) -> None:
-    draft = os.path.join(os.path.dirname(target), f".naivebow-{os.urandom(8).hex()}.tmp")
-    try:
-        with open(draft, "xb") as stream:
+            with open(path, "wb") as file:
+                yield file
+            return
+        with open(draft, "xb") as file:
             if old is not None:
                 with suppress(OSError, AttributeError):  # Not everyone may give a file away.
                     os.chown(draft, old.st_uid, old.st_gid)
                 os.chmod(draft, stat.S_IMODE(old.st_mode))
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
         _swap(draft, target)
+    except OSError as error:
+        if error.filename not in (None, draft):  # The block failed on some other file.
+            raise
+        raise OSError(error.errno, error.strerror, path) from None  # Name the caller's file.
     finally:
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             os.remove(draft)
 
 

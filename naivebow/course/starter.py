@@ -1,0 +1,23 @@
+"""The file that a learner fills in."""
+
+from __future__ import annotations
+
+import textwrap
+
+from .exercises import EXERCISES, TRIES, cases_of
+from .phrases import course_phrasebook, where_to_read
+from .values import written, written_call
+
+
+def starter_file(lang: str) -> str:
+    """A function to fill in for each exercise, with its task and one of the lesson's answers."""
+    say = course_phrasebook(lang)
+    parts = [f'"""{say("starter")}"""\n\nimport math  # noqa: F401']
+    for name, exercise in EXERCISES.items():
+        case = cases_of(name)[TRIES - 1]
+        example = f"{written_call(name, case)}\n-> {written(exercise.right(*case))}"
+        chapter = where_to_read(say(f"chapter {exercise.chapter}"), say)
+        about = "\n\n".join([say(f"task {name}"), example, *chapter])
+        body = textwrap.indent(f'"""{about}\n"""\nraise NotImplementedError', "    ")
+        parts.append(f"def {name}({exercise.parameters}):\n{body}")
+    return "\n\n\n".join(parts) + "\n"

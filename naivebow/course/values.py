@@ -1,0 +1,129 @@
+"""Call a learner's function, compare what it gives, and write values down."""
+
+from __future__ import annotations
+
+import math
+import pickle
+from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
+from itertools import groupby, islice
+from typing import Any
+
+Case = tuple[Any, ...]  # The arguments of one call.
+Function = Callable[..., Any]
+
+MOST_ITEMS = 10_000  # Taken from a generator.
+LONG_RUN = 5  # So many equal items are written as [item] * n.
+
+
+def outcome(function: Function, case: Case) -> Any:
+    """What the function gives for a copy of the arguments, or what it raises."""
+    return outcome_in_place(function, pickle.loads(pickle.dumps(case)))  # A quick deep copy.
+
+
+def outcome_in_place(function: Function, case: Case) -> Any:
+    """The same, with no copy."""
+    try:
+        result = function(*case)
+        if isinstance(result, (Iterator, KeysView, ValuesView)):
+            return list(islice(result, MOST_ITEMS))
+        if hasattr(result, "tolist"):
+            return result.tolist()
+        # The function may keep its result, and change it in the next call.
+        return result.copy() if isinstance(result, (dict, list, set)) else result
+    except (Exception, SystemExit) as error:  # Whatever it raises is its answer.
+        return error
+
+
+def is_error(value: object) -> bool:
+    """Whether an outcome was raised."""
+    return isinstance(value, BaseException)
+
+
+def as_float(value: Any) -> float | None:
+    """The value, if it is any kind of real number."""
+    if isinstance(value, (str, bytes, complex)) or not hasattr(value, "__float__"):
+        return None
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def same(ours: Any, theirs: Any) -> bool:
+    """Equal but for rounding. Against a set, any order will do; against an error, any NaN.
+
+    >>> same({"tea": 0.1 + 0.2}, {"tea": 0.3}), same(["b", "a"], {"a", "b"}), same("1", 1)
+    (True, True, False)
+    """
+    if is_error(theirs):
+        return _is_broken(ours)
+    if isinstance(theirs, (set, list)):
+        return _same_items(ours, theirs)
+    if isinstance(theirs, Mapping):
+        has_keys = isinstance(ours, Mapping) and ours.keys() == theirs.keys()
+        return has_keys and all(same(ours[key], x) for key, x in theirs.items())
+    if isinstance(theirs, (int, float)):
+        number = as_float(ours)
+        return number is not None and math.isclose(number, theirs, rel_tol=1e-9, abs_tol=1e-300)
+    return isinstance(ours, type(theirs)) and bool(ours == theirs)
+
+
+def _is_broken(value: object) -> bool:
+    values = value if isinstance(value, list) else [value]
+    if any(isinstance(x, float) and not math.isfinite(x) for x in values):
+        return True
+    return isinstance(value, (ArithmeticError, ValueError))
+
+
+def _same_items(ours: Any, theirs: Any) -> bool:
+    kinds = (list, tuple, set) if isinstance(theirs, set) else (list, tuple)
+    if not isinstance(ours, kinds) or len(ours) != len(theirs):
+        return False
+    if isinstance(theirs, set):
+        return all(item in ours for item in theirs)
+    return all(map(same, ours, theirs))
+
+
+def written(value: object) -> str:
+    """As Python, whole, so that it can be run again.
+
+    >>> written([0.1 + 0.2, {"tea": 1}]), written(["tea"] * 900 + ["milk"])
+    ("[0.3, {'tea': 1}]", "['tea'] * 900 + ['milk']")
+    """
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if type(value) is list:
+        return _written_list(value)
+    if type(value) is dict:
+        return "{" + ", ".join(f"{key!r}: {written(x)}" for key, x in value.items()) + "}"
+    try:
+        return repr(value)
+    except (ValueError, RecursionError):  # Such as a number of over 4,300 digits.
+        return f"a {type(value).__name__} that is too large to write"
+
+
+def _written_list(items: list[Any]) -> str:
+    parts: list[str] = []
+    loose: list[str] = []
+    for item, run in groupby(map(written, items)):
+        size = len(list(run))
+        if size < LONG_RUN:
+            loose += [item] * size
+            continue
+        if loose:
+            parts.append(f"[{', '.join(loose)}]")
+        parts.append(f"[{item}] * {size}")
+        loose = []
+    if loose or not parts:
+        parts.append(f"[{', '.join(loose)}]")
+    return " + ".join(parts)
+
+
+def written_call(name: str, case: Sequence[object]) -> str:
+    """The call, as Python."""
+    return f"{name}({', '.join(map(written, case))})"
+
+
+def replaced(case: Case, position: int, value: object) -> Case:
+    """The case with another value for one argument."""
+    return (*case[:position], value, *case[position + 1 :])

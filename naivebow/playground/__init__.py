@@ -1,0 +1,1 @@
+"""A page on which to try the classifier. Every number on it comes from the package."""
