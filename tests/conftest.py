@@ -1,5 +1,7 @@
 import gzip
+import io
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -73,6 +75,20 @@ def python(tmp_path, compiled):
         command = [sys.executable, *map(str, arguments)]
         return start(command, env=environment, encoding="utf-8", **options)
 
+    return run
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Run a command line in this process, in a temporary folder."""
+    from naivebow.cli.main import main
+
+    def run(line, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        status = main(shlex.split(line))
+        return subprocess.CompletedProcess(line, status, *capsys.readouterr())
+
+    monkeypatch.chdir(tmp_path)
     return run
 
 

@@ -36,6 +36,7 @@ SAME = {
     "clean.csv": CLEAN,
     "clean.csv.gz": CLEAN,
     "no-extension": CLEAN,
+    "excel.csv": "sep=;\n" + table(["Message", "CATEGORY"], delimiter=";"),
     "mark.csv": "\ufeff" + CLEAN,
     "mac.csv": table(["text", "label"], lineterminator="\r", quoting=csv.QUOTE_ALL),
     "semicolons.csv": table(["Message", "CATEGORY"], delimiter=";"),
@@ -64,10 +65,9 @@ def test_the_same_data_saved_another_way(save, name):
 @pytest.mark.parametrize(
     "content, note",
     [
-        ("Inbox, March\n\n" + CLEAN, "line 1: skipped 1 lines"),
-        ("Inbox,\n" + table(["v1", "v2"]), "line 1: skipped 1 lines"),
-        ("sep=;\n" + SAME["semicolons.csv"], "line 1: skipped 1 lines"),
-        (CLEAN + "text,label\n", "line 8: skipped a repeat"),
+        ("Inbox, March\n\n" + CLEAN, "line 1: skipped 1 line "),
+        ("Inbox,\n" + table(["v1", "v2"]), "line 1: skipped 1 line "),
+        (CLEAN + "text,label\n", r"line 8 \(row 7\): skipped a repeat"),
         (
             table(["label", "text"], SWAPPED).replace('"See you at lunch, Anna"', ROWS[0][0]),
             "line 2",
@@ -173,7 +173,7 @@ def test_a_record_past_the_limit_is_refused(save, filler):
         (
             "a.csv",
             "label,text\nham,hi\nham,café\n".encode("cp1252"),
-            "line 3: .*--encoding.*gb18030",
+            "line 3: .*--encoding.*cp1252",
         ),
         ("a.csv", CLEAN.encode("utf-16"), "--encoding.*utf-16"),
         ("a.csv", "label,text\n".encode("utf-16-le"), "--encoding"),

@@ -139,7 +139,7 @@ def test_what_cannot_be_read_is_named(save, tmp_path, files, message):
 
 def test_the_advice_on_an_encoding_can_work(save):
     path = save(b"text,label\ncaf\x81,a\n")
-    with pytest.raises(DataError, match="not cp1252 text.*gb18030, utf-16, or latin-1"):
+    with pytest.raises(DataError, match="not cp1252 text.*cp1251 .Cyrillic.*latin-1"):
         list(read_examples(path, encoding="cp1252"))
     assert list(read_examples(path, encoding="latin-1")) == [("caf\x81", "a")]
 

@@ -1,16 +1,20 @@
-"""Messages, mailboxes and maildirs."""
+"""One message, from its bytes to its text."""
 
-import mailbox
+import codecs
 import tarfile
+from base64 import b64encode
 from collections import Counter
+from email import policy
 from email.message import EmailMessage
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from strategies import tries
 
-from naivebow import DataError, read_examples, read_mail, read_texts
-from naivebow.readers.mail import DEEPEST, MOST_BYTES
+from naivebow import DataError, read_mail
+from naivebow.readers import charsets
+from naivebow.readers.mail import DEEPEST, MOST_BYTES, MOST_PARTS, _Limits, _Part
 
 
 def message(body, subject="Hello", **options):
@@ -47,12 +51,100 @@ def test_a_wrong_charset_costs_a_few_characters(charset):
 
 PIECES = """Subject: |From: |Content-Type: |multipart/mixed; boundary=b|message/rfc822|text/html|
 |\n|\n\n|\n--b\n|; charset=|; charset*=x'y'%|utf-16|Content-Transfer-Encoding: |base64|x-uuencode|
-=?utf-8?b?|?=|<|&#|\xe9|"|Content-Disposition: |message/delivery-status""".split("|")
+=?utf-8?b?|?=|<|&#|\xe9|"|Content-Disposition: |message/delivery-status|multipart/digest|\r|\0|
+; boundary*=|; boundary*0=|idna''|-punycode|=?idna?q?|<![|<!--|&#xd800;|iso-2022-jp|\x1b$|(|
+begin 644 x|quoted-printable|=|From |\n--b--\n|utf-7|+2AA-""".split("|")
 
 
+@tries(100)
 @given(st.lists(st.sampled_from([piece.encode("latin-1") for piece in PIECES]) | st.binary()))
-def test_no_broken_mail_stops_a_run(pieces):
+def test_any_bytes_give_a_text(pieces):
     assert isinstance(read_mail(b"".join(pieces)), str)
+
+
+@pytest.mark.parametrize("boundary", ["boundary*=b; boundary*0=b", "boundary*=idna''b"])
+def test_a_strange_boundary_still_parts_the_mail(boundary):
+    mail = f"Content-Type: multipart/mixed; {boundary}\n\n--b\n\nwarm tea\n--b--\n"
+    assert read_mail(mail.encode()) == "warm tea"
+
+
+@pytest.mark.parametrize(
+    "label, codec, text",
+    [
+        ("x-gbk", "gbk", "朱镕基"),
+        ("gb_2312-80", "gbk", "中奖"),
+        ("gb2312", "gbk", "朱镕基"),
+        ("x-sjis", "cp932", "無料"),
+        ("Windows-31J", "cp932", "無料"),
+        ("shift_jis", "cp932", "①髙"),
+        ("x-euc-jp", "euc-jp", "無料"),
+        ("windows-949", "cp949", "무료"),
+        ("euc-kr", "cp949", "똠"),
+        ("big5", "cp950", "裏€"),
+        ("windows-874", "cp874", "ฟรี"),
+        ("iso-8859-8-i", "iso8859-8", "חינם"),
+        ("iso-8859-1", "cp1252", "cœur"),
+        ("us-ascii", "utf-8", "café"),
+        ("iso-2022-kr", "iso2022-kr", "무료"),
+        ("utf-7", "utf-7", "café"),
+        ("-punycode", "ascii", "bcher-kva"),
+    ],
+)
+def test_a_charset_is_read_as_mail_programs_write_it(label, codec, text):
+    body = text.encode(codec)
+    head = f"Subject: =?{label}?b?{b64encode(body).decode()}?=\n"
+    head += f"Content-Type: text/plain; charset={label}\n\n"
+    assert read_mail(head.encode() + body) == f"{text}\n{text}"
+
+
+def test_every_label_in_the_table_has_a_codec():
+    for label, possible in charsets.CODECS.items():
+        assert all(map(codecs.lookup, possible))
+        assert charsets.decoded("tea".encode(possible[0]), label) == "tea"
+
+
+@pytest.mark.parametrize(
+    "subject, charset, body", [("Hello", "utf-16", "warm tea"), ("Café", "iso-8859-1", "thé")]
+)
+def test_a_header_does_not_take_the_bodys_charset(subject, charset, body):
+    head = f"Subject: {subject}\nContent-Type: text/plain; charset={charset}\n"
+    head += "Content-Transfer-Encoding: base64\n\n"
+    assert read_mail(head.encode() + b64encode(body.encode(charset))) == f"{subject}\n{body}"
+
+
+def test_an_older_program_writes_its_header_in_the_bodys_charset():
+    mail = "Subject: 中奖\nContent-Type: text/plain; charset=gb2312\n\n你好".encode("gbk")
+    assert read_mail(mail) == "中奖\n你好"
+
+
+@pytest.mark.parametrize("value", [" base64 ", " BASE64 (as usual)", "\n base64", " (a) base64;"])
+def test_a_transfer_encoding_with_something_round_it(value):
+    assert read_mail(f"Content-Transfer-Encoding:{value}\n\nd2FybSB0ZWE=\n".encode()) == "warm tea"
+
+
+@pytest.mark.parametrize(
+    "page, shown",
+    [
+        ("<p>one</p><!--><p>two</p>", "one two"),
+        ("<p>one</p><!-- x --!><p>two</p><!-- three", "one two"),
+        ("""<p title="a > b" alt='c > d'>one</p>""", "one"),
+        ("fr<wbr>ee fr<xyz>ee fr<br>ee", "free free fr ee"),
+        ("1 < 2 <![x y> &lt;b&gt;", "1 < 2 <b>"),
+        ("<SCRIPT>'</p>'</script >one<style>two", "one"),
+        ("&#" + "0" * 5000 + "65;&#" + "9" * 5000 + ";", "A\ufffd"),
+    ],
+    ids=range(7),
+)
+def test_html_gives_what_a_browser_shows(page, shown):
+    assert read_mail(b"Content-Type: text/html\n\n" + page.encode()) == shown
+
+
+def test_headers_that_are_not_read_are_not_kept():
+    """Or else the parser would search them again for every part."""
+    part = _Part(_Limits(b""), policy.compat32)
+    for name in "X-A", "Content-Type", "content-type", "X-B":
+        part.set_raw(name, "text/html")
+    assert part.items() == [("content-type", "text/html")]
 
 
 def test_limits():
@@ -62,34 +154,13 @@ def test_limits():
     assert read_mail(nested(DEEPEST)) == "hello"
     for mail, cause in (
         (nested(5000), "50 deep"),
+        (nested(49) + b"\n" * 200_000, "times its depth"),
+        (b"Content-Type: multipart/mixed; boundary=b\n\n" + b"--b\n\n" * MOST_PARTS, "parts"),
         (bytes(MOST_BYTES + 1), "larger"),
         ("Hi", "bytes"),
     ):
         with pytest.raises(DataError, match=cause):
             read_mail(mail)
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("box, name", [("mbox", "{}.mbox"), ("mbox", "{}"), ("Maildir", "{}")])
-def test_a_mailbox_for_each_label(tmp_path, box, name):
-    paths = [tmp_path / name.format(label) for label in ("ham", "spam")]
-    for path in paths:
-        mails = getattr(mailbox, box)(path)
-        for number in range(3):
-            mails.add(message(f"line {number}\n\nFrom here on, more lines\n"))
-        mails.close()
-    for given_paths in paths, [tmp_path]:
-        assert [label for _, label in read_examples(*given_paths)] == ["ham"] * 3 + ["spam"] * 3
-    assert len(list(read_texts(paths[0]))) == 3
-
-
-@pytest.mark.filterwarnings("error")
-def test_each_eml_file_is_one_text(save, tmp_path):
-    paths = [save(bytes(message("one\ntwo")), name) for name in ("ham/1.eml", "ham/2.EML")]
-    text = "Hello\na@example.com\none\ntwo"
-    assert list(read_texts(paths[0])) == [text]
-    assert list(read_texts(tmp_path / "ham")) == [text] * 2
-    assert list(read_examples(tmp_path)) == [(text, "ham")] * 2
 
 
 def test_real_mail_in_many_charsets(corpora):
@@ -100,8 +171,3 @@ def test_real_mail_in_many_charsets(corpora):
                 read_mail(archive.extractfile(member).read())
             )
     assert labels.keys() == {"ham", "spam"} and sum(labels.values()) == 6046
-
-
-def test_gb2312_is_read_as_the_wider_charset_that_mail_programs_write():
-    message = b"Content-Type: text/plain; charset=gb2312\n\n" + "朱镕基".encode("gbk")
-    assert read_mail(message) == "朱镕基"

@@ -12,7 +12,7 @@ from .. import __version__
 from ..engine.analysis import CHARACTER_ANALYZERS, LONGEST_NGRAM
 from ..engine.variants import VARIANTS
 from ..engine.weighting import WEIGHTINGS
-from ..readers.datasets import FORMATS
+from ..readers.formats import FORMATS
 from ..render.phrases import LANGUAGES
 from .console import message
 
@@ -38,14 +38,30 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """The command line. Its `run` is the command's function."""
     main = _parser()
     arguments, rest = main.parse_known_args(argv)
-    # Where DATA is optional, an older argparse gives up on it at the first flag.
-    if rest and hasattr(arguments, "data") and not any(re.match("-.", word) for word in rest):
+    # Where DATA or TEXT is optional, an older argparse gives up on it at the first flag.
+    are_plain = bool(rest) and not any(re.match("-[^ ]+$", word) for word in rest)
+    if are_plain and hasattr(arguments, "data"):
         arguments.data += rest
+    elif are_plain and hasattr(arguments, "files"):
+        arguments.files += rest
+    elif (
+        arguments.command == "explain"
+        and arguments.text is None
+        and (are_plain or rest[:1] == ["--"])
+    ):
+        arguments.text = _only(rest, main)
     elif rest:
         main.error(f"unrecognized arguments: {' '.join(rest)}")
     if arguments.command == "predict":
         arguments.data = arguments.data or ["-"]
     return arguments
+
+
+def _only(words: list[str], parser: argparse.ArgumentParser) -> str:
+    first, *others = words[1:] if words[0] == "--" and words[1:] else words
+    if others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    return first
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -127,7 +143,7 @@ def _parser() -> argparse.ArgumentParser:
 
     p = command(
         "predict",
-        "using.predict",
+        "predicting.predict",
         "write a label for each text",
         "model.json < texts.txt",
         "model.json new.csv --text subject --text body -o labelled.csv",
@@ -147,13 +163,18 @@ def _parser() -> argparse.ArgumentParser:
 
     p = command(
         "explain",
-        "using.explain",
+        "explaining.explain",
         "show why a text gets its label",
         'model.json "win a free prize"',
+        "model.json --file one.eml",
         'model.json "这部电影很好看" --show-work --lang zh',
     )
     _add_model(p)
-    p.add_argument("text", metavar="TEXT")
+    p.add_argument("text", metavar="TEXT", nargs="?")
+    p.add_argument(
+        "--file", help="explain this mail, or the whole of this file; - for standard input"
+    )
+    p.add_argument("--encoding", default="utf-8", metavar="NAME", help="of a file that is no mail")
     p.add_argument("--show-work", action="store_true", help="write out the calculation by hand")
     p.add_argument("--markdown", action="store_true", help="the same, as Markdown with LaTeX")
     p.add_argument("--lang", choices=LANGUAGES, help="the calculation's language")
@@ -225,7 +246,7 @@ def _add_output(p: argparse.ArgumentParser) -> None:
 def _add_data(p: argparse.ArgumentParser, labelled: bool = True, optional: bool = False) -> None:
     add = p.add_argument_group("reading the data").add_argument
     column: dict[str, Any] = {"metavar": "COLUMN", "type": lambda s: int(s) if s.isdecimal() else s}
-    about = "the texts' column, by name or by number from 1; repeat it to join columns"
+    about = "the texts' column, by name, dotted name or number from 1; repeat it to join columns"
     add("--text", **column, action="append", help=about)
     if labelled:
         about = "labelled texts on which to compare the two" if optional else DATA_HELP
@@ -240,7 +261,12 @@ def _add_data(p: argparse.ArgumentParser, labelled: bool = True, optional: bool 
     about = r'what stands between cells, such as " ", "@" or "\t"'
     add("--separator", type=lambda s: s.replace(r"\t", "\t"), metavar="TEXT", help=about)
     add("--quote", metavar="SIGN", help='what stands round a cell; "" if nothing is quoted')
-    add("--key", metavar="NAME", help="the key of a JSON file that holds the records")
+    add(
+        "--key",
+        metavar="NAME",
+        action="append",
+        help="a JSON key that holds records; can be repeated",
+    )
 
 
 def _add_training(p: argparse.ArgumentParser) -> None:

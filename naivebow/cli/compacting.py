@@ -45,7 +45,7 @@ def compact(arguments: Namespace) -> None:
     ]
     with reporting_on(output):
         if arguments.json:
-            print_json({"model": output, **both, "compacted": small.compacted_, "read": data.log})
+            print_json({"model": output, **both, "compacted": small.compacted_, **data.as_dict()})
         else:
             note = f"{printable(output)}: {NOTES[small.compacted_]}"
             print(

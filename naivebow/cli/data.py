@@ -7,17 +7,21 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import tee
+from typing import Any
 
 from ..bayes.counts import Label
 from ..classifier import TextClassifier
-from ..readers.datasets import Reading, read_records
+from ..readers.cells import is_number
+from ..readers.datasets import read_records
 from ..readers.labels import loosely, with_checked_labels
-from ..readers.layout import Options, is_number
 from ..readers.lines import DataError, Record, warn
-from ..render.text import printable
+from ..readers.log import Log, Reading
+from ..readers.options import Options
+from ..render.text import printable, shorten
 from .console import amount, counted
 
 MOST_FILES_SHOWN = 20
+FLAGS = "label", "header", "encoding", "format", "separator", "quote"
 
 
 class Input:
@@ -25,23 +29,19 @@ class Input:
 
     def __init__(self, arguments: Namespace) -> None:
         self.arguments = arguments
-        self.log: list[Reading] = []
+        self.log = Log()
 
     def records(self, labelled: bool, blank_lines: bool = False) -> Iterator[Record]:
         """The records, as the flags describe them."""
         given = vars(self.arguments)
-        flags = [given.get(name) for name in Options._fields[1:-2]]
-        options = Options._make([given["text"] or (), *flags, labelled, blank_lines])
+        flags = {name: given[name] for name in FLAGS if given.get(name) is not None}
+        texts, keys = given.get("text") or (), given.get("key") or ()
+        options = Options(texts, keys=keys, labelled=labelled, blank_lines=blank_lines, **flags)
         return read_records(given["data"], options, self.log)
 
     def examples(self, model: TextClassifier | None = None) -> Iterator[Record]:
         """Labelled records, with labels of the type that the model has."""
-        forced = getattr(self.arguments, "as_label", None)
-        records = self.records(labelled=forced is None)
-        if forced is not None:
-            records = with_checked_labels(
-                r._replace(label=forced) for r in records if r.text.strip()
-            )
+        records = self._labelled()
         own = {str(label): label for label in (model.classes_ if model else ())}
         classes, record = list(own.values()), None
         for record in counted(records, "read"):
@@ -51,21 +51,44 @@ class Input:
         if record is None:
             raise DataError(f"found no documents in {', '.join(self.arguments.data)}")
 
+    def _labelled(self) -> Iterator[Record]:
+        forced = getattr(self.arguments, "as_label", None)
+        if forced is None:
+            return self.records(labelled=True)
+        records = self.records(labelled=False)
+        return with_checked_labels(r._replace(label=forced) for r in records if r.text.strip())
+
+    def as_dict(self) -> dict[str, Any]:
+        """The report, ready for JSON."""
+        return {"read": self.log.readings, "skipped": self.log.skipped}
+
     def __str__(self) -> str:
-        lines = []
-        for reading in self.log[:MOST_FILES_SHOWN]:
-            records = amount(reading["records"], "record")
-            line = f"read {records} from {reading['file']} as {reading['format']}"
-            if "separator" in reading:
-                line += f" with {reading['separator']!r} between cells"
-            if "text" in reading:
-                line += f"; text: {' + '.join(map(repr, reading['text']))}"
-                line += f", label: {reading['label']!r}" if reading["label"] is not None else ""
-            lines.append(printable(line))
-        if rest := self.log[MOST_FILES_SHOWN:]:
-            files = amount(len(rest), "more file")
-            lines.append(f"and {sum(r['records'] for r in rest):,} from {files}")
-        return "\n".join(lines)
+        readings = self.log.readings
+        lines = [line for reading in readings[:MOST_FILES_SHOWN] for line in _described(reading)]
+        if rest := readings[MOST_FILES_SHOWN:]:
+            lines.append(
+                f"and {sum(r['records'] for r in rest):,} from {amount(len(rest), 'more file')}"
+            )
+        if self.log.skipped:
+            lines.append(
+                "skipped " + "; ".join(f"{why}: {n:,}" for why, n in self.log.skipped.items())
+            )
+        return "\n".join(map(printable, lines))
+
+
+def _described(reading: Reading) -> Iterator[str]:
+    line = (
+        f"read {amount(reading['records'], 'record')} from {reading['file']} as {reading['format']}"
+    )
+    if "separator" in reading:
+        line += f" with {reading['separator']!r} between cells"
+    if "text" in reading:
+        line += f"; text: {' + '.join(map(repr, reading['text']))}"
+        line += f", label: {reading['label']!r}" if reading["label"] is not None else ""
+    yield line
+    if first := reading.get("first"):
+        label = "" if first["label"] is None else f", labelled {shorten(first['label'], 40)}"
+        yield f'  the first is "{shorten(" ".join(first["text"].split()), 70)}"{label}'
 
 
 def _converted(record: Record, classes: list[Label]) -> Label:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import reduce
 from itertools import count, islice
 from typing import Any
@@ -17,7 +18,7 @@ from ..evaluation.metrics import Report, evaluate
 from ..evaluation.splitting import hold_out
 from ..evaluation.tuning import tune
 from ..parallel import fit_parallel
-from ..readers.datasets import read_texts
+from ..readers.opening import opened
 from ..render.table import Table
 from ..render.text import printable, shorten
 from .console import amount, message, print_json, progress
@@ -40,8 +41,7 @@ def train(arguments: Namespace) -> None:
     check_output(arguments.output, filter(None, [*arguments.data, stop_words]))
     params = {k: v for k in SETTINGS.split() if (v := getattr(arguments, k)) is not None}
     if stop_words:
-        listed = read_texts(stop_words, encoding=arguments.encoding, format="lines")
-        params["stop_words"] = stop_words if stop_words == "english" else " ".join(listed).split()
+        params["stop_words"] = _stop_words(stop_words, arguments.encoding)
     if arguments.tune and params:
         raise ValueError(f"--tune chooses the settings itself; leave out {', '.join(params)}")
     if (arguments.metric or arguments.nbsvm) and not arguments.tune:
@@ -61,6 +61,18 @@ def train(arguments: Namespace) -> None:
     with changing(arguments.output) as save:
         save(model)
     _report(model, arguments.output, arguments.json, data, report)
+
+
+def _stop_words(path: str, datas_encoding: str) -> str | list[str]:
+    """A list is in UTF-8, or else in the encoding that was given for the data."""
+    if path == "english":
+        return path
+    with opened(path) as (file, _, _):
+        content = file.read()
+    for encoding in "utf-8-sig", datas_encoding:
+        with suppress(UnicodeError, LookupError):
+            return content.decode(encoding).split()
+    raise ValueError(f"the stop words in {path} are not UTF-8 text; save the list as UTF-8")
 
 
 def _tuned(learned: Examples, arguments: Namespace, pool: Executor | None) -> TextClassifier:
@@ -146,7 +158,7 @@ def _report(
     with reporting_on(path):
         if as_json:
             print_json(
-                {"model": path, **learned, "read": data.log, "holdout": held and held.as_dict()}
+                {"model": path, **learned, **data.as_dict(), "holdout": held and held.as_dict()}
             )
         else:
             print(*filter(None, lines), sep="\n")

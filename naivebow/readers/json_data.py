@@ -8,13 +8,16 @@ from itertools import chain, islice
 from typing import Any
 
 from . import names
-from .layout import SAMPLE, Options, choose
+from .columns import choose
+from .json_paths import MISSING, is_nested, names_in, value_at
+from .json_shapes import is_a_record, records_in
 from .lines import LARGEST_JSON, DataError, Lines, Record
+from .options import SAMPLE, Options
 
 Placed = tuple[Any, str]  # A value, and its place.
 
 
-def is_one_document(lines: Lines) -> bool:
+def is_one_document(lines: Lines, options: Options) -> bool:
     """Whether JSON that starts here is one document, and not an object on each line."""
     try:
         first = json.loads("".join(lines.peek(1)))
@@ -23,9 +26,8 @@ def is_one_document(lines: Lines) -> bool:
     if not isinstance(first, dict):
         return True
     # A pipe may be waiting for its answer, so a second line is looked for only if it must be.
-    is_record = any(isinstance(first[key], str) and names.plain(key) in names.TEXT for key in first)
     has_lists = any(isinstance(value, (list, dict)) for value in first.values())
-    return has_lists and not is_record and len(lines.peek(2)) < 2
+    return has_lists and not is_a_record(first, options) and len(lines.peek(2)) < 2
 
 
 def read_json_lines(lines: Lines, options: Options) -> Iterator[Record]:
@@ -35,45 +37,11 @@ def read_json_lines(lines: Lines, options: Options) -> Iterator[Record]:
 
 
 def read_json(lines: Lines, options: Options) -> Iterator[Record]:
-    """A list of objects, pairs or texts; lists of texts by label; or any of those under a key."""
-    document = _parsed(
-        lines.rest(LARGEST_JSON, "write JSON Lines, with an object on each line"), lines
-    )
-    while isinstance(document, dict):
-        document, options = _opened(document, options, lines.name), options._replace(key=None)
-    if not isinstance(document, list):
-        raise DataError(f"{lines.name} holds no list of records; write a list of objects")
-    placed = ((_as_object(item), f"{lines.name}, record {i}") for i, item in enumerate(document, 1))
+    """A list of objects, pairs or texts, or an object that `json_shapes` can open."""
+    text = lines.rest(LARGEST_JSON, "write JSON Lines, with an object on each line")
+    items = enumerate(records_in(_parsed(text, lines), options, lines.name), 1)
+    placed = ((_as_object(item), f"{lines.name}, record {i}") for i, item in items)
     return _records(placed, options, lines, is_whole=True)
-
-
-def _opened(document: dict[str, Any], options: Options, file: str) -> object:
-    """Take one step toward the list of records."""
-    held = {
-        key: value for key, value in document.items() if isinstance(value, (list, dict)) and value
-    }
-    if options.key is None:
-        cells = {key: list(v.values()) if isinstance(v, dict) else v for key, v in held.items()}
-        is_flat = cells and not any(isinstance(v[0], (list, dict)) for v in cells.values())
-        named = [names.plain(name) for name in options.texts if isinstance(name, str)] or names.TEXT
-        if any(isinstance(document[key], str) and names.plain(key) in named for key in document):
-            return [document]
-        if (
-            is_flat and len(set(map(len, cells.values()))) == 1
-        ):  # Perhaps columns, as pandas writes.
-            if any(names.plain(key) in named for key in cells):
-                return [dict(zip(cells, row)) for row in zip(*cells.values())]
-        if is_flat and all(isinstance(value, list) for value in document.values()):
-            return [{"text": texts, "label": label} for label, texts in cells.items()]
-        lists = [key for key in held if isinstance(held[key], list)]
-        if len(lists or held) == 1:
-            return held[(lists or list(held))[0]]
-    if options.key not in held:
-        keys = ", ".join(map(repr, islice(held or document, 30)))
-        raise DataError(
-            f"{file}: cannot tell which key holds the records; choose with --key: {keys}"
-        )
-    return held[options.key]
 
 
 def _as_object(item: object) -> object:
@@ -87,7 +55,7 @@ def _parsed(text: str, lines: Lines, number: int = 0) -> object:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         place = lines.place(number or getattr(error, "lineno", 1))
-        fix = "write one object on each line, or say --format json" if number else "mend it"
+        fix = "write one whole object on each line" if number else "put it right"
         reason = getattr(error, "msg", "too large or too deep")
         raise DataError(f"{place}: this is not whole JSON ({reason}); {fix}") from None
 
@@ -95,36 +63,63 @@ def _parsed(text: str, lines: Lines, number: int = 0) -> object:
 def _records(
     values: Iterable[Placed], options: Options, lines: Lines, is_whole: bool
 ) -> Iterator[Record]:
-    """Choose among the keys as among a table's columns."""
     objects = map(_checked, values)
     sample = list(islice(objects, 1))
     if not sample:
         return
     # A pipe may be waiting for its answer.
-    if options.labelled or lines.stream.seekable() or not options.is_named_by(sample[0][0]):
+    if options.labelled or not lines.is_pipe or not options.is_named_by(_keys(sample, options)):
         sample += islice(objects, SAMPLE)
-    keys = list(sample[0][0])
+    text_keys, label_key, may_list = _chosen(sample, options, lines)
+    for record, place in chain(sample, objects):
+        label = None if label_key is None else _value(record, label_key, place)
+        parts = [_value(record, key, place) for key in text_keys]
+        if is_whole and may_list and isinstance(parts[0], list):
+            for text in parts[0]:
+                row = {**record, text_keys[0]: text}
+                yield Record(_joined([text], text_keys, place), label, place, row, row.values())
+        else:
+            yield Record(_joined(parts, text_keys, place), label, place, record, record.values())
+
+
+def _keys(sample: list[Placed], options: Options) -> list[str]:
+    """The records' own keys, then the dotted names that were given and are there."""
+    records = [record for record, _ in sample]
+    keys = list(records[0])
     if not options.is_named_by(keys):  # The first record may be the one that lacks a key.
-        keys = [*max(sample, key=lambda placed: len(placed[0]))[0]]
-    columns = [[_cell(o[key]) for o, _ in sample if o.get(key) is not None] for key in keys]
-    texts, label = choose(keys, columns, options, lines.name)
+        keys = list(max(records, key=len))
+    for name in options.given_names:
+        is_there = any(value_at(record, name) not in (MISSING, []) for record in records)
+        if is_there and names.plain(name) not in map(names.plain, keys):
+            keys.append(name)
+    return keys
+
+
+def _chosen(
+    sample: list[Placed], options: Options, lines: Lines
+) -> tuple[list[str], str | None, bool]:
+    """The keys of the texts and of the label; and whether a list in the text's place is texts."""
+    keys = _keys(sample, options)
+    columns = [_cells([value_at(record, key) for record, _ in sample]) for key in keys]
+    # No rule chooses what is inside an object, but a message lists its names.
+    inner = [name for key, value in sample[0][0].items() for name in names_in(value, key)]
+    inner = [name for name in inner if names.plain(name) not in set(map(names.plain, keys))]
+    try:
+        texts, label = choose(keys, columns, options, lines.name)
+    except DataError as error:
+        listed = f"; inside them are {', '.join(map(repr, inner[:30]))}" if inner else ""
+        raise DataError(f"{error}{listed}") from None
     label_key = None if label is None else keys[label]
     lines.settled.update(text=[keys[i] for i in texts], label=label_key)
     # A list of texts shares its record's label, if no other record has it. Else it may be tokens.
     tags = [column for key, column in zip(keys, columns) if names.plain(key) in names.LABEL]
-    may_list = is_whole and not texts[1:] and any(len(set(tag)) == len(tag) for tag in tags)
-    for record, place in chain(sample, objects):
-        answer = None if label_key is None else _value(record, label_key, place)
-        parts = [_value(record, keys[i], place) for i in texts]
-        if may_list and isinstance(parts[0], list):
-            groups = [([text], {**record, keys[texts[0]]: text}) for text in parts[0]]
-        else:  # Of texts to be joined, one may be missing.
-            groups = [([part for part in parts if part is not None] or [None], record)]
-        for group, row in groups:
-            for part in (part for part in group if not isinstance(part, str)):
-                name = " or ".join(repr(keys[i]) for i in texts)
-                raise DataError(f"{place}: {name} is {json.dumps(part)[:30]}; write a string")
-            yield Record("\n".join(group), answer, place, row.keys(), row.values())
+    may_list = len(texts) == 1 and any(len(set(tag)) == len(tag) for tag in tags)
+    return [keys[i] for i in texts], label_key, may_list
+
+
+def _cells(values: list[Any]) -> list[str]:
+    plain = [v for v in values if v is not None and v is not MISSING and not is_nested(v)]
+    return [" ".join(map(str, v[:3])) if isinstance(v, list) else str(v) for v in plain]
 
 
 def _checked(placed: Placed) -> tuple[dict[str, Any], str]:
@@ -133,12 +128,17 @@ def _checked(placed: Placed) -> tuple[dict[str, Any], str]:
     return placed
 
 
-def _cell(value: object) -> str:
-    return " ".join(map(str, value[:3])) if isinstance(value, list) else str(value)
-
-
 def _value(record: dict[str, Any], key: str, place: str) -> Any:
-    for name in [key] if key in record else record:
-        if names.plain(name) == names.plain(key):
-            return record[name]
-    raise DataError(f"{place}: there is no {key!r} here; give every record the same keys")
+    value = value_at(record, key)
+    if value is MISSING:
+        raise DataError(f"{place}: there is no {key!r} here; give every record the same keys")
+    return value
+
+
+def _joined(parts: list[Any], keys: list[str], place: str) -> str:
+    """Of texts to be joined, some may be null."""
+    present = [part for part in parts if part is not None] or [None]
+    if wrong := [part for part in present if not isinstance(part, str)]:
+        name = " or ".join(map(repr, keys))
+        raise DataError(f"{place}: {name} is {json.dumps(wrong[0])[:30]}; write a string")
+    return "\n".join(map(str, present))

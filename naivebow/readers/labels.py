@@ -25,20 +25,29 @@ def with_checked_labels(records: Iterable[Record]) -> Iterator[Record]:
     first = None
     for record in records:
         label, place = record.label, record.place
+        if isinstance(label, list) and all(item == label[0] for item in label):
+            label = label[0] if label else None  # A list of one label is that label.
         if isinstance(label, str) and len(label) < 2 * LONGEST_LABEL:
             label = unicodedata.normalize("NFC", label.strip())
         first = label if first is None else first
         _check(label, first, place)
         if label not in places:
             places[label] = place
-            twin = spellings.setdefault(loosely(label), label)
-            if twin != label:
-                slip = "letter case" if f"{twin}".lower() == f"{label}".lower() else "spelling"
-                warn(place, f"the labels {twin!r} and {label!r} differ only in {slip}; kept apart")
-            if loosely(label) in NO_VALUE:
-                warn(place, f"the label {label!r} looks like a missing value")
+            _warn_of_a_slip(label, spellings.setdefault(loosely(label), label), place)
         sizes[label] += 1
         yield record if label is record.label else record._replace(label=label)
+    _warn_of_rare_labels(sizes, places)
+
+
+def _warn_of_a_slip(label: Label, twin: Label, place: str) -> None:
+    if twin != label:
+        slip = "letter case" if f"{twin}".lower() == f"{label}".lower() else "spelling"
+        warn(place, f"the labels {twin!r} and {label!r} differ only in {slip}; kept apart")
+    if loosely(label) in NO_VALUE:
+        warn(place, f"the label {label!r} looks like a missing value")
+
+
+def _warn_of_rare_labels(sizes: Counter[Label], places: dict[Label, str]) -> None:
     lone = [label for label, size in sizes.items() if size == 1]
     if several := [label for label in sizes if _is_list_of(label, sizes)]:
         advice = "give a text one row for each of its labels"

@@ -2,32 +2,40 @@
 
 from __future__ import annotations
 
-import gzip
+import codecs
 import io
-import sys
 import warnings
-import zlib
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
-from typing import IO, Any, NamedTuple, TextIO
+from collections.abc import Iterable
+from functools import cached_property
+from typing import IO, Any, NamedTuple
 
 from ..bayes.counts import Label
 
 LONGEST_RECORD = 1 << 24  # Characters: about five times the length of War and Peace.
 LARGEST_JSON = 1 << 27  # Characters of one JSON document, which has to be read whole.
 STANDARD_INPUT = "-"
-SIGNATURES = {
-    b"PK\3\4": "a zip file, or an Excel or Word file; unpack it, or save it as CSV",
-    b"\xd0\xcf\x11\xe0": "an old Excel or Word file; save it as CSV",
-    b"\x89PNG": "a PNG image",
-    b"\xff\xd8\xff": "a JPEG image",
-    b"%PDF-": "a PDF file; export its text",
-    b"PAR1\x15": "a Parquet file; save it as CSV",
-    b"SQLite format": "an SQLite database; export a table as CSV",
-    b"\x1f\x8b": "gzipped; unpack it, or end its name in .gz",
-    b"\xfd7zXZ": "an xz file; unpack it",
-    **{b"BZh%d1AY" % level: "a bzip2 file; unpack it" for level in range(1, 10)},
+# The usual encodings that are not UTF-8, by script.
+ENCODINGS = {
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp874": "Thai",
+    "gb18030": "Chinese",
+    "cp950": "traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "latin-1": "which never fails",
+}
+BYTE_ORDER_MARKS = {
+    b"\xff\xfe\0\0": "utf-32",
+    b"\0\0\xfe\xff": "utf-32",
+    b"\xff\xfe": "utf-16",
+    b"\xfe\xff": "utf-16",
 }
 
 
@@ -43,6 +51,8 @@ class Record(NamedTuple):
     place: str
     titles: Iterable[str]
     cells: Iterable[object]
+    is_a_document: bool = False  # Whether it is a whole file or mail, which its cells then name.
+    is_readable: bool = True  # A mail that is not keeps its place in the answers, with no verdict.
 
 
 def warn(place: str, message: str) -> None:
@@ -53,11 +63,29 @@ def warn(place: str, message: str) -> None:
 class Lines:
     """Iterates over lines, with their endings. `number` is that of the last one given."""
 
-    def __init__(self, stream: TextIO, name: str, encoding: str) -> None:
-        self.stream, self.name, self.encoding = stream, name, encoding
+    def __init__(
+        self, file: IO[bytes], start: bytes, is_pipe: bool, name: str, encoding: str
+    ) -> None:
+        self.file, self.start, self.is_pipe = file, start, is_pipe
+        self.name, self.encoding = name, encoding
         self.number = 0
         self.settled: dict[str, Any] = {}  # What its reader chose, for the report.
         self._ahead: deque[str] = deque()
+
+    @cached_property
+    def stream(self) -> IO[str]:
+        """The file as text. Mail is never decoded in this way."""
+        try:
+            return io.TextIOWrapper(self.file, self.encoding, newline="")
+        except LookupError:
+            raise DataError(f"there is no encoding {self.encoding!r}; {self._advice()}") from None
+
+    def at_hand(self, most: int) -> int:
+        """How many lines that are not blank can be looked at with no waiting, from 1 to `most`."""
+        if not self.is_pipe:
+            return most
+        come = self.start.split(b"\n")[self.number : -1]
+        return max(1, min(most, len([line for line in come if line.strip(b" \t\r\0")])))
 
     def __iter__(self) -> Lines:
         return self
@@ -79,7 +107,8 @@ class Lines:
         taken, found, size = [], [], 0
         for line in self:
             taken.append(line)
-            found += [line] * (not line.isspace())
+            if not line.isspace():
+                found.append(line)
             size += len(line)
             if len(found) == count or size > LONGEST_RECORD:
                 break
@@ -113,54 +142,40 @@ class Lines:
             if number == 1 and len(line) > LONGEST_RECORD and line.lstrip("\ufeff")[0] in "[{":
                 return line.removeprefix("\ufeff") + self.stream.readline(LARGEST_JSON)
         except UnicodeError as error:
+            failing = b""
             if isinstance(error, UnicodeDecodeError):  # A whole block is decoded at a time.
                 number += error.object.count(b"\n", 0, error.start)
-            advice = _advice(self.encoding)
+                failing = error.object.partition(b"\n")[2]  # It may begin inside a character.
+            advice = self._advice(failing)
             raise DataError(f"{self.place(number)}: not {self.encoding} text; {advice}") from None
         if len(line) > LONGEST_RECORD:
             raise self.too_long(number)
         if number == 1 and line.count("\0") * 4 > len(line):
-            raise DataError(f"{self.name} is full of zero bytes; if it is text, {_advice('')}")
+            raise DataError(f"{self.name} is full of zero bytes; if it is text, {self._advice()}")
         return line.removeprefix("\ufeff") if number == 1 else line
 
+    def _advice(self, failing: bytes = b"") -> str:
+        """The encodings that can read the start of the file, and the part that failed."""
+        marked = [name for mark, name in BYTE_ORDER_MARKS.items() if self.start.startswith(mark)]
+        if marked:
+            return f"it starts with the mark of {marked[0]}, so say --encoding {marked[0]}"
+        if self.start[:400].count(0) * 4 > len(self.start[:400]):
+            return f"say --encoding utf-16-{'be' if self.start[0] == 0 else 'le'}"
+        able = [
+            name for name in ENCODINGS if _can_read(self.start, name) and _can_read(failing, name)
+        ]
+        listed = ", ".join(f"{name} ({ENCODINGS[name]})" for name in able)
+        return f"name its encoding with --encoding: {listed}. Then check that the text is right"
 
-def _advice(failed: str) -> str:
-    others = [name for name in ("gb18030", "cp1252", "utf-16") if name != failed.lower()]
-    return f"name its encoding with --encoding: {', '.join(others)}, or latin-1, which never fails"
+
+def _can_read(content: bytes, encoding: str) -> bool:
+    try:
+        codecs.getincrementaldecoder(encoding)().decode(content)
+    except UnicodeError:
+        return False
+    return True
 
 
 def shown_name(path: str) -> str:
     """A path, as a message names it."""
     return "standard input" if path == STANDARD_INPUT else path
-
-
-@contextmanager
-def open_bytes(path: str) -> Iterator[Any]:
-    """Open a file, a .gz file, or "-" for standard input, unless it holds no text."""
-    if path == STANDARD_INPUT and sys.stdin is None:
-        raise DataError("standard input is closed; name a file")
-    opener: Any = gzip.open if path.lower().endswith(".gz") else open
-    try:
-        with (
-            nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else opener(path, "rb") as file
-        ):
-            start = file.peek(16) if hasattr(file, "peek") else b""
-            for signature in filter(start.startswith, SIGNATURES):
-                raise DataError(f"{shown_name(path)} is not text, but {SIGNATURES[signature]}")
-            yield file
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise DataError(f"{path} is cut short, or not gzipped: {error}") from None
-
-
-@contextmanager
-def as_lines(file: IO[bytes], path: str, encoding: str) -> Iterator[Lines]:
-    """Decode an open file, and leave it open."""
-    try:
-        stream = io.TextIOWrapper(file, encoding, newline="")
-    except LookupError:
-        raise DataError(f"there is no encoding {encoding!r}; {_advice('')}") from None
-    try:
-        yield Lines(stream, shown_name(path), encoding)
-    finally:
-        if not file.closed:
-            stream.detach()

@@ -1,42 +1,93 @@
-"""E-mail: a message as the text that a reader would see, and a mailbox as its messages."""
+"""A message as the text that its reader would see. Its writer may want this to fail."""
 
 from __future__ import annotations
 
 import email
-import html
-import mailbox
 import re
 from collections.abc import Iterator
-from contextlib import closing, suppress
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
-from shutil import copyfileobj
-from tempfile import TemporaryDirectory
-from typing import IO
+from functools import partial
+from typing import Any
+from urllib.parse import unquote
 
+from .charsets import decoded
+from .html_text import words_of
 from .lines import DataError
+from .mailboxes import MOST_BYTES as MOST_BYTES
 
-MOST_BYTES = 1 << 26  # 64 MiB: more than mail servers deliver.
 DEEPEST = 50  # Parts within parts.
-LONGEST_HEADER = 4000  # Characters. The rest is dropped, since some take quadratic time to parse.
+MOST_PARTS = 20_000
+MOST_WORK = 8_000_000  # Lines times depth: each line is compared with every boundary round it.
+LONGEST_HEADER = 4000  # Characters. The rest is dropped.
 
-UNSEEN = r"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1[^<>]*>|\Z)"
-# These leave a word whole on the screen, so spam puts them inside its words.
-INLINE_TAGS = r"(?i)</?(?:a|b|i|u|em|strong|font|span|big|small)\b[^<>]*>"
+NEEDED = {"subject", "from", "content-type", "content-transfer-encoding", "content-disposition"}
+ENCODED_WORD = r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?="
+PARAMETER = re.compile(r';\s*([\w-]+)(\*\d{0,4}\*?)?\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^;]*))', re.S)
+
+
+class _Limits:
+    """What one mail has used so far."""
+
+    def __init__(self, message: bytes) -> None:
+        self.lines, self.parts = max(message.count(b"\n"), message.count(b"\r")), 0
+
+    def check(self, depth: int) -> None:
+        self.parts += 1
+        if depth > DEEPEST:
+            raise DataError(f"this mail's parts are nested more than {DEEPEST} deep")
+        if self.parts > MOST_PARTS:
+            raise DataError(f"this mail has more than {MOST_PARTS:,} parts")
+        if self.lines * (depth + 1) > MOST_WORK:
+            raise DataError(f"this mail's lines, times its depth, are more than {MOST_WORK:,}")
 
 
 class _Part(Message):
-    depth = 0
+    """It keeps only the headers that we read, since the parser searches them for every part."""
 
-    def attach(self, payload: _Part) -> None:  # type: ignore[override]
+    def __init__(self, limits: _Limits, policy: Any) -> None:
+        super().__init__(policy)
+        self.limits, self.depth = limits, 0
+        self.raw: dict[str, str] = {}
+
+    def attach(self, payload: Any) -> None:
         payload.depth = self.depth + 1
-        if payload.depth > DEEPEST:
-            raise DataError(f"this mail's parts are nested more than {DEEPEST} deep; remove it")
+        self.limits.check(payload.depth)
         super().attach(payload)
 
     def set_raw(self, name: str, value: str) -> None:
-        super().set_raw(name, value[:LONGEST_HEADER])
+        name, value = name.lower(), value[:LONGEST_HEADER]
+        if name in ("subject", "from"):
+            self.raw[name] = value
+        elif name in NEEDED and name not in self.raw:
+            self.raw[name] = value
+            # Its first word, without the spaces, folds and comments that would hide it.
+            word = re.search(r"[\w./+-]+", re.sub(r"\([^()]*\)", " ", value), re.ASCII)
+            super().set_raw(name, word[0].lower() if word else "")
+
+    def get_boundary(self, failobj: Any = None) -> Any:
+        boundary = self.parameter("boundary")
+        return failobj if boundary is None else boundary.rstrip()
+
+    def parameter(self, name: str) -> str | None:
+        """A value from Content-Type. `email`'s own way raises on some, and runs any codec."""
+        pieces = {}
+        for key, star, quoted, bare in PARAMETER.findall(self.raw.get("content-type", "")):
+            if key.lower() == name:
+                value = re.sub(r'\\([\\"])', r"\1", quoted) or bare.strip()
+                if not star:
+                    return value
+                if star.endswith("*"):  # RFC 2231: charset'language'percent%20encoded
+                    value = unquote(value.split("'", 2)[-1])
+                pieces[int(star.strip("*") or -1)] = value
+        return pieces.get(-1) or "".join(pieces[number] for number in sorted(pieces)) or None
+
+    @property
+    def label(self) -> str | None:
+        """The charset that it names."""
+        charset = re.search(r"[\w.:-]+", self.parameter("charset") or "", re.ASCII)
+        return charset[0] if charset else None
 
 
 def read_mail(message: bytes) -> str:
@@ -50,65 +101,42 @@ def read_mail(message: bytes) -> str:
             f"read_mail takes bytes, not {type(message).__name__}; open the file as 'rb'"
         )
     if len(message) > MOST_BYTES:
-        raise DataError(f"this mail is larger than {MOST_BYTES:,} bytes; remove it")
-    mail = email.message_from_bytes(message.removeprefix(b"\xef\xbb\xbf"), _Part)
-    headers = {name.lower(): value for name, value in mail.raw_items()}
-    pieces = [_header(headers.get(name, ""), _charset(mail)) for name in ("subject", "from")]
+        raise DataError(f"this mail is larger than {MOST_BYTES:,} bytes")
+    limits = _Limits(message)
+    limits.check(0)
+    mail = email.message_from_bytes(message.removeprefix(b"\xef\xbb\xbf"), partial(_Part, limits))
+    pieces = [_header(mail.raw.get(name, ""), mail.label) for name in ("subject", "from")]
     return "\n".join(filter(None, map(str.strip, [*pieces, *_texts(mail)])))
 
 
-def _texts(part: Message) -> Iterator[str]:
+def _texts(part: Any) -> Iterator[str]:
     if part.get_content_disposition() == "attachment":
         return
     if part.is_multipart():
         for inner in part.get_payload():
-            yield from _texts(inner) if isinstance(inner, Message) else ()
+            yield from _texts(inner)
     # A multipart whose boundary never comes is left as one text.
     elif part.get_content_maintype() in ("text", "multipart"):
-        content = part.get_payload(decode=True)
-        text = _decoded(content if isinstance(content, bytes) else b"", _charset(part))
-        yield _words(text) if part.get_content_subtype() == "html" else text
+        text = decoded(part.get_payload(decode=True) or b"", part.label)
+        yield words_of(text) if part.get_content_subtype() == "html" else text
 
 
-def _header(value: str, charset: str | None) -> str:
-    text = " ".join(_decoded(value.encode("ascii", "surrogateescape"), charset).split())
-
-    def decode(words: re.Match[str]) -> str:
-        with suppress(HeaderParseError, ValueError):
-            parts = decode_header(words.group())
-            return "".join(p if isinstance(p, str) else _decoded(p, own) for p, own in parts)
-        return words.group()
-
-    word = r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?="
-    return re.sub(f"{word}(?: ?{word})*", decode, text)
+def _header(value: str, bodys_charset: str | None) -> str:
+    content = value.encode("ascii", "surrogateescape")
+    text = content.decode("utf-8", "replace")
+    # Older programs write a header in the body's charset, with no word of it.
+    if ("\ufffd" in text or "\x1b" in text) and decoded(b"Subject", bodys_charset) == "Subject":
+        text = decoded(content, bodys_charset)
+    return re.sub(f"{ENCODED_WORD}(?: ?{ENCODED_WORD})*", _encoded_words, " ".join(text.split()))
 
 
-def _charset(part: Message) -> str | None:
-    with suppress(ValueError, TypeError):
-        return part.get_content_charset()
-    return None
-
-
-def _decoded(content: bytes, charset: str | None) -> str:
-    # Mail programs often name a subset of what they write. Punycode is no charset, and is slow.
-    wider = {"us-ascii": "utf-8", "gb2312": "gb18030", "gbk": "gb18030", "punycode": "utf-8"}
+def _encoded_words(words: re.Match[str]) -> str:
     try:
-        return content.decode(wider.get(charset or "", charset) or "utf-8", "replace")
-    except (LookupError, ValueError):
-        return content.decode("utf-8", "replace")
-
-
-def _words(page: str) -> str:
-    text = re.sub(r"<[a-zA-Z/!?][^<>]*>", " ", re.sub(INLINE_TAGS, "", re.sub(UNSEEN, "", page)))
-    return " ".join(html.unescape(re.sub(r"&#\d{9,}", " ", text)).split())
-
-
-def messages(stream: IO[bytes], path: str | None) -> Iterator[bytes]:
-    """The messages of an mbox. With no path, as for a pipe, it is first copied to a file."""
-    with TemporaryDirectory() as folder:
-        if path is None:
-            with open(path := f"{folder}/mbox", "wb") as copy:
-                copyfileobj(stream, copy)
-        with closing(mailbox.mbox(path, create=False)) as box:
-            for key in box.iterkeys():
-                yield box.get_file(key).read(MOST_BYTES + 1)
+        parts = decode_header(words.group())
+    except (HeaderParseError, ValueError):
+        return words.group()
+    # A charset may have a language after it, as in utf-8*en.
+    return "".join(
+        part if isinstance(part, str) else decoded(part, label and label.partition("*")[0])
+        for part, label in parts
+    )

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..bayes.counts import Label
 from .delimited import likely_separator
-from .layout import SAMPLE
 from .lines import LONGEST_RECORD, DataError, Lines, Record, warn
+from .options import SAMPLE
 
 FASTTEXT_PREFIX = "__label__"
 FASTTEXT_WORD = re.compile(r"[^ \t-\r]+")  # It splits at ASCII spaces only.
@@ -22,24 +22,28 @@ def read_lines(lines: Lines, label: Label) -> Iterator[Record]:
             yield Record(text, label, lines.place(), ["text"], [text])
 
 
-def check_lines_are_texts(lines: Lines, label: str) -> None:
-    """A file's name is about to become its label. Do its lines hold labels of their own?"""
+def check_lines_are_texts(lines: Lines, label: str, others: Sequence[str]) -> None:
+    """A file's name is about to become its label. Are the real labels somewhere else?"""
     sample = lines.peek(SAMPLE)
-    words = [line.strip() for line in sample if re.fullmatch(r"[!-~]{1,30}", line.strip())]
-    repeat = 2 * len(set(words)) <= len(words) and len(set(words)) > 1
-    separator = likely_separator(sample)
-    fix = f"say --format lines if each is a text with the label {label!r}"
-    if words and len(words) == len(sample) and (repeat or "label" in label.lower()):
-        raise DataError(
-            f"{lines.name} holds labels; put them in one table with the texts, or {fix}"
-        )
-    if separator:
+    fix = f"say --format lines if each line is a text with the label {label!r}"
+    apart = "labels in a file of their own are not read; put them in one table with the texts"
+    if _holds_labels(sample, label):
+        raise DataError(f"{lines.name} holds labels, and {apart}")
+    if separator := likely_separator(sample):
         problem = f'each line seems to have its own label; say --separator "{separator}", or {fix}'
         if sample[0].split(separator)[0].lstrip("+-").isdigit():
             raise DataError(f"{lines.name}: {problem}")
         warn(lines.name, problem)
     if re.fullmatch(r"(?i)train(ing)?|test(ing)?|dev|valid(ation)?", label):
-        raise DataError(f"{lines.name}: found no labels; say --separator, or {fix}")
+        if any("label" in other.lower() for other in others):
+            raise DataError(f"{lines.name} holds only texts, and {apart}")
+        raise DataError(f"{lines.name}: found no labels; put a tab before each, or {fix}")
+
+
+def _holds_labels(sample: list[str], name: str) -> bool:
+    words = [line.strip() for line in sample if re.fullmatch(r"[!-~]{1,30}", line.strip())]
+    repeat = 2 * len(set(words)) <= len(words) and len(set(words)) > 1
+    return bool(words) and len(words) == len(sample) and (repeat or "label" in name.lower())
 
 
 def read_fasttext(lines: Lines, labelled: bool) -> Iterator[Record]:
@@ -58,4 +62,6 @@ def read_fasttext(lines: Lines, labelled: bool) -> Iterator[Record]:
 
 def read_whole(lines: Lines, label: Label) -> Iterator[Record]:
     """The whole file is one text."""
-    yield Record(lines.rest(LONGEST_RECORD, "split it"), label, lines.name, ["file"], [lines.name])
+    yield Record(
+        lines.rest(LONGEST_RECORD, "split it"), label, lines.name, ["file"], [lines.name], True
+    )

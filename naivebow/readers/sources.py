@@ -1,4 +1,4 @@
-"""From the paths that were given to the files to read, each with the label that its place gives."""
+"""From the given paths to the files to read, each with the labels that its place gives."""
 
 from __future__ import annotations
 
@@ -8,30 +8,49 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .layout import Options
 from .lines import STANDARD_INPUT, DataError, warn
+from .log import Log
 
 EXTENSIONS = {
     **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"},
-    **{".eml": "mail", ".mbox": "mbox", ".mbx": "mbox"},
+    **{".eml": "mail", ".emlx": "mail", ".mbox": "mbox", ".mbx": "mbox"},
 }
 REFUSED = {
     **dict.fromkeys([".xlsx", ".xls", ".xlsm"], "an Excel workbook"),
     **dict.fromkeys([".ods", ".numbers"], "a spreadsheet"),
     **{".arff": "an ARFF file", ".parquet": "a Parquet file", ".zip": "a zip file"},
 }
-CLUTTER = r"(?i)\..*|~\$.*|.*~|#.*#|.*\.(bak|swp)|thumbs\.db|desktop\.ini|__pycache__|__macosx"
+# The names in a folder that are no data, under what the report calls them.
+NO_DATA = {
+    "hidden or backup files": re.compile(
+        r"(?i)\..*|~\$.*|.*~|#.*#|.*\.(bak|swp)|thumbs\.db|desktop\.ini|__pycache__|__macosx"
+    ),
+    # Thunderbird's, Apple Mail's, Dovecot's, and the SpamAssassin corpus's script.
+    "mail programs' own files": re.compile(
+        r".*\.(msf|mozmsgs)|(msgFilterRules|popstate|rules)\.dat|(filter|junk)log\.html"
+        r"|table_of_contents|Info\.plist|dovecot[.-].*|cmds"
+    ),
+}
 NOTES = r"(?i)(readme|licen[cs]e|changelog)(\.\w+)?"
 SPLITS = r"(?i)(.*[\W_])?(train(ing)?|test(ing)?|dev|val(id(ation)?)?)([\W_].*)?"
 
 
 class Source(NamedTuple):
-    """A file, its format if its name or place shows that, and what it is reported under."""
+    """A file. One that holds a single document has its folder's label, and any other its name's."""
 
     path: str
-    format: str | None
-    label: str
-    group: str
+    given: str  # The path that led to it.
+    folder_label: str
+    name_label: str
+    format: str | None = None  # If its place shows that.
+    is_in_label_folder: bool = False
+    others: Sequence[str] = ()  # If several files were given in all, their names' labels.
+    is_among_folders: bool = False  # Whether those stand in several folders.
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether it is all the input."""
+        return self.path == self.given and not self.others
 
 
 def extension(path: str) -> str:
@@ -47,77 +66,119 @@ def expanded(paths: Sequence[str]) -> list[str]:
     return found
 
 
-def sources(paths: Sequence[str], options: Options) -> Iterator[Source]:
+def sources(paths: Sequence[str], labelled: bool, log: Log) -> Iterator[Source]:
     """A folder of folders has one for each label. Other files are named for theirs."""
-    files: list[tuple[str, str]] = []
+    files: list[tuple[str, str]] = []  # Each with the path that led to it.
+    paths = expanded(paths)
     for path in paths:
-        entries = _entries(path) if os.path.isdir(path) else [path]
-        folders = list(filter(os.path.isdir, entries))
         if _is_maildir(path):
-            yield from _in_folder(path, _name(path), path, options)
-        elif not folders:
-            files += [(file, path) for file in entries]
+            yield from _in_folder(path, _name(path), path, paths, log)
+        elif not _is_folder(path):
+            files.append((path, path))
         else:
-            _check_label_folders(path, folders, entries, options)
+            entries = _entries(path, log)
+            folders = list(filter(_is_folder, entries))
+            if not folders:
+                files += [(file, path) for file in entries]
+                continue
+            _check_label_folders(path, folders, entries, labelled, log)
             for folder in folders:
-                yield from _in_folder(folder, _name(folder), path, options)
-    if notes := [file for file, _ in files if len(files) > 1 and re.fullmatch(NOTES, _name(file))]:
-        warn(notes[0], "skipped, as a note about the data")
-    files = [pair for pair in files if pair[0] not in notes]
-    for (file, given), label in zip(files, _labels_from_names([file for file, _ in files])):
-        format = options.format or _format_of(file)
-        if (
-            format in ("mail", "file") and file != STANDARD_INPUT
-        ):  # One document: its folder's label.
-            yield Source(file, format, _name(os.path.dirname(os.path.abspath(file))), given)
+                yield from _in_folder(folder, _name(folder), path, paths, log)
+    yield from _loose(_without_notes(files, log), has_company=len(paths) > 1)
+
+
+def _loose(files: list[tuple[str, str]], has_company: bool) -> Iterator[Source]:
+    labels = _labels_from_names([file for file, _ in files])
+    others = labels if has_company or len(files) > 1 else []
+    homes = [os.path.dirname(os.path.abspath(file)) for file, _ in files]
+    is_among_folders = len(set(homes)) > 1
+    for (file, given), label, home in zip(files, labels, homes):
+        folder_label = "" if file == STANDARD_INPUT else _name(home)
+        path, format = _mailbox_in(file) or file, _format_by_place(file)
+        yield Source(path, given, folder_label, label, format, False, others, is_among_folders)
+
+
+def _without_notes(files: list[tuple[str, str]], log: Log) -> list[tuple[str, str]]:
+    """The files but for a README, and for a mailbox's index that a pattern took in."""
+    kept = []
+    for file, given in files:
+        if len(files) > 1 and re.fullmatch(NOTES, _name(file)):
+            warn(file, "skipped, as a note about the data")
+            log.skipped["notes about the data"] += 1
+        elif len(files) > 1 and NO_DATA["mail programs' own files"].fullmatch(_name(file)):
+            log.skipped["mail programs' own files"] += 1
         else:
-            yield Source(file, format, label, file)
-    loose = [
-        file for file, given in files if file != given and not (options.format or _format_of(file))
-    ]
-    if loose and (not options.labelled or len({given for _, given in files}) > 1):
-        fix = "say --format file if each file is one text, or --format lines if each line is"
-        warn(os.path.dirname(loose[0]), f"read its files line by line; {fix}")
+            kept.append((file, given))
+    return kept
 
 
-def _format_of(file: str) -> str | None:
-    if extension(file) in REFUSED:
-        raise DataError(f"{file} is {REFUSED[extension(file)]}; save its data as CSV in UTF-8")
-    is_mail = _is_maildir(os.path.dirname(os.path.dirname(os.path.abspath(file))))
-    return "mail" if is_mail else EXTENSIONS.get(extension(file))
-
-
-def _in_folder(folder: str, label: str, group: str, options: Options) -> Iterator[Source]:
+def _in_folder(folder: str, label: str, given: str, paths: list[str], log: Log) -> Iterator[Source]:
     """Every file in a label's folder is one document, or one mailbox."""
-    for path in _entries(folder):
-        if _is_maildir(folder) and _name(path) not in ("cur", "new"):
-            continue
-        if os.path.isdir(path):
-            yield from _in_folder(path, label, group, options)
-            continue
-        format = options.format or _format_of(path) or "file"
-        if format not in ("file", "mail", "mbox") and not options.format:
-            raise DataError(
-                f"{path} is a table in a label's folder; name the table itself, or say "
-                f"--format lines for a text on each line, or --format file for one text"
+    if _is_maildir(folder):
+        _name_subfolders(folder, paths, log)
+        entries = [
+            path for name in ("cur", "new") for path in _entries(os.path.join(folder, name), log)
+        ]
+    else:
+        entries = _entries(folder, log)
+    for path in entries:
+        if _is_folder(path):
+            yield from _in_folder(path, label, given, paths, log)
+        else:
+            yield Source(
+                _mailbox_in(path) or path, given, label, label, _format_by_place(path), True
             )
-        yield Source(path, format, label, group)
+
+
+def _name_subfolders(maildir: str, paths: list[str], log: Log) -> None:
+    """A maildir's .Junk is not mail of the maildir's own label."""
+    inner = [os.path.join(maildir, name) for name in sorted(os.listdir(maildir))]
+    named = set(map(os.path.abspath, paths))
+    if left := [path for path in inner if _is_maildir(path) and os.path.abspath(path) not in named]:
+        log.skipped["subfolders of a maildir"] += len(left)
+        listed = " ".join(left[:5])
+        warn(
+            maildir,
+            f"skipped its subfolders; to read one, with its name as the label, add it: {listed}",
+        )
 
 
 def _check_label_folders(
-    path: str, folders: list[str], entries: list[str], options: Options
+    path: str, folders: list[str], entries: list[str], labelled: bool, log: Log
 ) -> None:
     if loose := [entry for entry in entries if entry not in folders]:
         warn(path, f"skipped files in no label's folder: {', '.join(loose[:5])}")
-    inner = [
-        [_name(e) for e in _entries(f) if os.path.isdir(e) and not _is_maildir(f)] for f in folders
-    ]
-    if options.labelled and all(inner):
+        log.skipped["files in no label's folder"] += len(loose)
+    inner = [_folders_in(folder) for folder in folders]
+    if labelled and all(inner):
         problem = f"its folders hold folders; if those are the labels, name {folders[-1]}"
         if all(re.fullmatch(SPLITS, _name(folder)) for folder in folders):
             raise DataError(f"{path}: {problem}")
         if set(inner[0]).intersection(*inner):
             warn(path, problem)
+
+
+def _folders_in(folder: str) -> list[str]:
+    return (
+        [] if _is_maildir(folder) else [_name(e) for e in _entries(folder, Log()) if _is_folder(e)]
+    )
+
+
+def _format_by_place(path: str) -> str | None:
+    if _mailbox_in(path) or os.path.exists(f"{path}.msf"):  # Thunderbird's index lies beside it.
+        return "mbox"
+    home = os.path.dirname(os.path.abspath(path))
+    return "mail" if _name(home) in ("cur", "new") and _is_maildir(os.path.dirname(home)) else None
+
+
+def _mailbox_in(path: str) -> str | None:
+    """Apple Mail exports a mailbox as ham.mbox/mbox."""
+    inner = os.path.join(path, "mbox")
+    return inner if extension(path.rstrip("/\\")) == ".mbox" and os.path.isfile(inner) else None
+
+
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(path) and not _mailbox_in(path)
 
 
 def _is_maildir(path: str) -> bool:
@@ -128,14 +189,23 @@ def _name(path: str) -> str:
     return os.path.basename(os.path.abspath(path))
 
 
-def _entries(folder: str) -> list[str]:
-    kept = [name for name in sorted(os.listdir(folder)) if not re.fullmatch(CLUTTER, name)]
-    return [os.path.join(folder, name) for name in kept]
+def _entries(folder: str, log: Log) -> list[str]:
+    """What a folder holds. Thunderbird's Inbox.sbd holds more mailboxes like those beside it."""
+    entries = []
+    for name in sorted(os.listdir(folder)):
+        path = os.path.join(folder, name)
+        if reason := next((why for why, names in NO_DATA.items() if names.fullmatch(name)), None):
+            log.skipped[reason] += 1
+        elif name.endswith(".sbd") and os.path.isdir(path):
+            entries += _entries(path, log)
+        else:
+            entries.append(path)
+    return entries
 
 
 def _labels_from_names(files: list[str]) -> list[str]:
     """The parts in which the names differ: pos from pos.txt, and from reviews.pos."""
-    parts = [os.path.basename(file).removesuffix(".gz").split(".") for file in files]
+    parts = [_name(file).removesuffix(".gz").split(".") for file in files]
     shared = set.intersection(*map(set, parts)) if parts else set()
     labels = [".".join(part for part in name if part not in shared) or name[0] for name in parts]
     return ["" if file == STANDARD_INPUT else label for file, label in zip(files, labels)]

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from .cells import TableRow, columns_of
+from .columns import choose
 from .delimited import Dialect, find_dialect, likely_separator, rows
-from .layout import SAMPLE, Options, TableRow, choose, columns_of, find_header
+from .headers import find_header, is_another_header
 from .lines import LONGEST_RECORD, DataError, Lines, Record, warn
+from .options import SAMPLE, Options
 
 
 class Layout(NamedTuple):
@@ -23,55 +28,92 @@ class Layout(NamedTuple):
 
 def read_table(lines: Lines, options: Options, preferred: str) -> Iterator[Record]:
     """`preferred` is the separator that the file's name suggests."""
-    # Unlabelled input with a plain header needs no sample, so a pipe can be answered at once.
-    ahead = lines.peek(1)
-    dialect = find_dialect(ahead, options, preferred)
-    is_named = (
-        dialect and not options.labelled and any(map(options.is_named_by, dialect.loosely(ahead)))
-    )
-    size = 1 if is_named and not lines.stream.seekable() else SAMPLE
+    options = _with_excels_separator(lines, options)
+    dialect, size = _dialect(lines, options, preferred)
     ahead = lines.peek(size)
     if not ahead:
         return
-    if not is_named:
-        is_one_column = not options.labelled and options.is_named_by(ahead[:1])
-        dialect = None if is_one_column else find_dialect(ahead, options, preferred)
-    guess = None if options.separator else likely_separator(ahead)
-    is_numbered = (
-        guess == " " and ahead[0][0] in "+-0123456789" and not any("\t" in a for a in ahead)
-    )
-    if options.labelled and (dialect is None or is_numbered):
-        fix = (
-            f'say --separator "{guess}"' if guess else "put a tab between them, or say --separator"
-        )
-        raise DataError(
-            f"{lines.name}: found no label beside the text; {fix}, or --format lines if the "
-            "file's name is the label"
-        )
+    if options.labelled:
+        _check_has_labels(ahead, dialect, options, lines.name)
     sample = dialect.loosely(ahead) if dialect else []
     widths = Counter(len(row) for row in sample if len(row) > 1)
     width = max(sorted(widths), key=widths.__getitem__, default=1)
     dialect = dialect or Dialect(preferred, '"' if options.quote is None else options.quote)
-    # R leaves the column of its row names out of the header.
-    is_from_r = ahead[0].startswith('"') and bool(sample[1:]) and len(sample[0]) > 1
-    is_from_r = is_from_r and len(sample[1]) == len(sample[0]) + 1 and ahead[1].startswith('"')
-    width = len(sample[1]) if is_from_r else width
-    stream = rows(lines, dialect._replace(backslashes=is_from_r), sample or [[]], width)
-    start = _first_rows(stream, size)
-    if any(row.filled for row in start):
-        if is_from_r:
-            start[0].cells.insert(0, "")
-        layout, start = _settled(start, options, width, lines)
-        lines.settled["separator"] = dialect.separator
-        yield from _records(chain(start, stream), layout, dialect.separator, options, lines)
+    if _is_from_r(ahead, sample):
+        dialect, width = dialect._replace(is_from_r=True), len(sample[1])
+    yield from _read(lines, dialect, sample or [[]], width, size, options)
 
 
-def _first_rows(stream: Iterator[TableRow], count: int) -> list[TableRow]:
+def _with_excels_separator(lines: Lines, options: Options) -> Options:
+    """A first line such as sep=; is for Excel, and no part of the table."""
+    said = re.fullmatch(r'(?i)"?sep=([^\r\n])"?\1* *\r?\n?', "".join(lines.peek(1)))
+    if not said:
+        return options
+    next(line for line in lines if not line.isspace())
+    return options._replace(separator=options.separator or said[1])
+
+
+def _dialect(lines: Lines, options: Options, preferred: str) -> tuple[Dialect | None, int]:
+    """How to cut the lines, or None for one column; and how many rows to settle the layout on."""
+    if not options.labelled:
+        first = lines.peek(1)
+        dialect = find_dialect(first, options, preferred)
+        if dialect and any(map(options.is_named_by, dialect.loosely(first))):
+            return dialect, lines.at_hand(SAMPLE)  # So a pipe can be answered at once.
+        if options.is_named_by(first):
+            return None, SAMPLE
+    return find_dialect(lines.peek(SAMPLE), options, preferred), SAMPLE
+
+
+def _check_has_labels(
+    ahead: list[str], dialect: Dialect | None, options: Options, file: str
+) -> None:
+    guess = None if options.separator else likely_separator(ahead)
+    is_numbered = not options.separator and all(
+        re.match(r"[+-]?\d{1,3} +[^\t]*$", a) for a in ahead
+    )
+    if dialect is None or (is_numbered and guess == " "):
+        guess = guess or (" " if is_numbered else None)
+        fix = f'say --separator "{guess}"' if guess else "put a tab between them"
+        raise DataError(
+            f"{file}: found no label beside the text; {fix}, or say --format lines if the "
+            "file's name is the label"
+        )
+
+
+def _is_from_r(ahead: list[str], sample: list[list[str]]) -> bool:
+    """R leaves the column of its row names out of the header."""
+    if len(sample) < 2 or not all(line.startswith('"') for line in ahead[:2]):
+        return False
+    return 1 < len(sample[0]) == len(sample[1]) - 1
+
+
+def _read(
+    lines: Lines, dialect: Dialect, sample: list[list[str]], width: int, size: int, options: Options
+) -> Iterator[Record]:
+    stream = rows(lines, dialect, sample, width)
+    start = _first_rows(stream, size, lines)
+    if not any(row.filled for row in start):
+        return
+    if dialect.is_from_r:
+        start[0].cells.insert(0, "")
+    layout, start = _settled(start, options, width, lines)
+    if width > 1:
+        lines.settled["format"] = "tsv" if dialect.separator == "\t" else "csv"
+    lines.settled["separator"] = dialect.separator
+    yield from _Records(layout, dialect.separator, options, lines).of(chain(start, stream))
+
+
+def _first_rows(stream: Iterator[TableRow], count: int, lines: Lines) -> list[TableRow]:
+    """So many rows that are not blank. If they were all at hand, none is waited for."""
     taken, size = [], 0
+    come = lines.start.count(b"\n") if lines.is_pipe and count < SAMPLE else math.inf
     for row in stream:
         taken.append(row)
-        count, size = count - bool(row.filled), size + 1 + sum(map(len, row.cells))
-        if not count or size > LONGEST_RECORD:
+        size += 1 + sum(map(len, row.cells))
+        if row.filled:
+            count -= 1
+        if not count or size > LONGEST_RECORD or lines.number >= come:
             break
     return taken
 
@@ -83,77 +125,104 @@ def _settled(
     sample = [row for row in start if row.filled]
     position = find_header(sample, options, width, lines.name)
     if position is None:
-        titles = [f"column {number + 1}" for number in range(width)]
-        texts, label = choose([], columns_of(sample, width), options, lines.name)
-        if not options.labelled and options.header is None and not options.texts:
-            read = f"only column {texts[0] + 1}" if width > 1 else "the first line too"
-            fix = "--format lines for whole lines" if width > 1 else "--header if it is one"
-            warn(lines.name, f"found no header, so read {read} as text; say {fix}, or --no-header")
-        layout = Layout(None, titles, texts, label)
+        layout = _without_header(sample, options, width, lines.name)
     else:
-        header, above, below = sample[position], sample[:position], sample[position + 1 :]
-        titles = [cell.strip() for cell in header.cells]
-        while len(titles) > 1 and not titles[-1]:
-            titles.pop()
-        columns = columns_of(below, len(titles))
-        layout = Layout(header.cells, titles, *choose(titles, columns, options, lines.name))
-        _check_title(above, below, len(titles), lines)
-        start = [row for row in start if row.number > header.number]
-    label_title = None if layout.label is None else titles[layout.label]
-    lines.settled.update(text=[titles[i] for i in layout.texts], label=label_title)
+        layout, last = _with_header(sample, position, options, lines)
+        start = [row for row in start if row.number > last]
+    label_title = None if layout.label is None else layout.titles[layout.label]
+    lines.settled.update(text=[layout.titles[i] for i in layout.texts], label=label_title)
     return layout, start
+
+
+def _without_header(sample: list[TableRow], options: Options, width: int, file: str) -> Layout:
+    texts, label = choose([], columns_of(sample, width), options, file)
+    if not options.labelled and options.header is None and not options.texts:
+        read = f"only column {texts[0] + 1}" if width > 1 else "the first line too"
+        fix = "--format lines for whole lines" if width > 1 else "--header if it is one"
+        warn(file, f"found no header, so read {read} as text; say {fix}, or --no-header")
+    return Layout(None, [f"column {number + 1}" for number in range(width)], texts, label)
+
+
+def _with_header(
+    sample: list[TableRow], position: int, options: Options, lines: Lines
+) -> tuple[Layout, int]:
+    """The layout, and the number of the header's last line."""
+    header, above, below = sample[position], sample[:position], sample[position + 1 :]
+    titles = [cell.strip() for cell in header.cells]
+    while len(titles) > 1 and not titles[-1]:
+        titles.pop()
+    texts, label = choose(titles, columns_of(below, len(titles)), options, lines.name)
+    _check_title(above, below, len(titles), lines)
+    last = header
+    for _ in range(2):  # A survey may have its questions, and then its codes.
+        if is_another_header(titles, below, label):
+            last, *below = below
+            warn(lines.place(last.number), f"skipped an extra header row: {last.cells[:3]}")
+    return Layout(header.cells, titles, texts, label), last.number
 
 
 def _check_title(above: list[TableRow], below: list[TableRow], width: int, lines: Lines) -> None:
     """Rows above the header are a title, unless they are whole and share a cell with the data."""
     whole = [row for row in above if row.filled == width > 1]
-    data = {pair for row in below for pair in enumerate(row.cells)}
+    data = {pair for row in below for pair in enumerate(row.cells)} if whole else set()
     if len(whole) > 2 or any(not data.isdisjoint(enumerate(row.cells)) for row in whole):
         raise DataError(
             f"{lines.place(whole[0].number)}: {len(whole)} whole rows stand above the header; "
             "move the header to the top, or delete them if they are a title"
         )
     if above:
-        warn(
-            lines.place(above[0].number), f"skipped {len(above)} lines above the header, as a title"
-        )
+        skipped = "1 line" if len(above) == 1 else f"{len(above)} lines"
+        warn(lines.place(above[0].number), f"skipped {skipped} above the header, as a title")
 
 
-def _records(
-    data: Iterator[TableRow], layout: Layout, separator: str, options: Options, lines: Lines
-) -> Iterator[Record]:
-    header, titles, texts, label = layout
-    width, spills, seen = len(titles), list[int](), set[str]()
-    for number, cells in data:
-        place = lines.place(number)
-        if width > 1 and not any(map(str.strip, cells)):
-            if options.labelled or not (cells[1:] or options.blank_lines):
-                continue
-            cells = [""] * width
-        if width > 1 and cells == header:
-            warn(place, "skipped a repeat of the header")
-            continue
-        if any(map(str.strip, cells[width:])):
-            while not cells[-1]:
-                cells.pop()
-            if width - 1 not in texts:
-                raise DataError(
-                    f"{place}: {len(cells)} cells where the table has {width}; "
-                    f"put quotes round a text that holds {separator!r}"
-                )
-            cells[width - 1 :] = [separator.join(cells[width - 1 :])]
-            spills.append(number)
+class _Records:
+    """Turns the rows of one table into records."""
+
+    def __init__(self, layout: Layout, separator: str, options: Options, lines: Lines) -> None:
+        self.layout, self.separator, self.options, self.lines = layout, separator, options, lines
+        self.width = len(layout.titles)
+        self.labels_seen: set[str] = set()
+        self.rejoined, self.first_rejoined = 0, ""
+
+    def of(self, data: Iterator[TableRow]) -> Iterator[Record]:
+        for number, cells, row in data:
+            place = self.lines.place(number) + ("" if row == number else f" (row {row})")
+            if self.width > 1 and not any(map(str.strip, cells)):
+                if not self.options.labelled and (cells[1:] or self.options.blank_lines):
+                    yield self._record([""] * self.width, place)
+            elif self.width > 1 and cells == self.layout.header:
+                warn(place, "skipped a repeat of the header")
+            else:
+                yield self._record(self._rejoined(cells, place), place)
+        if self.rejoined:
+            problem = f"a text runs on past its column; rejoined {self.rejoined} such rows"
+            warn(self.first_rejoined, problem)
+
+    def _rejoined(self, cells: list[str], place: str) -> list[str]:
+        """A text in the last column may hold the separator, with no quotes round it."""
+        if not any(map(str.strip, cells[self.width :])):
+            return cells
+        while not cells[-1]:
+            cells.pop()
+        if self.width - 1 not in self.layout.texts:
+            raise DataError(
+                f"{place}: {len(cells)} cells where the table has {self.width}; "
+                f"put quotes round a text that holds {self.separator!r}"
+            )
+        self.rejoined, self.first_rejoined = self.rejoined + 1, self.first_rejoined or place
+        return [*cells[: self.width - 1], self.separator.join(cells[self.width - 1 :])]
+
+    def _record(self, cells: list[str], place: str) -> Record:
+        _, titles, texts, label = self.layout
         if len(cells) <= max(*texts, label or 0):
-            raise DataError(f"{place}: {len(cells)} of {width} cells; complete or delete the row")
+            raise DataError(
+                f"{place}: {len(cells)} of {self.width} cells; complete or delete the row"
+            )
         text = "\n".join([cells[i] for i in texts])
-        if label is not None:
-            seen.add(cells[label])
-            later = (line.split(separator) for line in text.split("\n")[1:])
-            if any(len(parts) >= width and parts[label] in seen for parts in later):
-                warn(place, 'this quoted text seems to hold other rows; if it does, say --quote ""')
-        yield Record(text, None if label is None else cells[label], place, titles, cells)
-    if spills:
-        warn(
-            lines.place(spills[0]),
-            f"a text runs on past its column; rejoined {len(spills)} such rows",
-        )
+        if label is None:
+            return Record(text, None, place, titles, cells)
+        self.labels_seen.add(cells[label])
+        later = (line.split(self.separator) for line in text.split("\n")[1:])
+        if any(len(parts) >= self.width and parts[label] in self.labels_seen for parts in later):
+            warn(place, 'this quoted text seems to hold other rows; if it does, say --quote ""')
+        return Record(text, cells[label], place, titles, cells)

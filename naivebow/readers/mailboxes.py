@@ -1,0 +1,94 @@
+"""Tell mail from other text by its start, and cut an mbox into its messages."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import IO
+
+MOST_BYTES = 1 << 26  # Of one message. 64 MiB is more than mail servers deliver.
+
+FIELD = re.compile(rb"([!-9;-~]{1,80}):")
+# "From ann@example.com Mon Jan 1 10:00:00 2024", and not "From memory, it was blue".
+DATED_SEPARATOR = re.compile(
+    rb"From (?:\S{1,300} {1,9})?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .{0,20}\d:\d\d"
+    rb"|From .{0,300}\d:\d\d:\d\d.{0,12} \d{4}"
+)
+BARE_SEPARATOR = re.compile(rb"From (?:\S{0,300} ?)\r?\n")  # It counts only before a header.
+SERVER_FIELDS = {b"return-path", b"received", b"delivered-to", b"mime-version"}
+USUAL_FIELDS = {b"from", b"to", b"subject", b"date", b"message-id", b"content-type", b"cc"}
+NEWS_FIELDS = {b"newsgroups", b"lines"}
+
+
+def format_of(start: bytes) -> str | None:
+    r"""Whether a file that starts so is an "mbox", one "mail", or neither.
+
+    >>> format_of(b"From: ann\nSubject: tea\n\nwarm"), format_of(b"Subject: tea\nis warm")
+    ('mail', None)
+    """
+    lines = start.removeprefix(b"\xef\xbb\xbf")[:8192].lstrip(b"\r\n").splitlines(keepends=True)
+    if not lines:
+        return None
+    if _is_separator(lines[0], b"".join(lines[1:2])) and (len(lines) < 2 or FIELD.match(lines[1])):
+        return "mbox"
+    first = FIELD.match(lines[0])
+    if first and first[1].lower() in SERVER_FIELDS and lines[0][first.end() :].startswith(b" "):
+        return "mail"
+    fields = _fields(lines[:-1] if len(start) > 8192 else lines)
+    is_news = fields & NEWS_FIELDS and b"received" not in fields  # All of a post is its text.
+    return "mail" if len(fields & (USUAL_FIELDS | SERVER_FIELDS)) > 1 and not is_news else None
+
+
+def _fields(lines: list[bytes]) -> set[bytes]:
+    """The names in the header, if every line before the first blank one belongs to a header."""
+    fields = set()
+    for line in lines:
+        if not line.strip(b"\r\n"):
+            break
+        if match := FIELD.match(line):
+            fields.add(match[1].lower())
+        elif not (fields and line[:1] in b" \t"):
+            return set()
+    return fields
+
+
+def _is_separator(line: bytes, following: bytes) -> bool:
+    if not line.startswith(b"From "):
+        return False
+    return bool(
+        DATED_SEPARATOR.match(line) or BARE_SEPARATOR.match(line) and FIELD.match(following)
+    )
+
+
+def messages(file: IO[bytes]) -> Iterator[bytes]:
+    """The messages of an mbox. One that is past the limit is cut just after it."""
+    message, has_begun = bytearray(), False
+    line = file.readline(MOST_BYTES).removeprefix(b"\xef\xbb\xbf")
+    while line:
+        following = file.readline(MOST_BYTES)
+        if line.startswith(b"From ") and (not has_begun or _is_separator(line, following)):
+            if has_begun:
+                yield bytes(message)
+            message, has_begun = bytearray(), True
+        elif has_begun and len(message) <= MOST_BYTES:
+            message += line
+        line = following
+    if has_begun:
+        yield bytes(message)
+
+
+def is_deleted(message: bytes) -> bool:
+    r"""Thunderbird only marks a mail that is deleted, until the folder is compacted.
+
+    >>> is_deleted(b"X-Mozilla-Status: 0009\n\n"), is_deleted(b"\nX-Mozilla-Status: 0009")
+    (True, False)
+    """
+    header = re.split(rb"(?m)^\r?$", message[:8192], maxsplit=1)[0]
+    status = re.search(rb"(?mi)^X-Mozilla-Status: *([0-9a-f]{4})", header)
+    return status is not None and bool(int(status[1], 16) & 8)
+
+
+def without_apples_wrapping(content: bytes) -> bytes:
+    """An .emlx file has its message's length, then the message, then Apple Mail's own notes."""
+    length = re.match(rb"(\d{1,10}) *\r?\n", content)
+    return content[length.end() : length.end() + int(length[1])] if length else content
