@@ -112,6 +112,10 @@ def test_a_header_does_not_take_the_bodys_charset(subject, charset, body):
     assert read_mail(head.encode() + b64encode(body.encode(charset))) == f"{subject}\n{body}"
 
 
+def test_a_character_split_between_two_encoded_words():
+    assert read_mail(b"Subject: =?utf-8?b?Y2Fmww==?=\n =?UTF-8*fr?Q?=A9_noir?= !") == "café noir !"
+
+
 def test_an_older_program_writes_its_header_in_the_bodys_charset():
     mail = "Subject: 中奖\nContent-Type: text/plain; charset=gb2312\n\n你好".encode("gbk")
     assert read_mail(mail) == "中奖\n你好"
@@ -120,6 +124,21 @@ def test_an_older_program_writes_its_header_in_the_bodys_charset():
 @pytest.mark.parametrize("value", [" base64 ", " BASE64 (as usual)", "\n base64", " (a) base64;"])
 def test_a_transfer_encoding_with_something_round_it(value):
     assert read_mail(f"Content-Transfer-Encoding:{value}\n\nd2FybSB0ZWE=\n".encode()) == "warm tea"
+
+
+@pytest.mark.parametrize(
+    "transfer, body",
+    [
+        ("base64", "d2FybSB0ZWE"),
+        ("base64", "d2Fy!bSB0 ZWE="),
+        ("base64", "d2FybQ==\nIHRlYQ==\n"),
+        ("base64", "d2FybSB0ZWE=\n--\nTo leave the list, write to us"),
+        ("base64", "d2FybSB0ZWEgI"),
+        ("x-uuencode", "begin 644 a\n(=V%R;2!T96$ more\n#\xe9\x1c\n`\nend\n"),
+    ],
+)
+def test_a_damaged_body_reads_the_same_on_every_python(transfer, body):
+    assert read_mail(f"Content-Transfer-Encoding: {transfer}\n\n{body}".encode()) == "warm tea"
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,12 @@ def test_a_mailbox_in_a_labels_folder(save, tmp_path):
     assert list(read_examples(tmp_path)) == [(own, "ham") for own in texts]
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_other_line_endings(save, ending):
+    path = save(mbox(mail("one"), mail("two")).replace("\n", ending), "box")
+    assert list(read_texts(path)) == [text("one"), text("two")]
+
+
 @pytest.mark.parametrize("line", ["From memory, it was blue", "From 9:00 on Monday", "From me"])
 def test_a_line_of_the_body_starts_no_mail(save, command, model, line):
     content = mbox(mail(f"lunch\n\n{line}\nand more"))

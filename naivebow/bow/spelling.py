@@ -18,7 +18,8 @@ DRAWING_HINTS = dict.fromkeys([0xAD, *range(0xFE00, 0xFE10)])
 
 # What version 2 respells first, so that what reads the same is cut the same.
 RESPELLINGS = {
-    # Characters that cannot be seen. Spam hides them inside words.
+    # Characters that cannot be seen. Spam hides them inside words. Three are not here: the two
+    # joiners are part of a word's spelling, as in Persian, and the zero-width space parts words.
     "[\u034f\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2\u17b4\u17b5\u180b-\u180f\u200e\u200f"
     "\u202a-\u202e\u2060-\u206f\ufeff\ufff0-\ufffb\U000110bd\U000110cd\U00013430-\U0001343f"
     "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]": "",

@@ -20,7 +20,7 @@ from ..bow import ngrams, tfidf, tokenization, vectors
 CHECKSUMS = {
     "bow/__init__.py": 2959449607,
     "bow/ngrams.py": 2973947916,
-    "bow/spelling.py": 388940395,
+    "bow/spelling.py": 3765222759,
     "bow/tfidf.py": 2941687809,
     "bow/tokenization.py": 3510917728,
     "bow/vectors.py": 3582083481,

@@ -27,8 +27,8 @@ PARTING = frozenset(
     """address area article aside audio blockquote body br button canvas caption center dd details
     dialog dir div dl dt embed fieldset figcaption figure footer form frame h1 h2 h3 h4 h5 h6 head
     header hgroup hr html iframe image img input legend li listing main marquee menu nav noframes
-    object ol optgroup option p plaintext pre q rt section select summary svg table tbody td
-    textarea tfoot th thead title tr ul video xmp""".split()
+    object ol optgroup option p plaintext pre q rt section select sub summary sup svg table
+    tbody td textarea tfoot th thead title tr ul video xmp""".split()
 )
 
 

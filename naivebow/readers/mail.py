@@ -5,10 +5,9 @@ from __future__ import annotations
 import email
 import re
 from collections.abc import Iterator
-from email.errors import HeaderParseError
-from email.header import decode_header
 from email.message import Message
 from functools import partial
+from itertools import groupby
 from typing import Any
 from urllib.parse import unquote
 
@@ -16,6 +15,7 @@ from .charsets import decoded
 from .html_text import words_of
 from .lines import DataError
 from .mailboxes import MOST_BYTES as MOST_BYTES
+from .transfers import undone
 
 DEEPEST = 50  # Parts within parts.
 MOST_PARTS = 20_000
@@ -23,7 +23,11 @@ MOST_WORK = 8_000_000  # Lines times depth: each line is compared with every bou
 LONGEST_HEADER = 4000  # Characters. The rest is dropped.
 
 NEEDED = {"subject", "from", "content-type", "content-transfer-encoding", "content-disposition"}
-ENCODED_WORD = r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?="
+# The way that a mail came is half of its header, and would cost the parser time for nothing.
+ROUTE = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:(?:From |Return-Path:|Delivered-To:|Received:|[ \t])[^\r\n]*\r?\n){,500}"
+)
+ENCODED_WORD = r"=\?([^?\s]+)\?([bBqQ])\?([^?]*)\?="  # Its charset, its encoding, its text.
 PARAMETER = re.compile(r';\s*([\w-]+)(\*\d{0,4}\*?)?\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^;]*))', re.S)
 
 
@@ -48,7 +52,7 @@ class _Part(Message):
 
     def __init__(self, limits: _Limits, policy: Any) -> None:
         super().__init__(policy)
-        self.limits, self.depth = limits, 0
+        self.limits, self.depth, self.transfer = limits, 0, ""
         self.raw: dict[str, str] = {}
 
     def attach(self, payload: Any) -> None:
@@ -64,7 +68,11 @@ class _Part(Message):
             self.raw[name] = value
             # Its first word, without the spaces, folds and comments that would hide it.
             word = re.search(r"[\w./+-]+", re.sub(r"\([^()]*\)", " ", value), re.ASCII)
-            super().set_raw(name, word[0].lower() if word else "")
+            plain = word[0].lower() if word else ""
+            if name == "content-transfer-encoding":
+                self.transfer = plain
+            else:
+                super().set_raw(name, plain)
 
     def get_boundary(self, failobj: Any = None) -> Any:
         boundary = self.parameter("boundary")
@@ -104,7 +112,7 @@ def read_mail(message: bytes) -> str:
         raise DataError(f"this mail is larger than {MOST_BYTES:,} bytes")
     limits = _Limits(message)
     limits.check(0)
-    mail = email.message_from_bytes(message.removeprefix(b"\xef\xbb\xbf"), partial(_Part, limits))
+    mail = email.message_from_bytes(ROUTE.sub(b"", message, count=1), partial(_Part, limits))
     pieces = [_header(mail.raw.get(name, ""), mail.label) for name in ("subject", "from")]
     return "\n".join(filter(None, map(str.strip, [*pieces, *_texts(mail)])))
 
@@ -117,7 +125,7 @@ def _texts(part: Any) -> Iterator[str]:
             yield from _texts(inner)
     # A multipart whose boundary never comes is left as one text.
     elif part.get_content_maintype() in ("text", "multipart"):
-        text = decoded(part.get_payload(decode=True) or b"", part.label)
+        text = decoded(undone(part.get_payload(decode=True) or b"", part.transfer), part.label)
         yield words_of(text) if part.get_content_subtype() == "html" else text
 
 
@@ -131,12 +139,17 @@ def _header(value: str, bodys_charset: str | None) -> str:
 
 
 def _encoded_words(words: re.Match[str]) -> str:
-    try:
-        parts = decode_header(words.group())
-    except (HeaderParseError, ValueError):
-        return words.group()
+    """Words in one charset are decoded together, since a character may be split between them."""
     # A charset may have a language after it, as in utf-8*en.
+    runs = groupby(re.findall(ENCODED_WORD, words[0]), lambda word: word[0].lower().split("*")[0])
     return "".join(
-        part if isinstance(part, str) else decoded(part, label and label.partition("*")[0])
-        for part, label in parts
+        decoded(b"".join(_bytes_of(kind, text) for _, kind, text in run), label)
+        for label, run in runs
     )
+
+
+def _bytes_of(kind: str, text: str) -> bytes:
+    content = text.encode("utf-8", "replace")
+    if kind in "bB":
+        return undone(content, "base64")
+    return undone(content.replace(b"_", b" "), "quoted-printable")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import IO
 
 MOST_BYTES = 1 << 26  # Of one message. 64 MiB is more than mail servers deliver.
@@ -14,7 +16,7 @@ DATED_SEPARATOR = re.compile(
     rb"From (?:\S{1,300} {1,9})?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .{0,20}\d:\d\d"
     rb"|From .{0,300}\d:\d\d:\d\d.{0,12} \d{4}"
 )
-BARE_SEPARATOR = re.compile(rb"From (?:\S{0,300} ?)\r?\n")  # It counts only before a header.
+BARE_SEPARATOR = re.compile(rb"From (?:\S{0,300} ?)[\r\n]")  # It counts only before a header.
 SERVER_FIELDS = {b"return-path", b"received", b"delivered-to", b"mime-version"}
 USUAL_FIELDS = {b"from", b"to", b"subject", b"date", b"message-id", b"content-type", b"cc"}
 NEWS_FIELDS = {b"newsgroups", b"lines"}
@@ -63,9 +65,10 @@ def _is_separator(line: bytes, following: bytes) -> bool:
 def messages(file: IO[bytes]) -> Iterator[bytes]:
     """The messages of an mbox. One that is past the limit is cut just after it."""
     message, has_begun = bytearray(), False
-    line = file.readline(MOST_BYTES).removeprefix(b"\xef\xbb\xbf")
+    lines = _lines(file)
+    line = next(lines, b"").removeprefix(b"\xef\xbb\xbf")
     while line:
-        following = file.readline(MOST_BYTES)
+        following = next(lines, b"")
         if line.startswith(b"From ") and (not has_begun or _is_separator(line, following)):
             if has_begun:
                 yield bytes(message)
@@ -77,13 +80,20 @@ def messages(file: IO[bytes]) -> Iterator[bytes]:
         yield bytes(message)
 
 
+def _lines(file: IO[bytes]) -> Iterator[bytes]:
+    """Only a text file knows all three line endings. Latin-1 gives every byte back as it was."""
+    with io.TextIOWrapper(file, "latin-1", newline="") as text:
+        while line := text.readline(MOST_BYTES):
+            yield line.encode("latin-1")
+
+
 def is_deleted(message: bytes) -> bool:
     r"""Thunderbird only marks a mail that is deleted, until the folder is compacted.
 
     >>> is_deleted(b"X-Mozilla-Status: 0009\n\n"), is_deleted(b"\nX-Mozilla-Status: 0009")
     (True, False)
     """
-    header = re.split(rb"(?m)^\r?$", message[:8192], maxsplit=1)[0]
+    header = b"\n".join(takewhile(bool, message[:8192].splitlines()))
     status = re.search(rb"(?mi)^X-Mozilla-Status: *([0-9a-f]{4})", header)
     return status is not None and bool(int(status[1], 16) & 8)
 
