@@ -101,10 +101,8 @@ def test_one_label_gets_a_warning(run):
 def test_predict_writes_a_line_for_each_record(run):
     texts = "tea\n\nzebra\u2028zebra\ntea milk tea\n"
     assert ok(run("predict m.json", stdin=texts)) == "茶\nmilk\nmilk\n茶\n"
-    assert (
-        ok(run("predict m.json --min-confidence 0.95", stdin="warm tea\n" + texts))
-        == "茶" + "\n" * 5
-    )
+    sure = run("predict m.json --min-confidence 0.95", stdin="warm tea\n" + texts)
+    assert sure.stdout == "茶" + "\n" * 5 and "not calibrated; train with --tune" in sure.stderr
     assert ok(run("predict m.json", stdin='id,text\n1,"warm\ntea"\n2,milk\n')) == "茶\nmilk\n"
     record = json.loads(ok(run("predict m.json --json", stdin="tea")))
     assert record == {
@@ -283,7 +281,7 @@ def test_inspect_explain_and_suspects(run, tmp_path):
         ("train data.csv -o m.json --jobs 0", "", "--jobs"),
         ("train data.csv -o m.json --encoding klingon", "", "klingon"),
         ("train data.csv -o m.json --text body", "", "1='label', 2='text'"),
-        ("train data.csv -o m.json --tune --alpha 2", "", "leave out alpha"),
+        ("train data.csv -o m.json --unlabelled data.csv", "", "is for --tune"),
         ("train data.csv -o m.json --weighting tfidf --jobs 2", "", "TF-IDF"),
         ("train - -o m.json", "", "no documents"),
         ("learn m.json -", DATA + ",no label\n", "line 22"),

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -76,3 +77,51 @@ def test_coverage_is_printed_and_plotted():
     assert 'aria-label="accuracy, answered"' in page.render(report, MODEL, "")
     assert measure(["a"], ["a"]).coverage == []
     assert cross_validate(MODEL, ["tea", "tea 1", "ale", "ale 2"], list("aacc"), 2).coverage
+
+
+@given(
+    st.lists(st.tuples(texts, st.sampled_from("abc")), min_size=1, max_size=12),
+    st.sampled_from([0, 0.5, 0.6, 0.9, 1]),
+)
+def test_threshold_for_is_the_lowest_min_confidence_that_is_right_so_often(rows, wanted):
+    def marks(threshold):
+        answers = [(MODEL.classify(text, threshold).label, label) for text, label in rows]
+        return [answer == label for answer, label in answers if answer]
+
+    confidences = [max(MODEL.classify(text).probabilities.values()) for text, _ in rows]
+    known = [p for p, (text, _) in zip(confidences, rows) if MODEL.classify(text).label]
+    enough = [p for p in [0, *known] if marks(p) and sum(marks(p)) / len(marks(p)) >= wanted]
+    report = evaluate(MODEL, *zip(*rows))
+    assert report.threshold_for(wanted) == min(enough, default=None)
+    for accuracy, row in report.thresholds().items():
+        if row:
+            assert marks(row.threshold) == marks(report.threshold_for(accuracy))
+            assert row.answered == len(marks(row.threshold)) / len(rows)
+
+
+def test_thresholds_are_printed():
+    report = measure("a a b b".split(), "a a b a".split(), [0.99, 0.9, 0.60123, 0.6004])
+    assert "90%                   0.601    0.7500" in str(report)
+    assert report.as_dict()["thresholds"][0]["threshold"] == 0.601
+    assert "none" in str(measure(["a"], ["b"], [0.9]))
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        report.threshold_for(90)
+
+
+def test_a_report_pickled_by_release_1_1_keeps_its_coverage():
+    report = measure("a a b b".split(), "a a b a".split(), [0.99, 0.9, 0.6, 0.55])
+    old, state = object.__new__(type(report)), dict(vars(report))
+    del state["_confidences"]
+    reached = Counter([(0.99, True), (0.9, True), (0.6, True), (0.5, False)])
+    old.__setstate__({**state, "_reached": reached})
+    assert old.coverage == report.coverage
+
+
+def test_out_of_scope_needs_no_glue(command, save):
+    save("".join(f"tea\twarm tea {n}\nmilk\tcold milk {n}\n" for n in range(20)), "intents.tsv")
+    command("train intents.tsv --tune -o m.json")
+    line, asked = "predict m.json --min-confidence 0.8 --otherwise oos", b"tea\nzebra\ntea milk\n"
+    result = command(line, asked)
+    assert (result.stdout, result.stderr) == ("tea\noos\noos\n", "")
+    assert command(line + " --json", asked).stdout.count('"label": "oos"') == 2
+    assert command("predict m.json --otherwise oos", b"tea\nzebra\n").stdout == "tea\noos\n"

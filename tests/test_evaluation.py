@@ -64,6 +64,7 @@ def test_many_classes_get_a_list_in_place_of_a_matrix():
     assert len(str(measure(range(500), [0] * 500)).split("\n\n")[-1].splitlines()) == 31
 
 
+@pytest.mark.filterwarnings("ignore:many classes")
 @pytest.mark.parametrize("model", MODELS, ids=name)
 @tries(20)
 @given(
@@ -198,3 +199,22 @@ def test_wang_and_mannings_figures(corpora, longest, published):
     model = TextClassifier(weighting="binary", tokenizer=str.split, ngram_range=(1, longest))
     report = cross_validate(model, *zip(*read_examples(*files, encoding="cp1252")))
     assert 100 * report.accuracy == pytest.approx(published, abs=0.8)
+
+
+@pytest.mark.filterwarnings("ignore:many classes")
+@pytest.mark.parametrize("learn", [tune, lambda *data: calibrate(TextClassifier(), *data)])
+def test_a_class_that_is_too_small_to_hold_out_is_not_punished(learn):
+    model = learn(["the a0", "the a1", "the a2", "red wine"], ["a", "a", "a", "wine"])
+    assert model.predict(["red wine"]) == ["wine"]
+    texts, labels = noisy(300, 0)
+    model = learn([*texts, "red wine glass"], [*labels, 9])
+    assert model.predict(["red wine glass"]) == [9]
+
+
+def test_small_classes_get_a_warning_whose_advice_works(recwarn):
+    with pytest.warns(UserWarning, match="too low; pass folds=2"):
+        cross_validate(TextClassifier(), list("abcd"), list("xxyy"))
+    assert cross_validate(TextClassifier(), list("abcd"), list("xxyy"), folds=2).accuracy == 0.5
+    assert not recwarn
+    with pytest.warns(UserWarning, match="too little to calibrate on"):
+        calibrate(TextClassifier(), list("abcd"), list("xxyy"))

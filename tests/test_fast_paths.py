@@ -4,6 +4,7 @@ import random
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from strategies import ADDITIVE, MODELS, WORDS, alphas, calls, corpora, name, queries, slow, tries
 
 from naivebow import ComplementNB, MultinomialNB, TextClassifier, tokenize
-from naivebow.bayes import NBSVM, Complement, Counts, Multinomial, classify, log_scores
+from naivebow.bayes import NBSVM, Complement, Counts, Multinomial, classify, em, log_scores, nbsvm
 from naivebow.bow import (
     Vocabulary,
     bag_of_words,
@@ -23,6 +24,7 @@ from naivebow.bow import (
 from naivebow.bow import ngrams as plain_ngrams
 from naivebow.bow.tfidf import tfidf
 from naivebow.bow.vocabulary import prune
+from naivebow.fast import em as fast_em
 from naivebow.fast import ngrams, rows, tokenization
 from naivebow.fast.counts import QuickCounts
 
@@ -240,6 +242,7 @@ def test_the_quick_table_remembers_nothing_false(steps):
             held.append(arguments)
         for counts in plain, quick:
             getattr(counts, write)(*arguments)
+        assert (quick.terms, quick.vocabulary) == (plain.terms, plain.vocabulary)
         assert (quick.overall, quick.of_all("tea")) == (plain.overall, plain.of_all("tea"))
         assert [+quick.spectrum(c) for c in plain.labels] == [
             +plain.spectrum(c) for c in plain.labels
@@ -317,3 +320,29 @@ def test_threads_that_meet_new_scripts_in_a_new_process_get_the_lessons_tokens(p
 
 def test_ctrl_c_while_a_new_script_is_sorted_out_spoils_nothing(python):
     assert python("-c", FIRST_TEXT_INTERRUPTED).stdout.split() == ["True"] * 8
+
+
+def test_the_same_nbsvm_weights_among_many_documents():
+    chance = random.Random(0)
+    labels = chance.choices(range(3), k=nbsvm.MANY + 50)
+    texts = [" ".join(f"w{c + chance.randrange(40)}" for _ in range(5)) + f" {c}" for c in labels]
+    fitted = TextClassifier(variant="nbsvm", alpha=0.25).fit(texts, labels)
+    plain = NBSVM().fit([plain_vector(fitted, text, []) for text in texts], labels)
+    assert fitted.lesson_.biases == plain.biases
+    assert fitted.lesson_.counts.terms == plain.counts.terms
+
+
+@tries(50)
+@given(
+    corpora(), st.lists(queries, max_size=8), alphas, st.booleans(), st.sampled_from([1, 2, 100])
+)
+def test_the_same_expectation_maximization(corpus, pool, alpha, balance, block):
+    labelled = Counts([normalized_set(tokenize(text)) for text in corpus[0]], corpus[1])
+    vectors = [normalized_set(tokenize(text)) for text in pool]
+    plain, plain_shifts = em.em(labelled, vectors, alpha, range(2), balance)
+    with mock.patch.object(fast_em, "BLOCK", block):
+        quick, shifts = fast_em.em(labelled, vectors, alpha, range(2), balance)
+    assert shifts == pytest.approx(plain_shifts, abs=1e-4)
+    assert quick.documents == plain.documents
+    for label in plain.labels:
+        assert quick.terms[label] == pytest.approx(plain.terms[label], abs=1e-4)

@@ -1,7 +1,7 @@
 """Lesson 2: from a vector to a label.
 
 Read `counts`, `model`, the four variants (`multinomial`, `bernoulli`, `complement`,
-`mlia`), then `scoring`. `selection` and `nbsvm` go further.
+`mlia`), then `scoring`. `selection`, `nbsvm` and `em` go further.
 
 >>> from naivebow.bayes import Counts, Multinomial, classify
 >>> counts = Counts([{"warm": 1, "tea": 2}, {"milk": 1}], ["a", "b"])
@@ -9,6 +9,7 @@ Read `counts`, `model`, the four variants (`multinomial`, `bernoulli`, `compleme
 'a'
 """
 
+from . import em
 from .bernoulli import Bernoulli
 from .complement import Complement
 from .counts import Counts
@@ -27,6 +28,7 @@ __all__ = [
     "NBSVM",
     "NaiveBayes",
     "classify",
+    "em",
     "exact_scores",
     "log_scores",
     "posteriors",

@@ -5,8 +5,9 @@ rest, and goes through the documents. Where one is not on its right side by a ma
 terms' weights are pushed that way, each in proportion to its naive Bayes ratio r.
 
 The model is Wang and Manning's (2012), and the pushes are the dual coordinate descent of Hsieh
-and others (2008). Three things are our own: a push goes by |r| and not by its square; a class
-weighs only the terms that it has seen; and a tenth of a positive r is added at the end.
+and others (2008). Four things are our own: a push goes by |r| and not by its square; a class
+weighs only the terms that it has seen; a tenth of a positive r is added at the end; and among many
+documents, the smallest pushes are left out.
 """
 
 from __future__ import annotations
@@ -23,6 +24,8 @@ PASSES = 4
 SLACK = 0.5  # How much a document's earlier pushes excuse it from the margin.
 BIAS_SHARE = 0.1  # How much of a push goes to the bias.
 BAYES_SHARE = 0.1
+# Among more than so many documents, one that is this near its margin is not worth a push.
+MANY, NEAR_ENOUGH = 500, 0.1
 
 Example = tuple[Sequence[int], float]  # The columns of a document's terms, and the x of each.
 
@@ -132,12 +135,19 @@ def corrected(
 
     w, b = [0.0] * len(r), 0.0
     pushed = [0.0] * len(examples)  # Each document's pushes so far. It may take them back.
-    chance = Random(0)
+    chance, done = Random(0), set()
     for _ in range(passes):
         for i in sorted(range(len(examples)), key=lambda _: chance.random()):  # A new order.
+            if i in done:
+                continue
             (terms, x), y = examples[i], signs[i]
             score = b + x * sum(w[t] for t in terms)
             shortfall = 1 - y * score - SLACK * pushed[i]
+            if len(examples) > MANY:
+                if shortfall < NEAR_ENOUGH and not pushed[i]:
+                    done.add(i)  # It has never had to push, so it is not visited again.
+                if i in done or abs(shortfall) < NEAR_ENOUGH:
+                    continue
             stiffness = x * x * sum(abs(r[t]) for t in terms) + BIAS_SHARE + SLACK
             d = max(shortfall / stiffness, -pushed[i])
             pushed[i] += d

@@ -122,7 +122,8 @@ def _parser() -> argparse.ArgumentParser:
         "learn a new model from labelled texts",
         "reviews.csv -o model.json --holdout 0.2",
         "export.csv -o model.json --text 3 --label Topic --encoding gb18030",
-        "good.txt bad.txt -o model.json.gz --tune",
+        "good.txt bad.txt -o model.json.gz --tune --nbsvm",
+        "few.csv -o model.json --tune --unlabelled many.csv",
     )
     _add_data(p)
     _add_output(p)
@@ -157,6 +158,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="P",
         help="abstain, with an empty line, below this probability or if no word is known",
     )
+    p.add_argument("--otherwise", metavar="LABEL", help="answer this in place of abstaining")
     p.add_argument("-o", "--output", metavar="FILE", help="write the rows back as CSV, labelled")
     p.add_argument("--top", type=_ranged(int, 1, 2**63), metavar="N", help="the N likeliest labels")
     _add_costs(p)
@@ -274,10 +276,12 @@ def _add_training(p: argparse.ArgumentParser) -> None:
     add("--tune", action="store_true", help="choose the settings, and calibrate the probabilities")
     add("--metric", choices=("accuracy", "macro_f1"), help="what --tune aims for")
     add("--nbsvm", action="store_true", help="let NBSVM compete in --tune; it cannot learn more")
+    about = "let --tune also learn from texts with no label; can be repeated"
+    add("--unlabelled", action="append", metavar="FILE", help=about)
     add("--holdout", type=_ranged(float, 0, 0.9), metavar="SHARE", help="test on this share")
     add("--seed", **_count(0, "the seed of --holdout and --tune (default: 0)"))
     add("--jobs", type=_ranged(int, 1, MOST_JOBS), default=1, metavar="N", help="processes to use")
-    add = p.add_argument_group("settings, unless --tune chooses them").add_argument
+    add = p.add_argument_group("settings; --tune holds these, and chooses the rest").add_argument
     add("--variant", choices=list(VARIANTS), help="default: multinomial")
     add("--weighting", choices=list(WEIGHTINGS), help="default: count")
     add("--alpha", type=float, help="the smoothing (default: 1)")

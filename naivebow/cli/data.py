@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import unicodedata
+import warnings
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -33,11 +35,29 @@ class Input:
 
     def records(self, labelled: bool, blank_lines: bool = False) -> Iterator[Record]:
         """The records, as the flags describe them."""
+        options = self._options()._replace(labelled=labelled, blank_lines=blank_lines)
+        return read_records(self.arguments.data, options, self.log)
+
+    def _options(self) -> Options:
         given = vars(self.arguments)
         flags = {name: given[name] for name in FLAGS if given.get(name) is not None}
-        texts, keys = given.get("text") or (), given.get("key") or ()
-        options = Options(texts, keys=keys, labelled=labelled, blank_lines=blank_lines, **flags)
-        return read_records(given["data"], options, self.log)
+        return Options(given.get("text") or (), keys=given.get("key") or (), **flags)
+
+    def unlabelled(self) -> list[str] | None:
+        """The texts of --unlabelled. Each file is read with the data's flags, if they fit it."""
+        if not self.arguments.unlabelled:
+            return None
+        alike = self._options()._replace(labelled=False, label=None, keys=())
+        texts = []
+        for path in self.arguments.unlabelled:
+            options = (
+                alike
+                if _can_read(path, alike)
+                else Options(encoding=alike.encoding, labelled=False)
+            )
+            records = counted(read_records([path], options, self.log), "read")
+            texts += [record.text for record in records]
+        return texts
 
     def examples(self, model: TextClassifier | None = None) -> Iterator[Record]:
         """Labelled records, with labels of the type that the model has."""
@@ -74,6 +94,16 @@ class Input:
                 "skipped " + "; ".join(f"{why}: {n:,}" for why, n in self.log.skipped.items())
             )
         return "\n".join(map(printable, lines))
+
+
+def _can_read(path: str, options: Options) -> bool:
+    if not (os.path.isfile(path) or os.path.isdir(path)):  # A pipe cannot be read twice.
+        return True
+    with warnings.catch_warnings(), suppress(DataError):
+        warnings.simplefilter("ignore")
+        next(read_records([path], options, Log()), None)
+        return True
+    return False
 
 
 def _described(reading: Reading) -> Iterator[str]:

@@ -58,6 +58,11 @@ class _Classifying:
     def __init__(self, model: TextClassifier, arguments: Namespace) -> None:
         self.threshold, self.top = arguments.min_confidence, arguments.top
         self.costs = costs_of(arguments, model)
+        self.otherwise = label_named(arguments.otherwise, model)
+        if self.threshold:
+            _warn_unless_calibrated("--min-confidence", model)
+        elif self.otherwise is not None:
+            self.threshold = 0
         with core_of(model).read() as predictor:  # No one else has this model, to write to it.
             self.predictor = predictor
 
@@ -70,14 +75,17 @@ class _Classifying:
         for rank, (label, probability) in enumerate(ranked, 1):
             suffix = f"_{rank}" if rank > 1 else ""
             cells.update({f"label{suffix}": label, f"probability{suffix}": f"{probability:.6f}"})
-        cells["label"] = answer.label
+        line = [label for label, _ in ranked]
+        if answer.label is None:
+            line = [self.otherwise] if self.otherwise is not None and record.is_readable else []
+        fields["label"] = cells["label"] = line[0] if line else None
         if self.top:
             fields["top"] = answer.top(self.top)
             if self.threshold is not None:  # A row with no label still has its first guess.
                 cells["best_guess"] = ranked[0][0]
         if not record.is_readable:
             cells = dict.fromkeys(cells)
-        return Answer([] if answer.label is None else [c for c, _ in ranked], fields, cells)
+        return Answer(line, fields, cells)
 
     def _ranked(self, answer: Classification) -> list[tuple[Label, float]]:
         """The chosen label, if there is one, and then the likeliest of the others."""
@@ -94,9 +102,14 @@ def costs_of(arguments: Namespace, model: TextClassifier) -> dict[Label, float] 
         return None
     costs = {label_named(name, model): cost for name, cost in arguments.cost}
     checked_costs(costs, model.classes_)
-    if model.calibration_ is None:
-        message("warning: --cost means little on a model that is not calibrated; train with --tune")
+    _warn_unless_calibrated("--cost", model)
     return costs
+
+
+def _warn_unless_calibrated(flag: str, model: TextClassifier) -> None:
+    if model.calibration_ is None:
+        problem = f"{flag} means little on a model that is not calibrated"
+        message(f"warning: {problem}; train with --tune, which keeps any settings that you give")
 
 
 def _write_table(
@@ -131,9 +144,8 @@ class _Columns:
     """The columns of all the input, in the order in which they came."""
 
     def __init__(self) -> None:
-        self.positions: dict[
-            tuple[str, int], int
-        ] = {}  # By title, and how many like it came before.
+        # By title, and how many like it came before.
+        self.positions: dict[tuple[str, int], int] = {}
         self.titles: list[str] = []  # Those of the last record,
         self.places: list[int] = []  # and their positions.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from functools import reduce
@@ -11,12 +11,12 @@ from itertools import count, islice
 from typing import Any
 
 from ..bayes.counts import Label
-from ..classifier import TextClassifier, fit
+from ..classifier import TextClassifier, core_of, fit
 from ..engine import checks
 from ..engine.calibration import Trial
 from ..evaluation.metrics import Report, evaluate
 from ..evaluation.splitting import hold_out
-from ..evaluation.tuning import tune
+from ..evaluation.tuning import Tuner
 from ..parallel import fit_parallel
 from ..readers.opening import opened
 from ..render.table import Table
@@ -31,19 +31,21 @@ SETTINGS = (
 )
 CHUNKS_IN_A_BATCH = 10
 MOST_LABELS_SHOWN = 50
+# NBSVM seldom wins with fewer documents, and has little to win above this score.
+FEWEST_FOR_NBSVM, HIGH_SCORE = 500, 0.98
 
 Examples = tuple[Iterable[str], Iterable[Label]]
 
 
 def train(arguments: Namespace) -> None:
     """Fit a new model, and report on it."""
-    stop_words = arguments.stop_words
-    check_output(arguments.output, filter(None, [*arguments.data, stop_words]))
+    stop_words, unlabelled = arguments.stop_words, arguments.unlabelled or []
+    check_output(arguments.output, filter(None, [*arguments.data, *unlabelled, stop_words]))
     params = {k: v for k in SETTINGS.split() if (v := getattr(arguments, k)) is not None}
     if stop_words:
         params["stop_words"] = _stop_words(stop_words, arguments.encoding)
-    if arguments.tune and params:
-        raise ValueError(f"--tune chooses the settings itself; leave out {', '.join(params)}")
+    if unlabelled and not arguments.tune:
+        raise ValueError("--unlabelled is for --tune, which sees whether it helps; add that")
     if (arguments.metric or arguments.nbsvm) and not arguments.tune:
         raise ValueError("--metric and --nbsvm are for --tune; add that, or use --variant nbsvm")
     data, held = Input(arguments), None
@@ -51,16 +53,19 @@ def train(arguments: Namespace) -> None:
     if arguments.holdout:
         learned, held = hold_out(*learned, arguments.holdout, arguments.seed)
     with workers(arguments.jobs) as pool:
-        model = _tuned(learned, arguments, pool) if arguments.tune else TextClassifier(**params)
-        if pool and not arguments.tune:
+        model = TextClassifier(**params)
+        if arguments.tune:
+            model = _tuner(params, arguments, pool).tuned(*learned, data.unlabelled())
+        elif pool:
             model = fit_parallel(model, _batches(learned), pool, in_flight=2 * arguments.jobs)
-        elif not arguments.tune:
-            fit(model, checks.examples(*learned), _shown)
+        else:
+            fit(model, checks.examples(*learned), lambda labels: _shown("class", list(labels)))
     progress("")
     report = evaluate(model, *held) if held else None
     with changing(arguments.output) as save:
         save(model)
-    _report(model, arguments.output, arguments.json, data, report)
+    notes = _tuning_notes(model, could_try_nbsvm=not (arguments.nbsvm or arguments.variant))
+    _report(model, arguments.output, arguments.json, data, report, notes)
 
 
 def _stop_words(path: str, datas_encoding: str) -> str | list[str]:
@@ -75,21 +80,39 @@ def _stop_words(path: str, datas_encoding: str) -> str | list[str]:
     raise ValueError(f"the stop words in {path} are not UTF-8 text; save the list as UTF-8")
 
 
-def _tuned(learned: Examples, arguments: Namespace, pool: Executor | None) -> TextClassifier:
+def _tuner(params: dict[str, Any], arguments: Namespace, pool: Executor | None) -> Tuner:
     numbers = count(1)
 
     def show(trial: Trial) -> None:
         progress(f"tuning: trial {next(numbers)} scored {trial.score:.4f}")
 
-    options = {"metric": arguments.metric or "accuracy", "seed": arguments.seed}
-    return tune(*learned, **options, progress=show, nbsvm=arguments.nbsvm, executor=pool)
+    metric = arguments.metric or "accuracy"
+    return Tuner(params, metric, arguments.seed, arguments.nbsvm, show, pool, _shown)
 
 
-def _shown(labels: Iterable[Label]) -> Iterator[Label]:
-    classes = list(labels)
-    for number, label in enumerate(classes, 1):
-        progress(f"correcting the weights of class {number} of {len(classes)}")
-        yield label
+def _shown(name: str, steps: Sequence[Any]) -> Iterator[Any]:
+    for number, step in enumerate(steps, 1):
+        progress(f"learning: {name} {number} of {len(steps)}")
+        yield step
+
+
+def _tuning_notes(model: TextClassifier, could_try_nbsvm: bool) -> Iterator[str]:
+    tuning = model.tuning_
+    if tuning is None:
+        return
+    score, error = tuning.trials[0].score, tuning.standard_error
+    yield f"chosen, with {tuning.metric} {score:.4f} (standard error {error:.4f}):"
+    yield f"  {model!r}"
+    yield tuning.pool_verdict
+    documents = sum(model.lesson_.counts.documents.values())
+    if not _can_learn_more(model):
+        yield "This model cannot learn more; to add texts, train again on all of them."
+    elif could_try_nbsvm and documents >= FEWEST_FOR_NBSVM and score < HIGH_SCORE:
+        yield "--nbsvm is worth trying: it is often more accurate, but may be unable to learn more."
+
+
+def _can_learn_more(model: TextClassifier) -> bool:
+    return core_of(model).checked()[0].adds_up and not model.compacted_
 
 
 def _batches(learned: Examples) -> Iterator[tuple[list[str], list[Label]]]:
@@ -131,12 +154,18 @@ def summary(model: TextClassifier) -> dict[str, Any]:
         "terms": len(counts.vocabulary),
         "calibrated": model.calibration_ is not None,
         "compacted": model.compacted_,
-        "tuning": tuning and tuning.as_dict(),
+        "tuning": tuning and {**tuning.as_dict(), "standard_error": tuning.standard_error},
+        "can_learn_more": _can_learn_more(model),
     }
 
 
 def _report(
-    model: TextClassifier, path: str, as_json: bool, data: Input, held: Report | None = None
+    model: TextClassifier,
+    path: str,
+    as_json: bool,
+    data: Input,
+    held: Report | None = None,
+    notes: Iterable[str] = (),
 ) -> None:
     learned = summary(model)
     documents, labels = learned["documents"], learned["labels"]
@@ -150,9 +179,7 @@ def _report(
     if len(rows) > MOST_LABELS_SHOWN:
         rows[MOST_LABELS_SHOWN:] = [["  ...", ""]]
     lines = [f"{printable(path)}: {sizes}", str(Table([], rows)), str(data)]
-    if model.tuning_:
-        metric, _, trials = model.tuning_
-        lines += map(printable, [f"chosen, with {metric} {trials[0].score:.4f}:", f"  {model!r}"])
+    lines += map(printable, notes)
     if held:
         lines.append(f"\nOn the held-out documents, which the model has not learned:\n\n{held}")
     with reporting_on(path):

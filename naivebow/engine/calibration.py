@@ -11,6 +11,7 @@ documents. `evaluation/fit_calibration.py` fits the three other numbers.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any, Callable, NamedTuple
 
@@ -70,8 +71,38 @@ class Tuning(NamedTuple):
         """Ready for JSON."""
         return {**self._asdict(), "trials": [trial._asdict() for trial in self.trials]}
 
+    @property
+    def standard_error(self) -> float:
+        """About how far chance moves the chosen score. Even a perfect score is not sure.
+
+        >>> round(Tuning("accuracy", 96, [Trial({}, 0.5)]).standard_error, 3)
+        0.05
+        """
+        n = self.held_out + 4  # Imagine two more right answers, and two more wrong ones.
+        p = (self.trials[0].score * self.held_out + 2) / n
+        return math.sqrt(p * (1 - p) / n)
+
+    @property
+    def pool_verdict(self) -> str:
+        """Whether unlabelled texts helped, in a sentence. It is empty if there were none."""
+        with_pool = [trial.score for trial in self.trials if "unlabelled" in trial.params]
+        without = [trial.score for trial in self.trials if "unlabelled" not in trial.params]
+        if not with_pool:
+            return ""
+        if not self.held_out:
+            return "No class has a second text to test on, so the choice is untested."
+        if "unlabelled" not in self.trials[0].params:
+            return (
+                f"The labelled texts alone won. With the unlabelled, it was {max(with_pool):.4f}."
+            )
+        rival = f" With the labelled alone, it was {max(without):.4f}." if without else ""
+        return f"Learning from the unlabelled texts too (expectation maximization) won.{rival}"
+
     def __str__(self) -> str:
         lines = [f"{self.metric} on {self.held_out:,} held-out documents; the first was chosen"]
         for params, score in self.trials:
             lines.append(f"  {score:.4f}  " + " ".join(f"{k}={v}" for k, v in params.items()))
+        lines.append(
+            f"Its standard error is {self.standard_error:.4f}. {self.pool_verdict}".strip()
+        )
         return "\n".join(lines)

@@ -56,7 +56,7 @@ def _counted_with_idf(chunks: Chunks, analyze: Analyze, settings: Settings) -> L
             bag = options.bag(settings.counted_as.vector(terms))
             bags[label].append((shared.tuple_of(bag), tuple(bag.values())))
     every_bag = list(chain.from_iterable(bags.values()))
-    df = _frequencies(every_bag, settings.pruning)
+    df = frequencies(every_bag, settings.pruning)
     idf = options.idf(df, len(every_bag)) if every_bag else {}
     sums = {label: options.add_up(own, idf) for label, own in bags.items()}
     sizes = {label: len(own) for label, own in bags.items()}
@@ -65,20 +65,21 @@ def _counted_with_idf(chunks: Chunks, analyze: Analyze, settings: Settings) -> L
 
 def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings, progress: Progress) -> Learned:
     """Prune, and hand all the vectors to the variant's own `fit`."""
-    shared, vectorize = SharedStrings(), settings.counted_as.vector
-    vectors: list[Vector] = []
+    shared = SharedStrings()
+    documents: list[tuple[str, ...]] = []
     labels: list[Label] = []
-    for documents, their_labels in chunks:
-        vectors += [vectorize(list(shared.tuple_of(analyze(document)))) for document in documents]
+    for texts, their_labels in chunks:
+        documents += texts if analyze is list else map(shared.tuple_of, map(analyze, texts))
         labels += their_labels
-    df = _frequencies([(vector, None) for vector in vectors], settings.pruning)
-    if not settings.pruning.keeps_all:
-        vectors = [{term: x for term, x in vector.items() if term in df} for vector in vectors]
+    df: Vector = BINARY.add_up(None, documents, list)
+    df = _without_zeros(kept_frequencies(df, df, len(documents), settings.pruning))
     model = settings.estimation.build(Counts())
-    shortcuts.fit(model, vectors, labels, progress)
+    shortcuts.fit(model, documents, settings.counted_as, df, labels, progress)
     stored = {name: dict(getattr(model, name)) for name in model.stores}
     counts = model.counts
-    return Learned(settings, counts.terms, counts.documents, _without_zeros(df), stored=stored)
+    if len(df) != len(counts.vocabulary):
+        df = {term: n for term, n in df.items() if term in counts.vocabulary}
+    return Learned(settings, counts.terms, counts.documents, df, stored=stored)
 
 
 class SharedStrings(dict[str, str]):
@@ -89,15 +90,20 @@ class SharedStrings(dict[str, str]):
         return tuple(map(self.setdefault, terms, terms))
 
 
-def _frequencies(bags: Sequence[Any], pruning: Pruning) -> Vector:
-    """The df of the terms to keep. `max_features` ranks them by the bags' counts, or else by df."""
+def frequencies(bags: Sequence[Bag], pruning: Pruning) -> Vector:
+    """The df of the terms to keep."""
     df: Vector = Counter(chain.from_iterable(terms for terms, _ in bags))
+    totals = df
+    if pruning.max_features:
+        totals = shortcuts.weighted_sum((dict(zip(*bag)), 1) for bag in bags)
+    return kept_frequencies(df, totals, len(bags), pruning)
+
+
+def kept_frequencies(df: Vector, totals: Vector, documents: int, pruning: Pruning) -> Vector:
+    """`max_features` ranks the terms by their `totals`."""
     if pruning.keeps_all:
         return df
-    totals = df
-    if pruning.max_features and bags and bags[0][1] is not None:
-        totals = shortcuts.weighted_sum((dict(zip(*bag)), 1) for bag in bags)
-    return {term: df.get(term, 0) for term in pruning.terms(df, totals, len(bags))}
+    return {term: df.get(term, 0) for term in pruning.terms(df, totals, documents)}
 
 
 def _without_zeros(df: Vector) -> Vector:

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Callable, Union
 
 from ..bayes import NBSVM, scoring
+from ..bayes import em as em_lesson
 from ..bayes.counts import Counts, Label
 from ..bayes.model import NaiveBayes
 from ..bow import ngrams, tokenization, vectors
@@ -20,6 +21,7 @@ from ..bow.vectors import Vector
 
 if TYPE_CHECKING:
     from .pruning import Pruning
+    from .weighting import Weighting
 
 try:
     from ..fast import released
@@ -144,14 +146,34 @@ def pruned(counts: Counts, df: Vector | None, pruning: Pruning) -> Counts:
     return counts.over(pruning.terms(df, counts.overall, sum(counts.documents.values())))
 
 
-def fit(model: Any, sets: list[Vector], labels: list[Label], progress: Progress) -> None:
-    """Train a variant that does not learn by adding counts."""
-    if are_on and model.alpha and _is_as_released(model, NBSVM, "fit", "ratios"):
+def fit(
+    model: Any,
+    documents: Sequence[Sequence[str]],
+    weighting: Weighting,
+    kept: Vector,
+    labels: list[Label],
+    progress: Progress,
+) -> None:
+    """Train a variant that does not learn by adding counts. `kept` is the df of its terms."""
+    is_known = _is_as_released(model, NBSVM, "fit", "ratios") and weighting.name in NBSVM.weightings
+    if are_on and is_known and model.alpha:
         from ..fast import nbsvm  # A program that only predicts never needs it.
 
-        nbsvm.fit(model, sets, labels, progress)
+        nbsvm.fit(model, documents, weighting.vector, kept, labels, progress)
     else:
-        model.fit(sets, labels, progress)
+        whole = (weighting.vector(list(terms)) for terms in documents)
+        model.fit([{t: x for t, x in own.items() if t in kept} for own in whole], labels, progress)
+
+
+def em(
+    labelled: Counts, pool: Sequence[Vector], alpha: float, rounds: Iterable[int], balance: bool
+) -> tuple[Counts, list[float]]:
+    """The lesson's `em`."""
+    if are_on and alpha:
+        from ..fast import em as fast_em
+
+        return fast_em.em(labelled, pool, alpha, rounds, balance)
+    return em_lesson.em(labelled, pool, alpha, rounds, balance)
 
 
 def _is_as_released(model: object, cls: type, *names: str) -> bool:

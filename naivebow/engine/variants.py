@@ -41,7 +41,7 @@ class Estimation(NamedTuple):
                 raise ValueError("class_prior rules out every class; make one of them above 0")
         alpha = float(checks.number(params["alpha"], "alpha"))
         variant = checked_variant(params["variant"])
-        if alpha != 1 and not _takes_alpha(variant):
+        if alpha != 1 and not takes_alpha(variant):
             raise ValueError("this variant has no alpha left to set; leave alpha out")
         return cls(variant, alpha, checks.flag(params["fit_prior"], "fit_prior"), priors)
 
@@ -62,7 +62,7 @@ class Estimation(NamedTuple):
         """Call the variant's constructor."""
         make = VARIANTS[self.variant] if isinstance(self.variant, str) else self.variant
         alpha = 1 if self.alpha == 1 else self.alpha  # So that a factor reads (6, 14), as on paper.
-        return make(counts, alpha=alpha) if _takes_alpha(self.variant) else make(counts)
+        return make(counts, alpha=alpha) if takes_alpha(self.variant) else make(counts)
 
     def model(self, counts: Counts, stored: Mapping[str, Mapping[Label, float]]) -> NaiveBayes:
         """The lesson's model of these counts, ready to score."""
@@ -98,7 +98,8 @@ def checked_variant(variant: object) -> Variant:
     return names.get(variant, variant)
 
 
-def _takes_alpha(variant: Variant) -> bool:
+def takes_alpha(variant: Variant) -> bool:
+    """Whether its constructor has an alpha that is still to be set."""
     if isinstance(variant, str):
         return True
     from inspect import signature  # Slow to import, like the others imported inside functions.

@@ -11,9 +11,12 @@ from ..bayes.scoring import log_posteriors, posteriors, winner
 from ..classifier import TextClassifier, checked_model, core_of, untrained
 from ..engine import checks
 from .fit_calibration import fit_calibration
-from .folds import Folds, Scored
+from .folds import Folds, Scored, held_out
 from .metrics import Mistake, Report, tally_answer
-from .splitting import assign_folds
+from .splitting import assign_folds, fair_folds, usual_size
+
+SMALL_CLASS = 10  # Texts. A larger class hardly misses one.
+FEWEST_TO_CALIBRATE = 5
 
 
 class CrossValidation(Report):
@@ -52,6 +55,7 @@ def cross_validate(
     1.0
     """
     data, scored = _scored(model, *checks.example_lists(texts, labels), folds, seed)
+    _warn_of_small_classes(data.labels, len(set(data.fold_of)))
     report = CrossValidation()
     report.folds = data.fold_of
     for label, (classes, known, scores) in zip(data.labels, scored.values()):
@@ -60,6 +64,18 @@ def cross_validate(
         report.predictions.append(predicted)
         report.probabilities.append(probabilities)
     return report
+
+
+def _warn_of_small_classes(labels: list[Label], folds: int) -> None:
+    """A fold that takes a text from some classes, and none from the others, is unfair to it."""
+    size = usual_size(labels)
+    if size < min(folds, SMALL_CLASS):
+        fix = f"pass folds={size}, or label more texts" if size > 1 else "label more texts"
+        warnings.warn(
+            f"many classes have only {size} or fewer texts, so holding one out leaves its class "
+            f"behind the others, and this estimate is too low; {fix}",
+            stacklevel=3,
+        )
 
 
 def calibrate(
@@ -75,17 +91,30 @@ def calibrate(
     >>> calibrate(TextClassifier(), texts, ["a", "a", "b", "b"]).predict(["milk"])
     ['b']
     """
-    data, scored = _scored(model, *checks.example_lists(texts, labels), folds, seed)
-    if model.class_prior is not None:
+    texts, labels = checks.example_lists(texts, labels)
+    folds = fair_folds(labels, checks.whole_number(folds, "folds", 2))
+    data, scored = _scored(model, texts, labels, folds, seed)
+    warn_of_class_prior(model.class_prior)
+    if usual_size(labels) < FEWEST_TO_CALIBRATE:
         warnings.warn(
-            "calibration fits the priors to these labels, so class_prior is undone; remove it",
+            f"many classes have fewer than {FEWEST_TO_CALIBRATE} texts, which is too little to "
+            "calibrate on, so do not trust these probabilities; label more texts",
             stacklevel=2,
         )
-    learned = data.whole
-    learned.calibration = fit_calibration(list(data.held_out(scored).values()), learned.counts)
+    learned, held = data.whole, list(held_out(scored, labels).values())
+    learned.calibration = fit_calibration(held, learned.counts, data.settings.estimation)
     fitted = untrained(model)
     core_of(fitted).replace(learned)
     return fitted
+
+
+def warn_of_class_prior(class_prior: object) -> None:
+    """A calibrated model cannot keep one."""
+    if class_prior is not None:
+        warnings.warn(
+            "calibration fits the priors to these labels, so class_prior is undone; remove it",
+            stacklevel=3,
+        )
 
 
 def suspect_labels(
@@ -104,8 +133,9 @@ def suspect_labels(
     """
     texts, labels = checks.example_lists(texts, labels)
     data, scored = _scored(model, texts, labels, folds, seed)
-    held, counts = data.held_out(scored), Counts([{}] * len(labels), labels)
-    apply, classes = fit_calibration(list(held.values()), counts).on(counts), counts.labels
+    held, counts = held_out(scored, labels), Counts([{}] * len(labels), labels)
+    calibration = fit_calibration(list(held.values()), counts, data.settings.estimation)
+    apply, classes = calibration.on(counts), counts.labels
     suspects = []
     for i, (answer, known, scores) in held.items():
         logs = log_posteriors(apply(known, scores))

@@ -36,7 +36,6 @@ class Folds:
         self, settings: Settings, texts: Sequence[str], labels: list[Label], fold_of: list[int]
     ) -> None:
         self.settings, self.labels, self.fold_of = settings, labels, fold_of
-        self.classes = sorted(set(labels))
         self.cells = 0  # How many counts the last fold's model had.
         self.terms = list(map(SharedStrings().tuple_of, map(settings.analysis.build(), texts)))
 
@@ -76,17 +75,16 @@ class Folds:
         chunk = [self.terms[i] for i in positions], [self.labels[i] for i in positions]
         return learn([chunk], list, self.settings)
 
-    def held_out(self, scored: dict[int, Scored]) -> dict[int, HeldOut]:
-        """The documents whose own label their fold's model had. A class it lacked comes last."""
-        position, held = {label: i for i, label in enumerate(self.classes)}, {}
-        for i, (own, known, scores) in sorted(scored.items()):
-            if not math.isfinite(sum(scores)):
-                raise ValueError(
-                    "infinite scores cannot be calibrated; use alpha and priors above 0"
-                )
-            if len(own) < len(self.classes):
-                by_label, worst = dict(zip(own, scores)), min(scores)
-                scores = [by_label.get(label, worst) for label in self.classes]
-            if self.labels[i] in own:
-                held[i] = HeldOut(position[self.labels[i]], known, scores)
-        return held
+
+def held_out(scored: dict[int, Scored], labels: list[Label]) -> dict[int, HeldOut]:
+    """The documents whose own label their fold's model had. A class it lacked comes last."""
+    position, held = {label: i for i, label in enumerate(sorted(set(labels)))}, {}
+    for i, (own, known, scores) in sorted(scored.items()):
+        if not math.isfinite(sum(scores)):
+            raise ValueError("infinite scores cannot be calibrated; use alpha and priors above 0")
+        if len(own) < len(position):
+            by_label, worst = dict(zip(own, scores)), min(scores)
+            scores = [by_label.get(label, worst) for label in position]
+        if labels[i] in own:
+            held[i] = HeldOut(position[labels[i]], known, scores)
+    return held

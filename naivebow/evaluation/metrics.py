@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import heapq
-from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -14,10 +13,12 @@ from ..classifier import TextClassifier, checked_model, core_of
 from ..engine import checks
 from ..engine.decisions import Costs, cheapest, checked_costs
 from ..render.table import Shown
+from .confidences import Confidences
 from .tables import LARGEST_MATRIX, report_tables
 
 BINS = 10
-THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999)
+THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999)
+ACCURACIES = (0.8, 0.9, 0.95, 0.99)  # A report shows the threshold for each.
 
 
 class ClassMetrics(NamedTuple):
@@ -59,14 +60,18 @@ class Report(Shown):
     """Predictions, tallied against the right labels. Print it, or read its attributes."""
 
     costs: Costs | None = None
-    # Documents, by the highest threshold that they reach and whether they were right.
-    _reached: Counter[tuple[float, bool]] = Counter()  # A pickle from release 1.0 has none.
 
     def __init__(self) -> None:
         self.confusion: Counter[tuple[Label, Label]] = Counter()  # (label, predicted): documents
         self.mistakes: list[Mistake] = []
-        self._reached = Counter()
         self._bins = [[0.0, 0.0, 0.0] for _ in range(BINS)]
+        self._confidences = Confidences()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"_confidences": Confidences(), **state})
+        # Release 1.1 kept only the highest of the THRESHOLDS that each answer reached.
+        for confidence, is_right in vars(self).pop("_reached", Counter()).elements():
+            self._confidences.add(confidence, is_right)
 
     @property
     def documents(self) -> int:
@@ -123,13 +128,34 @@ class Report(Shown):
     @property
     def coverage(self) -> list[Coverage]:
         """For each confidence threshold that any text reaches, the share answered, and how well."""
-        rows = []
-        for threshold in THRESHOLDS:
-            reached = [(n, right) for (top, right), n in self._reached.items() if top >= threshold]
-            if answered := sum(n for n, _ in reached):
-                accuracy = sum(n for n, is_right in reached if is_right) / answered
-                rows.append(Coverage(threshold, answered / self.documents, accuracy))
-        return rows
+        if not self.reliability:  # No confidence was given.
+            return []
+        rows = [self._coverage_at(threshold) for threshold in THRESHOLDS]
+        return [Coverage(0.0, 1.0, self.accuracy), *filter(None, rows)]
+
+    def _coverage_at(self, threshold: float) -> Coverage | None:
+        right, wrong = self._confidences.reaching(threshold)
+        answered = right + wrong
+        return (
+            Coverage(threshold, answered / self.documents, right / answered) if answered else None
+        )
+
+    def threshold_for(self, accuracy: float) -> float | None:
+        """The lowest `min_confidence` at which the answers given are so often right, if any.
+
+        >>> report = measure("a a a b".split(), "a a b a".split(), [0.9, 0.8, 0.7, 0.6])
+        >>> report.threshold_for(0.9), report.threshold_for(0.6), report.threshold_for(0.5)
+        (0.8, 0.7, 0.0)
+        """
+        return self._confidences.lowest_for(checks.number(accuracy, "accuracy", high=1))
+
+    def thresholds(self) -> dict[float, Coverage | None]:
+        """For a few accuracies, the threshold, written briefly, and what it would do."""
+        found = {accuracy: self.threshold_for(accuracy) for accuracy in ACCURACIES}
+        return {
+            accuracy: None if own is None else self._coverage_at(self._confidences.brief(own))
+            for accuracy, own in found.items()
+        }
 
     @property
     def cost(self) -> float:
@@ -146,6 +172,11 @@ class Report(Shown):
             "classes": {label: metrics._asdict() for label, metrics in self.classes.items()},
             "confusion": {a: {b: self.confusion[a, b] for b in labels} for a in labels},
             "coverage": [row._asdict() for row in self.coverage],
+            "thresholds": [
+                {"wanted": wanted, **row._asdict()}
+                for wanted, row in self.thresholds().items()
+                if row
+            ],
             "mistakes": [mistake._asdict() for mistake in self.mistakes],
         }
 
@@ -162,7 +193,7 @@ class Report(Shown):
 def tally_answer(
     report: Report, label: Label, predicted: Label, confidence: float | None, is_known: bool = True
 ) -> None:
-    """Add one document to a report. One with no known word reaches no threshold but 0."""
+    """Add one document to a report. `classify` gives no answer if no word is known."""
     report.confusion[label, predicted] += 1
     if confidence is not None:
         sums = report._bins[min(int(confidence * BINS), BINS - 1)]
@@ -170,8 +201,8 @@ def tally_answer(
         sums[1] += confidence
         if label == predicted:
             sums[2] += 1
-        threshold = THRESHOLDS[bisect(THRESHOLDS, confidence) - 1] if is_known else 0.0
-        report._reached[threshold, label == predicted] += 1
+        if is_known:
+            report._confidences.add(confidence, label == predicted)
 
 
 def measure(

@@ -6,6 +6,7 @@ A held-out text with a copy in training would be recognised, not classified.
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..bayes.counts import Label
@@ -54,6 +55,21 @@ def assign_folds(texts: Sequence[str], labels: Sequence[Label], folds: int, seed
             for position in group:
                 assigned[position] = fold
     return assigned
+
+
+def usual_size(labels: Sequence[Label]) -> int:
+    """Half of the documents are in a class of this size, or a smaller one.
+
+    >>> usual_size("aaabbc")
+    2
+    """
+    sizes = Counter(labels)
+    return sorted(sizes[label] for label in labels)[(len(labels) - 1) // 2]
+
+
+def fair_folds(labels: Sequence[Label], most: int) -> int:
+    """With more folds, a held-out text's class would be smaller than the others, and lose."""
+    return max(2, min(most, usual_size(labels)))
 
 
 def held_positions(

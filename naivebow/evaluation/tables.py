@@ -38,7 +38,16 @@ def report_tables(report: Report) -> dict[str, Table]:
     }
     if rows := [[f"{p:g}", f"{n:.4f}", f"{right:.4f}"] for p, n, right in report.coverage]:
         tables[COVERAGE] = Table(["min confidence", "answered", "accuracy"], rows)
+        tables["The threshold for an accuracy"] = _thresholds(report)
     return tables
+
+
+def _thresholds(report: Report) -> Table:
+    rows = []
+    for wanted, found in report.thresholds().items():
+        cells = [repr(found.threshold), f"{found.answered:.4f}"] if found else ["none", ""]
+        rows.append([f"{wanted:.0%}", *cells])
+    return Table(["to be right", "min confidence", "answered"], rows)
 
 
 def _confusions(report: Report) -> Table:

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ..bayes.counts import Counts, Label
 from ..bayes.scoring import winner
 from ..engine.calibration import Calibration, Trial, log_priors
-from ..engine.settings import DEFAULTS, Settings
-from ..engine.variants import Estimation
+from ..engine.variants import Variant
+from .candidates import Params, settings_of, shown
 from .fit_calibration import HeldOut, fit_calibration
-from .folds import Folds
+from .folds import Folds, held_out
 from .metrics import measure
 
 ALPHAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 # How far a macro F1 search may shift the classes from their shares toward equal priors.
 LEVELLINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
 MOST_SCORES = 20_000  # Documents times classes, in a calibration that only ranks a setting.
+
+Pair = tuple[Variant, float]  # A variant and its alpha.
 
 
 class FoldedTexts(NamedTuple):
@@ -30,14 +32,20 @@ class FoldedTexts(NamedTuple):
     folds: Sequence[int]
     metric: str
 
+    @property
+    def sizes(self) -> Counts:
+        """A table that has only the number of documents in each class."""
+        return Counts([{}] * len(self.labels), self.labels)
+
 
 class Outcome(NamedTuple):
     """A trial, and what it takes to compare it with another, or to finish it."""
 
     trial: Trial
+    params: Params  # All the model's settings that are not the default.
     right: set[int]  # The positions of the documents that it got right.
-    held: list[HeldOut]
-    size: int  # About how many bytes its model file would take.
+    held: dict[int, HeldOut]
+    size: int = 0  # About how many bytes its model file would take.
 
     def is_level_with(self, best: Outcome, errors: float) -> bool:
         """Whether it is behind by no more than this many standard errors of the difference."""
@@ -45,84 +53,125 @@ class Outcome(NamedTuple):
         return best.trial.score - self.trial.score <= errors * noise
 
 
+def best_of(outcomes: Iterable[Outcome]) -> Outcome:
+    """The first with the highest score."""
+    return max(outcomes, key=lambda outcome: outcome.trial.score)
+
+
+def first_unless_beaten(outcomes: Sequence[Outcome]) -> Outcome:
+    """The first is known to do well, so a lead of less than one standard error is luck."""
+    best = best_of(outcomes)
+    return outcomes[0] if outcomes[0].is_level_with(best, errors=1) else best
+
+
+class Result(NamedTuple):
+    """What a job found."""
+
+    outcomes: list[Outcome]  # Each variant's best.
+    trials: list[Trial]  # All that were judged on all the job's folds.
+
+
 class Job(NamedTuple):
     """Features, and each variant's first alpha. It is run in this process or in another."""
 
     data: FoldedTexts
-    features: dict[str, Any]
-    starts: dict[str, float]
+    features: Params
+    starts: dict[Variant, float]
     terms: float  # About how many all the documents have: a measure of the work.
     climbs_on: int = 0  # How many of the folds choose alpha. With none, it stays as it starts.
+    with_offsets: bool = True  # Whether the calibration may shift the classes.
 
-    @property
-    def is_nbsvm(self) -> bool:
-        """Whether it must learn again for each fold."""
-        return "nbsvm" in self.starts
+    def params(self, variant: Variant, alpha: float) -> Params:
+        """The calibration supplies the prior, in the right proportion to the evidence."""
+        return {"fit_prior": False, **self.features, "variant": variant, "alpha": alpha}
 
-    def run(self) -> tuple[list[Outcome], list[Trial]]:
-        """Each variant's best result, and every trial that was judged on all the folds."""
-        variant, alpha = next(iter(self.starts.items()))
-        params = {**DEFAULTS, **self.features, "variant": variant, "alpha": alpha}
-        folds = Folds(Settings.checked(params), *self.data[:3])
+    def run(self) -> Result:
+        """Try the variants."""
+        pairs = list(self.starts.items())
+        folds = Folds(settings_of(self.params(*pairs[0])), *self.data[:3])
         # A fold can be judged only if some other fold has a term to learn.
         with_terms = {fold for fold, terms in zip(folds.fold_of, folds.terms) if terms}
         judged = [fold for fold in self.data.folds if with_terms - {fold}]
-        best: dict[str, Outcome] = {}
-        trials: dict[tuple[str, float], Trial] = {}
-        centres = self.starts if with_terms else {}
-        while self.climbs_on and (todo := [p for p in _around(centres) if p not in trials]):
-            for pair, result in zip(todo, self._results(folds, todo, judged[: self.climbs_on])):
-                trials[pair] = result.trial
-                if pair[0] not in best or result.trial.score > best[pair[0]].trial.score:
-                    best[pair[0]] = result
-            centres = {variant: result.trial.params["alpha"] for variant, result in best.items()}
-        if self.climbs_on >= len(self.data.folds) or not centres:
-            return list(best.values()), list(trials.values())
-        results = list(self._results(folds, list(centres.items()), judged))
-        return results, [result.trial for result in results]
+        if not with_terms:
+            return Result([], [])
+        if self.climbs_on:
+            climbed = self._climbed(folds, judged[: self.climbs_on])
+            if self.climbs_on >= len(self.data.folds):
+                return climbed
+            pairs = [(own.params["variant"], own.params["alpha"]) for own in climbed.outcomes]
+        outcomes = list(self._outcomes(folds, pairs, judged))
+        return Result(outcomes, [outcome.trial for outcome in outcomes])
 
-    def _results(
-        self, folds: Folds, pairs: list[tuple[str, float]], judged: list[int]
-    ) -> Iterable[Outcome]:
-        # The calibration supplies the prior, in the right proportion to the evidence.
-        estimations = [Estimation(variant, alpha, fit_prior=False) for variant, alpha in pairs]
+    def _climbed(self, folds: Folds, judged: list[int]) -> Result:
+        """Try the alphas next to each variant's best, until none is better."""
+        best: dict[Variant, Outcome] = {}
+        tried: set[Pair] = set()
+        trials, centres = [], self.starts
+        while todo := [pair for pair in _around(centres) if pair not in tried]:
+            tried.update(todo)
+            for (variant, _), outcome in zip(todo, self._outcomes(folds, todo, judged)):
+                trials.append(outcome.trial)
+                best[variant] = best_of([best.get(variant, outcome), outcome])
+            centres = {variant: outcome.params["alpha"] for variant, outcome in best.items()}
+        return Result(list(best.values()), trials)
+
+    def _outcomes(self, folds: Folds, pairs: list[Pair], judged: list[int]) -> Iterator[Outcome]:
+        all_params = [self.params(*pair) for pair in pairs]
+        estimations = [settings_of(params).estimation for params in all_params]
+        try:
+            all_scored = folds.scored(estimations, judged)
+        except ValueError:  # Pruning left a fold with no term.
+            return
         is_whole = folds.settings.counted_as.is_whole
-        for (variant, alpha), scored in zip(pairs, folds.scored(estimations, judged)):
-            by_position = folds.held_out(scored)
-            held = list(by_position.values())
-            _, score, guesses = calibrated(self.data, held, [0.5 if is_whole else 0.0], MOST_SCORES)
-            right = {
-                i
-                for i, document, guess in zip(by_position, held, guesses)
-                if guess == document.answer
-            }
-            trial = Trial({"variant": variant, "alpha": alpha, **self.features}, score)
-            size = folds.cells * (10 if is_whole and folds.settings.adds_up else 25)
-            yield Outcome(trial, right, held, size)
+        size = folds.cells * (10 if is_whole and folds.settings.adds_up else 25)
+        for params, scored in zip(all_params, all_scored):
+            held = held_out(scored, folds.labels)
+            fitted = quick_calibration(
+                self.data,
+                list(held.values()),
+                params,
+                [0.5 if is_whole else 0.0],
+                MOST_SCORES,
+                self.with_offsets,
+            )
+            _, score, right = levelled(self.data, held, fitted)
+            yield Outcome(Trial(shown(params), score), params, right, held, size)
 
 
-def _around(centres: dict[str, float]) -> Iterable[tuple[str, float]]:
+def _around(centres: dict[Variant, float]) -> Iterator[Pair]:
     for variant, alpha in centres.items():
         step = ALPHAS.index(alpha)
         yield variant, alpha
         yield from ((variant, ALPHAS[i]) for i in (step - 1, step + 1) if 0 <= i < len(ALPHAS))
 
 
-def calibrated(
-    data: FoldedTexts, held: list[HeldOut], dampings: Iterable[float], most_scores: int
-) -> tuple[Calibration, float, list[int]]:
-    """Calibrate on up to so many scores, and judge on them all. The last is each one's guess."""
-    counts = Counts([{}] * len(data.labels), data.labels)
-    step = math.ceil(len(held) * len(counts.documents) / most_scores) or 1
-    fitted = fit_calibration(held[:: min(step, len(held) // 100 or 1)], counts, dampings)
-    results = []
+def quick_calibration(
+    data: FoldedTexts,
+    held: list[HeldOut],
+    params: Params,
+    dampings: Iterable[float],
+    most_scores: int,
+    with_offsets: bool = True,
+) -> Calibration:
+    """Calibrate on up to so many scores."""
+    sizes = data.sizes
+    step = math.ceil(len(held) * len(sizes.documents) / most_scores) or 1
+    some = held[:: min(step, len(held) // 100 or 1)]
+    return fit_calibration(some, sizes, settings_of(params).estimation, dampings, with_offsets)
+
+
+def levelled(
+    data: FoldedTexts, held: dict[int, HeldOut], fitted: Calibration
+) -> tuple[Calibration, float, set[int]]:
+    """The calibration that suits the metric, its score, and the documents that it gets right."""
+    sizes, answers, results = data.sizes, [document.answer for document in held.values()], []
     for levelling in LEVELLINGS if data.metric == "macro_f1" else [0.0]:
-        shifts = zip(counts.labels, log_priors(counts))
-        calibration = fitted._replace(
-            offsets={c: fitted.offsets[c] - levelling * s for c, s in shifts}
-        )
-        apply = calibration.on(counts)
-        guesses = [winner(apply(document.known, document.scores)) for document in held]
-        score = getattr(measure([d.answer for d in held], guesses), data.metric) if held else 0.0
-        results.append((calibration, score, guesses))
+        shares = zip(sizes.labels, log_priors(sizes))
+        offsets = {label: fitted.offsets[label] - levelling * share for label, share in shares}
+        calibration = fitted._replace(offsets=offsets)
+        apply = calibration.on(sizes)
+        guesses = [winner(apply(known, scores)) for _, known, scores in held.values()]
+        score = getattr(measure(answers, guesses), data.metric) if held else 0.0
+        right = {i for i, answer, guess in zip(held, answers, guesses) if guess == answer}
+        results.append((calibration, score, right))
     return max(results, key=lambda result: result[1])

@@ -1,45 +1,45 @@
-"""Choose a model's settings on its training data.
-
-Every kind of feature is tried on a sample, and those that are not clearly behind on all the
-texts, one at a time. Limits go by size and never by the clock, so that the result repeats.
-"""
+"""Choose a model's settings on its training data, and calibrate it."""
 
 from __future__ import annotations
 
-from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
+from ..bayes import em
 from ..bayes.counts import Label
-from ..classifier import TextClassifier
+from ..classifier import TextClassifier, core_of, fit
 from ..engine import checks
 from ..engine.calibration import Trial, Tuning
+from ..engine.settings import DEFAULTS
+from ..store import pickles
+from .candidates import FEATURES, Params, settings_of
+from .cross_validation import warn_of_class_prior
+from .few_labels import PoolJob, pool_jobs
 from .fit_calibration import DAMPINGS
-from .splitting import assign_folds, copies
-from .trials import MOST_SCORES, FoldedTexts, Job, Outcome, calibrated
+from .search import FOLDS, Search
+from .splitting import assign_folds, fair_folds
+from .trials import (
+    MOST_SCORES,
+    FoldedTexts,
+    Job,
+    Outcome,
+    Result,
+    best_of,
+    first_unless_beaten,
+    levelled,
+    quick_calibration,
+)
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 METRICS = ("accuracy", "macro_f1")
-PAIRS = {"ngram_range": (1, 2), "punctuation": True, "boundaries": True}
-FEATURES: list[dict[str, Any]] = [  # The earlier wins a tie.
-    {"weighting": "normalized", **PAIRS},
-    {"weighting": "normalized", "punctuation": True},
-    {"weighting": "binary", **PAIRS},
-    {"weighting": "count"},
-    {"weighting": "normalized", "analyzer": "char", "ngram_range": (1, 4)},
-    {"weighting": "binary", "analyzer": "char_wb", "ngram_range": (1, 4)},
-]
 # For finding wrong labels where no model is given: the first features, at a middling alpha.
 SUSPECT_SETTINGS = {**FEATURES[0], "variant": "complement", "alpha": 0.3}
 
-FOLDS, FINALISTS = 5, 3
-SAMPLE_CHARACTERS, SAMPLE_DOCUMENTS = 120_000, (600, 2000)
-MOST_TERMS = 12_000_000  # In all the documents, over all the finalists.
-MOST_HELD_OUT = 4_000_000  # Terms to judge on, with 5 more for each score. A third choose alpha.
-MOST_CORRECTIONS = 250_000_000  # NBSVM's terms, times its classes and 10, over all its folds.
+Steps = Callable[[str, Sequence[Any]], Iterable[Any]]  # Passes on the steps of a slow last fit.
 
 
 def tune(
@@ -51,113 +51,135 @@ def tune(
     progress: Callable[[Trial], object] | None = None,
     nbsvm: bool = False,
     executor: Executor | None = None,
+    unlabelled: Iterable[str] | None = None,
+    **settings: Any,
 ) -> TextClassifier:
     """Return a fitted, calibrated model. Its `tuning_` lists what was tried.
 
-    `metric` is "accuracy" or "macro_f1". `progress` is called with each trial. With `nbsvm`,
-    the winner may be a model that cannot learn more. An `executor` changes only the speed.
+    It holds any `TextClassifier` settings that are given, and searches the rest. `metric` is
+    "accuracy" or "macro_f1". `progress` is called with each trial. With `nbsvm`, or with a pool of
+    `unlabelled` texts, the winner may be a model that cannot learn more. An `executor` changes
+    only the speed.
 
     >>> from naivebow.examples import POSTS
-    >>> model = tune(POSTS.texts, POSTS.labels)
-    >>> model.predict(["love my dalmation", "stupid garbage"])
-    [0, 1]
+    >>> model = tune(POSTS.texts, POSTS.labels, variant="bernoulli")
+    >>> model.predict(["love my dalmation", "stupid garbage"]), model.variant
+    ([0, 1], 'bernoulli')
     """
-    metric, seed = checks.choice(metric, "metric", METRICS), checks.whole_number(seed, "seed", 0)
-    texts, labels = checks.example_lists(texts, labels)
-    fold_of = assign_folds(texts, labels, FOLDS, seed)
-    data = FoldedTexts(texts, labels, fold_of, sorted(set(fold_of)), metric)
-
-    def run(jobs: list[Job]) -> Iterator[tuple[Job, list[Outcome], list[Trial]]]:
-        for job, (results, trials) in zip(jobs, (executor.map if executor else map)(Job.run, jobs)):
-            if progress:
-                for trial in trials:
-                    progress(trial)
-            yield job, results, trials
-
-    families, sample = _families(data, checks.flag(nbsvm, "nbsvm")), _sample(data, seed)
-    for jobs in families:
-        if sample and len(jobs) > 1:
-            tried = run([job._replace(data=sample) for job in jobs])
-            jobs[:] = _finalists([(job, r) for job, results, _ in tried for r in results]) or jobs
-    finals = list(run(_on_shared_folds([job for jobs in families for job in jobs], data)))
-    results = [result for _, own, _ in finals for result in own]
-    trials = [trial for _, _, own in finals for trial in own]
-    if not results:  # No kind of feature found a term, and `fit` says why.
-        return TextClassifier().fit(texts, labels)
-    chosen = _chosen(results)
-    model = TextClassifier(**chosen.trial.params, fit_prior=False).fit(texts, labels)
-    model.calibration_, _, _ = calibrated(data, chosen.held, DAMPINGS, 5 * MOST_SCORES)
-    trials.sort(key=lambda trial: (trial != chosen.trial, -trial.score))
-    model.tuning_ = Tuning(metric, len(chosen.held), trials)
-    return model
+    tuner = Tuner(settings, metric, seed, nbsvm, progress, executor)
+    return tuner.tuned(texts, labels, unlabelled)
 
 
-def _families(data: FoldedTexts, nbsvm: bool) -> list[list[Job]]:
-    """The counting models' jobs, and NBSVM's, that are not too large. The least always runs."""
-    classes, some = len(set(data.labels)), data.texts[:: len(data.texts) // 200 + 1]
-    counting, corrected = [], []
-    for features in FEATURES:
-        analyze = TextClassifier(**features).analyze
-        is_normalized = features["weighting"] == "normalized"
-        terms = sum(map(len, map(analyze, some))) * len(data.texts) / len(some)
-        starts = {"multinomial": 0.03 if is_normalized else 0.3}
-        if classes > 2:  # With two, the variants differ only by the prior.
-            starts["complement"] = 0.3 if is_normalized else 1.0
-        counting.append(Job(data, features, starts, terms))
-        if nbsvm and (is_normalized or "boundaries" in features):
-            corrected.append(Job(data, features, {"nbsvm": 0.25}, terms))
-    families = []
-    for jobs, most in (counting, MOST_TERMS), (corrected, MOST_CORRECTIONS / (classes + 10)):
-        least = min((job.terms for job in jobs if job.features.get("punctuation")), default=0)
-        families.append([job for job in jobs if job.terms <= max(min(most, MOST_TERMS), least)])
-    return families
+class Tuner:
+    """The arguments of `tune`, checked."""
+
+    def __init__(
+        self,
+        settings: Params,
+        metric: str,
+        seed: int,
+        nbsvm: bool,
+        progress: Callable[[Trial], object] | None,
+        executor: Executor | None,
+        steps: Steps = lambda name, steps: steps,
+    ) -> None:
+        checks.known_settings(settings, DEFAULTS)
+        given = TextClassifier(**settings).get_params()  # It makes a list of an iterator.
+        checked = settings_of(given).params()
+        self.held = {name: checked[name] for name in settings}
+        if "stop_words" in settings:
+            self.held["stop_words"] = given["stop_words"]  # "english" stays short.
+        self.metric = checks.choice(metric, "metric", METRICS)
+        self.seed, self.nbsvm = checks.whole_number(seed, "seed", 0), checks.flag(nbsvm, "nbsvm")
+        self.progress, self.executor, self.steps = progress, executor, steps
+        warn_of_class_prior(self.held.get("class_prior"))
+
+    def tuned(
+        self, texts: Iterable[str], labels: Iterable[Label], unlabelled: Iterable[str] | None
+    ) -> TextClassifier:
+        """Search, and fit the winner."""
+        texts, labels = checks.example_lists(texts, labels)
+        pool = _checked_pool(unlabelled)
+        fold_of = assign_folds(texts, labels, fair_folds(labels, FOLDS), self.seed)
+        data = FoldedTexts(texts, labels, fold_of, sorted(set(fold_of)), self.metric)
+        search = Search(data, self.held, self.seed, self._run)
+        jobs = pool_jobs(data, pool, self.held, self.seed) if pool else []
+        if pool and not jobs:
+            warnings.warn(
+                "the unlabelled texts were not used, since only the multinomial with TF-IDF can "
+                "learn from them; leave out the variant and the weighting",
+                stacklevel=3,
+            )
+        losers: list[Trial] = []
+        if jobs:
+            model, losers = self._with_pool(search, jobs)
+            if model:
+                return model
+        chosen = search.best(self.nbsvm)
+        if chosen is None:  # No kind of feature found a term, and `fit` says why.
+            return TextClassifier(**self.held).fit(texts, labels)
+        model = self._fitted(data, chosen)
+        trials = [trial for result in search.results for trial in result.trials]
+        model.tuning_ = self._record(chosen, trials + losers)
+        return model
+
+    def _fitted(self, data: FoldedTexts, chosen: Outcome) -> TextClassifier:
+        model = TextClassifier(**chosen.params)
+        examples = [(data.texts, data.labels)]
+        fit(model, examples, lambda classes: self.steps("class", list(classes)))
+        held = list(chosen.held.values())
+        fitted = quick_calibration(data, held, chosen.params, DAMPINGS, 5 * MOST_SCORES)
+        model.calibration_, _, _ = levelled(data, chosen.held, fitted)
+        return model
+
+    def _with_pool(
+        self, search: Search, jobs: list[PoolJob]
+    ) -> tuple[TextClassifier | None, list[Trial]]:
+        """The model, if the pool helps; and the trials that used the pool."""
+        results = self._run(jobs)
+        with_pool = [outcome for result in results for outcome in result.outcomes]
+        trials = [outcome.trial for outcome in with_pool]
+        without = search.rivals(self.nbsvm)
+        if not with_pool:
+            return None, trials
+        favourite = with_pool[0]
+        if without and len(jobs[0].pool) < len(search.data.texts):  # So small a pool adds little.
+            favourite = best_of(without)
+        chosen = first_unless_beaten([favourite, *with_pool, *without])
+        if not any(chosen is outcome for outcome in with_pool):
+            return None, trials
+        [job] = [job for job, result in zip(jobs, results) if result.trials == [chosen.trial]]
+        learned = job.learned(chosen, self.steps("round", range(em.ROUNDS)))
+        learned.tuning = self._record(chosen, trials + [outcome.trial for outcome in without])
+        model = TextClassifier(**chosen.params)
+        core_of(model).replace(learned)
+        return model, trials
+
+    def _run(self, jobs: Sequence[Job | PoolJob]) -> list[Result]:
+        if self.executor:
+            pickles.check_functions(self.held)
+        results = []
+        for result in (self.executor.map if self.executor else map)(methodcaller("run"), jobs):
+            results.append(result)
+            if self.progress:
+                for trial in filter(self._could_be_chosen, result.trials):
+                    self.progress(trial)
+        return results
+
+    def _could_be_chosen(self, trial: Trial) -> bool:
+        """A quick variant may stand in for the user's own, to find the terms that suit."""
+        return all(self.held.get(name, value) == value for name, value in trial.params.items())
+
+    def _record(self, chosen: Outcome, trials: list[Trial]) -> Tuning:
+        trials.sort(key=lambda trial: (trial != chosen.trial, -trial.score))
+        return Tuning(self.metric, len(chosen.held), trials)
 
 
-def _sample(data: FoldedTexts, seed: int) -> FoldedTexts | None:
-    """Some of the documents, unless that would be more than half of them."""
-    order = [position for group in copies(data.texts, seed) for position in group]
-    lengths = list(accumulate(len(data.texts[position]) for position in order))
-    fewest, most = SAMPLE_DOCUMENTS
-    size = max(min(bisect(lengths, SAMPLE_CHARACTERS), most), fewest, 20 * len(set(data.labels)))
-    if 2 * size > len(order):
-        return None
-    texts, labels = ([column[i] for i in order[:size]] for column in data[:2])
-    return FoldedTexts(
-        texts, labels, assign_folds(texts, labels, FOLDS, seed), range(FOLDS), data.metric
-    )
-
-
-def _finalists(results: list[tuple[Job, Outcome]]) -> list[Job]:
-    """The best few jobs, each with its variants that were not clearly behind."""
-    results.sort(key=lambda pair: -pair[1].trial.score)
-    level = [(job, r) for job, r in results if r.is_level_with(results[0][1], errors=2)]
-    kept: list[Job] = []
-    for job, _ in level:
-        is_affordable = len(kept) < FINALISTS and sum(j.terms for j in (job, *kept)) <= MOST_TERMS
-        if (is_affordable or not kept) and all(job.features != other.features for other in kept):
-            variants = [r.trial.params["variant"] for other, r in level if other is job]
-            kept.append(job._replace(starts={v: job.starts[v] for v in variants}))
-    return sorted(kept, key=lambda job: FEATURES.index(job.features))
-
-
-def _on_shared_folds(jobs: list[Job], data: FoldedTexts) -> list[Job]:
-    """Judge them all on the same folds: as many as the largest can afford."""
-    classes = len(set(data.labels))
-
-    def folds(job: Job) -> float:
-        if job.is_nbsvm:
-            return MOST_CORRECTIONS / (classes + 10) / (job.terms or 1)
-        return FOLDS * MOST_HELD_OUT / (job.terms + 5 * classes * len(data.texts))
-
-    data = data._replace(folds=data.folds[: int(min(map(folds, jobs))) or 1])
-    return [
-        job._replace(data=data, climbs_on=0 if job.is_nbsvm else int(folds(job) / 3) or 1)
-        for job in jobs
-    ]
-
-
-def _chosen(results: list[Outcome]) -> Outcome:
-    """The best, unless one of less than half its size is level with it."""
-    best = max(results, key=lambda result: result.trial.score)
-    small = [r for r in results if 2 * r.size < best.size and r.is_level_with(best, errors=1)]
-    return min(small, key=lambda result: result.size, default=best)
+def _checked_pool(unlabelled: Iterable[str] | None) -> list[str]:
+    if unlabelled is None:
+        return []
+    texts = enumerate(checks.iterate(unlabelled, "unlabelled"))
+    pool = [text for i, text in texts if checks.text(text, f"unlabelled[{i}]").strip()]
+    if not pool:
+        warnings.warn("there are no unlabelled texts, so only the labelled are used", stacklevel=4)
+    return pool

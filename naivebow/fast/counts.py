@@ -1,12 +1,15 @@
 """A table of counts that remembers what was worked out from it.
 
-This is all that outlives a write, and `add` alone keeps it true: the lesson's `subtract` is an
+This is all that outlives a write, and `add` alone keeps it true: `subtract` is an
 `add` of negative counts.
 """
 
 from __future__ import annotations
 
+import math
 from collections import Counter
+from itertools import filterfalse, repeat
+from operator import neg, sub
 from typing import TYPE_CHECKING, Any
 
 from ..bayes.counts import Counts, Label
@@ -38,6 +41,19 @@ class QuickCounts(Counts):
             self.rows.forget(vector)
         if self.pruned is not None:
             self.written.update(vector)
+
+    def subtract(self, vector: Vector, label: Label, documents: float = 1) -> None:
+        terms = self.terms.get(label, {})
+        left = map(sub, map(terms.get, vector, repeat(0)), vector.values())
+        # The lesson deals with a class that ends, and with a count that is nearly or over used up.
+        is_near = min(filter(None, left), default=math.inf) <= 1e-8 * max([0, *vector.values()])
+        if is_near or documents >= self.documents.get(label, 0):
+            return super().subtract(vector, label, documents)
+        self.add(dict(zip(vector, map(neg, vector.values()))), label, -documents)
+        gone = set(filterfalse(terms.__contains__, vector))
+        for others in self.terms.values():
+            gone -= others.keys() & gone
+        self.vocabulary -= gone
 
     @property
     def overall(self) -> dict[str, float]:

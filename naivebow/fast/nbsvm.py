@@ -1,7 +1,7 @@
 """The lesson's `NBSVM.fit`, with the same arithmetic in the same order, and less waiting.
 
-What is the same for every class is done once: the columns, and the order of the passes. A
-document that is beyond its margin, and has never pushed, costs only the sum of its weights.
+What is the same for every class is done once: the columns, and the order of the passes. No
+vector is built, and a document that does not push costs only the sum of its weights.
 """
 
 from __future__ import annotations
@@ -15,85 +15,102 @@ from random import Random
 from typing import Any
 
 from ..bayes.counts import Counts, Label
-from ..bayes.nbsvm import BAYES_SHARE, BIAS_SHARE, NBSVM, PASSES, SLACK
+from ..bayes.nbsvm import BAYES_SHARE, BIAS_SHARE, MANY, NBSVM, NEAR_ENOUGH, PASSES, SLACK
 from ..bow.vectors import Vector
+from .vectors import Vectorize, x_by_size
 
+Terms = Sequence[str]
 # A document's position, its columns, the function that picks those out of a list, and its x.
 Example = tuple[int, tuple[int, ...], Callable[[list[float]], Any], float]
 
 
 def fit(
     model: NBSVM,
-    vectors: Sequence[Vector],
+    documents: Sequence[Terms],
+    vectorize: Vectorize,
+    df: Vector,
     labels: Sequence[Label],
     progress: Callable[[Iterable[Label]], Iterable[Label]],
 ) -> None:
-    """Give the model its weights and biases."""
-    terms = list(dict.fromkeys(chain.from_iterable(vectors)))
-    examples = _examples(vectors, terms)
-    df = Counter(chain.from_iterable(columns for _, columns, _, _ in examples))
-    chance, visits = Random(0), []
-    for _ in range(PASSES):
-        visits += sorted(examples, key=lambda _: chance.random())
+    """Give the model its weights and biases. `df` has the terms that are kept."""
+    terms = sorted(df, key=df.__getitem__, reverse=True)  # So the common ones share the cache.
+    everywhere = list(map(df.__getitem__, terms))
+    examples = _examples(documents, terms, x_by_size(vectorize))
+    chance = Random(0)
+    first, *later = ([chance.random() for _ in examples] for _ in range(PASSES))
+    visits = [example for _, example in sorted(zip(first, examples))]
     members: dict[Label, list[int]] = {}
     for position, label in enumerate(labels):
         members.setdefault(label, []).append(position)
-    counts, biases, T_all = Counts(), {}, sum(df.values())
+    counts, biases, T_all = Counts(), {}, sum(everywhere)
     for label in progress(sorted(members)):
         inside = Counter(chain.from_iterable(examples[i][1] for i in members[label]))
-        r = _ratios(inside, df, T_all, model.alpha)
+        r = _ratios(inside, everywhere, T_all, model.alpha)
         sizes = [0.0] * (len(terms) + 1)
         for column, ratio in r.items():
             sizes[column] = abs(ratio)
         signs = [-1] * len(examples)
         for position in members[label]:
             signs[position] = 1
-        w, biases[label] = _corrected(visits, signs, sizes)
-        weights = {terms[t]: w[t] + BAYES_SHARE * max(ratio, 0) for t, ratio in r.items()}
+        w, biases[label] = _corrected(visits, later, signs, sizes)
+        weights = {terms[t]: w[t] + BAYES_SHARE * x if x > 0 else w[t] for t, x in r.items()}
         counts.add(weights, label, len(members[label]))
     model.counts, model.biases = counts, biases
 
 
-def _examples(vectors: Sequence[Vector], terms: list[str]) -> list[Example]:
-    column_of = dict(zip(terms, range(len(terms)))).__getitem__
+def _examples(documents: Sequence[Terms], terms: list[str], x: dict[int, float]) -> list[Example]:
+    column_of = dict(zip(terms, range(len(terms))))
     # `itemgetter` gives a tuple only for two or more columns. The spare one always holds 0.
     spare = len(terms), len(terms)
     examples: list[Example] = []
-    for position, vector in enumerate(vectors):
-        columns = tuple(map(column_of, vector))
+    for position, own in enumerate(map(dict.fromkeys, documents)):
+        columns: Any = tuple(map(column_of.get, own))
+        if None in columns:
+            columns = tuple(column for column in columns if column is not None)
         pick = itemgetter(*columns) if len(columns) > 1 else itemgetter(*columns, *spare)
-        examples.append((position, columns, pick, max(vector.values(), default=0)))
+        examples.append((position, columns, pick, x[len(own)] if columns else 0))
     return examples
 
 
-def _ratios(inside: Counter[int], df: Counter[int], T_all: int, alpha: float) -> dict[int, float]:
-    T = sum(inside.values())
+def _ratios(inside: Counter[int], df: list[float], T_all: float, alpha: float) -> dict[int, float]:
+    T, log = sum(inside.values()), math.log
     below, below_rest = T + alpha * len(df), T_all - T + alpha * len(df)
     return {
-        t: math.log((n + alpha) / below) - math.log((df[t] - n + alpha) / below_rest)
+        t: log((n + alpha) / below) - log((df[t] - n + alpha) / below_rest)
         for t, n in inside.items()
     }
 
 
 def _corrected(
-    visits: list[Example], signs: list[int], sizes: list[float]
+    visits: list[Example], later: list[list[float]], signs: list[int], sizes: list[float]
 ) -> tuple[list[float], float]:
+    """`visits` is the first pass. For each later one, the documents are sorted by its numbers."""
     w, b = [0.0] * len(sizes), 0.0
     pushed = [0.0] * len(signs)
     moving: dict[int, tuple[list[int], float]] = {}  # The columns that can move, and stiffness.
-    for i, columns, pick, x in visits:
-        y, u = signs[i], pushed[i]
-        shortfall = 1 - y * (b + x * sum(pick(w))) - SLACK * u
-        if shortfall <= 0 and not u:
-            continue
-        if i not in moving:
-            stiffness = x * x * sum(pick(sizes)) + BIAS_SHARE + SLACK
-            moving[i] = list(filter(sizes.__getitem__, columns)), stiffness
-        moved, stiffness = moving[i]
-        d = max(shortfall / stiffness, -u)
-        pushed[i] = u + d
-        b += BIAS_SHARE * y * d
-        step = y * d * x
-        for t in moved:
-            w[t] += step * sizes[t]
+    are_many = len(signs) > MANY
+    near = NEAR_ENOUGH if are_many else 0.0
+    for order in [*later, None]:
+        again = []
+        for example in visits:
+            i, columns, pick, x = example
+            y, u = signs[i], pushed[i]
+            shortfall = 1 - y * (b + x * sum(pick(w))) - SLACK * u
+            if shortfall < near and not u:
+                continue
+            again.append(example)
+            if -near < shortfall < near:
+                continue
+            if i not in moving:
+                stiffness = x * x * sum(pick(sizes)) + BIAS_SHARE + SLACK
+                moving[i] = list(filter(sizes.__getitem__, columns)), stiffness
+            moved, stiffness = moving[i]
+            d = max(shortfall / stiffness, -u)
+            pushed[i] = u + d
+            b += BIAS_SHARE * y * d
+            step = y * d * x
+            for t in moved:
+                w[t] += step * sizes[t]
+        if order:
+            visits = sorted(again if are_many else visits, key=lambda example: order[example[0]])
     return w, b

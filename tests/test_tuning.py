@@ -1,0 +1,161 @@
+"""Tuning with settings that are held, and with a pool of unlabelled texts."""
+
+import json
+import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
+from string import ascii_lowercase
+
+import pytest
+
+from naivebow import TextClassifier, tune
+from naivebow.bayes import Multinomial
+
+
+def topics(size, seed):
+    """Three topics with many words each, so that a few texts show few of them."""
+    chance = random.Random(seed)
+    labels = ["abc"[i % 3] for i in range(size)]
+    words = {
+        c: ["".join(random.Random(f"{c}{n}").choices(ascii_lowercase, k=4)) for n in range(40)]
+        for c in "abc"
+    }
+    texts = [" ".join(chance.choices(words[c], k=3)) + " the" for c in labels]
+    return texts, labels
+
+
+FEW, POOL, TEST = topics(12, 0), topics(300, 1)[0], topics(150, 2)
+
+
+class Mine(Multinomial):
+    pass
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"variant": "nbsvm", "min_df": 2},
+        {"variant": "bernoulli"},
+        {"variant": Mine},
+        {"alpha": 0.7},
+        {"weighting": "tfidf"},
+        {"analyzer": "char_wb"},
+        {"ngram_range": (1, 3), "max_features": 50},
+        {"tokenizer": str.split},
+        {"stop_words": "english"},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("nbsvm", [False, True])
+def test_given_settings_are_held(settings, nbsvm):
+    shown = []
+    model = tune(*topics(45, 0), nbsvm=nbsvm, progress=shown.append, **settings)
+    assert {name: getattr(model, name) for name in settings} == settings
+    assert model.calibration_ is not None
+    for trial in *shown, *model.tuning_.trials:
+        assert all(trial.params.get(name, value) == value for name, value in settings.items())
+
+
+def test_an_unknown_setting_is_named():
+    with pytest.raises(ValueError, match="no setting 'alfa'"):
+        tune(*FEW, alfa=1)
+
+
+@pytest.fixture(scope="module")
+def pooled():
+    return tune(*FEW, unlabelled=iter(POOL))
+
+
+def test_the_pool_teaches_the_words_that_the_labels_lack(pooled):
+    assert pooled.score(*TEST) > 0.95 > 0.8 > tune(*FEW).score(*TEST)
+    assert "(expectation maximization) won" in str(pooled.tuning_)
+    assert pooled.tuning_.standard_error > 0.05
+
+
+def test_the_result_is_an_ordinary_model(pooled):
+    text = TEST[0][0]
+    for twin in TextClassifier.from_json(pooled.to_json()), pickle.loads(pickle.dumps(pooled)):
+        assert twin.predict_proba([text]) == pooled.predict_proba([text])
+        assert twin.tuning_ == pooled.tuning_
+    why = pooled.explain(text)
+    assert why.baseline + sum(x for _, x in why.evidence) == pytest.approx(why.margin)
+    assert pooled.compact(2000).score(*TEST) > 0.9
+    with pytest.raises(ValueError, match="cannot partial_fit"):
+        pooled.partial_fit(*FEW)
+
+
+def test_the_result_repeats(pooled):
+    with ThreadPoolExecutor(2) as threads:
+        assert tune(*FEW, unlabelled=POOL, executor=threads).to_json() == pooled.to_json()
+
+
+def test_one_text_for_each_class_is_enough():
+    one = topics(3, 0)
+    model = tune(*one, unlabelled=POOL)
+    assert model.score(*TEST) > tune(*one).score(*TEST) + 0.2
+    assert "untested" in model.tuning_.pool_verdict
+
+
+def test_a_pool_that_misleads_loses():
+    chance = random.Random(0)
+    texts = [f"{chance.choice(['tea', 'milk'])} {'yes' if i % 2 else 'no'}" for i in range(40)]
+    pool = ["tea tea tea no", "yes milk milk", "tea green", "milk cold"] * 200
+    pool += ["no yes tea", "no yes milk"] * 400
+    model = tune(texts, [i % 2 for i in range(40)], unlabelled=pool)
+    assert model.predict(["tea yes", "milk no"]) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "options, warning",
+    [
+        ({"unlabelled": []}, "no unlabelled texts"),
+        ({"unlabelled": ["", " "]}, "no unlabelled texts"),
+        ({"unlabelled": POOL, "variant": "bernoulli"}, "were not used"),
+    ],
+)
+def test_a_pool_that_cannot_be_used_gives_plain_tuning(options, warning):
+    with pytest.warns(UserWarning, match=warning):
+        model = tune(*FEW, **options)
+    assert model.to_json() == tune(*FEW, **{**options, "unlabelled": None}).to_json()
+
+
+@pytest.mark.parametrize("pool, cause", [("tea", "is one str"), (["tea", 3], r"unlabelled\[1\]")])
+def test_a_bad_pool(pool, cause):
+    with pytest.raises(ValueError, match=cause):
+        tune(*FEW, unlabelled=pool)
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("pool.txt", "\n".join(POOL)),
+        ("pool.csv", "id,note\n" + "".join(f"{i},{text}\n" for i, text in enumerate(POOL))),
+        ("pool.jsonl.gz", "".join(json.dumps({"text": text}) + "\n" for text in POOL)),
+    ],
+    ids=["lines", "table", "json"],
+)
+def test_the_command_takes_any_file_that_predict_reads(command, save, pooled, name, content):
+    save("note,team\n" + "".join(f"{text},{label}\n" for text, label in zip(*FEW)))
+    path = save(content, name)
+    result = command(
+        f"train data.csv --text note --label team --tune --unlabelled {name} -o m.json"
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    for said in (
+        "standard error",
+        "maximization) won",
+        "cannot learn more",
+        f"300 records from {name}",
+    ):
+        assert said in result.stdout
+    assert (path.parent / "m.json").read_text() == pooled.to_json()
+    assert command(f"train data.csv --tune --unlabelled {name} -o {name}").returncode == 1
+
+
+def test_the_command_holds_settings_and_says_when_to_try_nbsvm(command, save):
+    chance = random.Random(0)
+    save("".join(f"{chance.choice('abc')}\t{text}\n" for text in topics(510, 0)[0]), "a.tsv")
+    plain = command("train a.tsv --tune --ngrams 1 --alpha 2 -o m.json").stdout
+    assert "alpha=2" in plain and "--nbsvm is worth trying" in plain
+    held = command("train a.tsv --tune --variant nbsvm --min-df 2 -o m.json").stdout
+    assert "min_df=2" in held and "cannot learn more" in held and "worth trying" not in held
