@@ -24,6 +24,7 @@ lessons are the whole of the theory.
     readers/        users' data files
     explain/        each word's evidence, and the calculation by hand
     classifier.py   TextClassifier
+    tagger.py       TextTagger
     parallel.py     fit_parallel
     evaluation/     metrics, cross-validation, calibration, tuning, the HTML report
     course/         the demo, exercises, marking and quizzes
@@ -60,8 +61,9 @@ if TYPE_CHECKING:
     from .readers.datasets import read_examples, read_texts
     from .readers.lines import DataError
     from .readers.mail import read_mail
+    from .tagger import TextTagger
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "BernoulliNB",
@@ -72,6 +74,7 @@ __all__ = [
     "MultinomialNB",
     "NotFittedError",
     "TextClassifier",
+    "TextTagger",
     "TfidfTransformer",
     "TfidfVectorizer",
     "Vocabulary",
@@ -113,6 +116,7 @@ _LATER = {
     ".readers.lines": "DataError",
     ".readers.mail": "read_mail",
     ".parallel": "fit_parallel",
+    ".tagger": "TextTagger",
 }
 
 

@@ -326,8 +326,8 @@ def test_the_same_nbsvm_weights_among_many_documents():
     chance = random.Random(0)
     labels = chance.choices(range(3), k=nbsvm.MANY + 50)
     texts = [" ".join(f"w{c + chance.randrange(40)}" for _ in range(5)) + f" {c}" for c in labels]
-    fitted = TextClassifier(variant="nbsvm", alpha=0.25).fit(texts, labels)
-    plain = NBSVM().fit([plain_vector(fitted, text, []) for text in texts], labels)
+    fitted = TextClassifier(variant="nbsvm", weighting="normalized").fit(texts, labels)
+    plain = NBSVM(alpha=1).fit([plain_vector(fitted, text, texts) for text in texts], labels)
     assert fitted.lesson_.biases == plain.biases
     assert fitted.lesson_.counts.terms == plain.counts.terms
 

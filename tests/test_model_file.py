@@ -159,7 +159,7 @@ BROKEN = [
     ("pickle.json", pickle.dumps(TEA), "not a naivebow model"),
     ("foreign.json", b'{"version": 1}', "not a naivebow model"),
     ("edited.json", GOOD.replace(b'"tea":1', b'"tea":2'), "edited"),
-    ("newer.json", GOOD.replace(b'"version":2', b'"version":3'), "upgrade"),
+    ("newer.json", GOOD.replace(b'"version":2', b'"version":4'), "upgrade"),
     ("tokens.json", GOOD.replace(b'izer_version":2', b'izer_version":3'), "tokenizer_version"),
     ("deep.json", b"[" * 2_000_000, "nested too deeply|cut short"),
 ]

@@ -71,7 +71,10 @@ class NBSVM(NaiveBayes):
         labels: Sequence[Label],
         progress: Callable[[Iterable[Label]], Iterable[Label]] = iter,
     ) -> NBSVM:
-        """Learn sets of words, scaled or not. The classes are taken through `progress`."""
+        """Learn sets of words, scaled or not. The classes are taken through `progress`.
+
+        A label may be a set of tags. The document is then inside every class that it carries.
+        """
         if not self.alpha or len(vectors) != len(labels):
             raise ValueError("NBSVM needs an alpha above 0, and one label for each vector")
         df = document_frequency(vectors)
@@ -81,8 +84,9 @@ class NBSVM(NaiveBayes):
             columns = [vocabulary.index[term] for term in vector]
             examples.append((columns, max(vector.values(), default=0)))
         counts, biases = Counts(), {}
-        for label in progress(sorted(set(labels))):
-            signs = [1 if own == label else -1 for own in labels]
+        carried = [own if isinstance(own, set) else {own} for own in labels]
+        for label in progress(sorted(set().union(*carried))):
+            signs = [1 if label in own else -1 for own in carried]
             inside = [vector for vector, y in zip(vectors, signs) if y == 1]
             ratios = self.ratios(document_frequency(inside), df)
             r = [ratios.get(term, 0.0) for term in vocabulary]

@@ -6,11 +6,14 @@ from argparse import Namespace
 from typing import Any
 
 from ..classifier import TextClassifier
+from ..evaluation.metrics import evaluate
 from ..render.table import Table
 from ..render.text import printable
 from ..store.model_file import gzipped, is_gzip
+from ..tagger import TextTagger, classifier_of
 from .console import message, print_json, progress
 from .data import Input, columns
+from .models import load
 from .outputs import changing, check_output, reporting_on
 
 NOTES = {
@@ -24,15 +27,18 @@ def compact(arguments: Namespace) -> None:
     """Write a small copy of a model, and compare the two."""
     output, data = arguments.output, Input(arguments)
     check_output(output, [arguments.model, *arguments.data])
-    model = TextClassifier.load(arguments.model)
+    model = load(arguments.model)
     test = list(data.examples(model)) if arguments.data else []
     progress("compacting")
     small = model.compact(arguments.max_bytes)
+    lost = classifier_of(small).compacted_
     both: dict[str, dict[str, Any]] = {}
     for name, each in ("before", model), ("after", small):
-        text, terms = each.to_json(), len(each.lesson_.counts.vocabulary)
+        text, terms = each.to_json(), len(classifier_of(each).lesson_.counts.vocabulary)
         both[name] = {"terms": terms, "bytes": len(text.encode()), "gzipped": len(gzipped(text))}
-        if test:
+        if test and isinstance(each, TextTagger):
+            both[name]["micro_f1"] = evaluate(each, *columns(test)).micro_f1
+        elif test and isinstance(each, TextClassifier):
             both[name]["accuracy"] = each.score(*columns(test))
     progress("")
     with changing(output) as save:
@@ -40,14 +46,14 @@ def compact(arguments: Namespace) -> None:
     if arguments.max_bytes and not is_gzip(output) and both["after"]["bytes"] > arguments.max_bytes:
         message(f"warning: {output} fits --max-bytes only once it is gzipped; end its name in .gz")
     rows = [
-        [path, *(f"{x:.4f}" if name == "accuracy" else f"{x:,}" for name, x in figures.items())]
+        [path, *(f"{x:.4f}" if isinstance(x, float) else f"{x:,}" for x in figures.values())]
         for path, figures in zip((arguments.model, output), both.values())
     ]
     with reporting_on(output):
         if arguments.json:
-            print_json({"model": output, **both, "compacted": small.compacted_, **data.as_dict()})
+            print_json({"model": output, **both, "compacted": lost, **data.as_dict()})
         else:
-            note = f"{printable(output)}: {NOTES[small.compacted_]}"
+            note = f"{printable(output)}: {NOTES[lost]}"
             print(
                 *filter(None, [str(Table(["", *both["after"]], rows)), note, str(data)]), sep="\n"
             )

@@ -12,7 +12,6 @@ from itertools import tee
 from typing import Any
 
 from ..bayes.counts import Label
-from ..classifier import TextClassifier
 from ..readers.cells import is_number
 from ..readers.datasets import read_records
 from ..readers.labels import loosely, with_checked_labels
@@ -20,7 +19,9 @@ from ..readers.lines import DataError, Record, warn
 from ..readers.log import Log, Reading
 from ..readers.options import Options
 from ..render.text import printable, shorten
+from ..tagger import TextTagger, classifier_of
 from .console import amount, counted
+from .models import Model
 
 MOST_FILES_SHOWN = 20
 FLAGS = "label", "header", "encoding", "format", "separator", "quote"
@@ -33,9 +34,11 @@ class Input:
         self.arguments = arguments
         self.log = Log()
 
-    def records(self, labelled: bool, blank_lines: bool = False) -> Iterator[Record]:
+    def records(
+        self, labelled: bool, blank_lines: bool = False, tags: bool = False
+    ) -> Iterator[Record]:
         """The records, as the flags describe them."""
-        options = self._options()._replace(labelled=labelled, blank_lines=blank_lines)
+        options = self._options()._replace(labelled=labelled, blank_lines=blank_lines, tags=tags)
         return read_records(self.arguments.data, options, self.log)
 
     def _options(self) -> Options:
@@ -59,22 +62,30 @@ class Input:
             texts += [record.text for record in records]
         return texts
 
-    def examples(self, model: TextClassifier | None = None) -> Iterator[Record]:
-        """Labelled records, with labels of the type that the model has."""
-        records = self._labelled()
-        own = {str(label): label for label in (model.classes_ if model else ())}
+    def examples(self, model: Model | None = None) -> Iterator[Record]:
+        """Labelled records, with labels of the type that the model has. A tagger's are lists."""
+        are_tags = isinstance(model, TextTagger) or getattr(self.arguments, "tags", False)
+        own = {str(label): label for label in (classifier_of(model).classes_ if model else ())}
         classes, record = list(own.values()), None
-        for record in counted(records, "read"):
-            if classes and str(record.label) not in own:
-                own[str(record.label)] = _converted(record, classes)
-            yield record._replace(label=own[str(record.label)]) if classes else record
+
+        def converted(label: Label, place: str) -> Label:
+            if str(label) not in own:
+                own[str(label)] = _converted(str(label), place, classes, are_tags)
+            return own[str(label)]
+
+        for record in counted(self._labelled(are_tags), "read"):
+            if classes and are_tags:
+                record = record._replace(label=[converted(t, record.place) for t in record.label])
+            elif classes:
+                record = record._replace(label=converted(record.label, record.place))
+            yield record
         if record is None:
             raise DataError(f"found no documents in {', '.join(self.arguments.data)}")
 
-    def _labelled(self) -> Iterator[Record]:
+    def _labelled(self, are_tags: bool) -> Iterator[Record]:
         forced = getattr(self.arguments, "as_label", None)
         if forced is None:
-            return self.records(labelled=True)
+            return self.records(labelled=True, tags=are_tags)
         records = self.records(labelled=False)
         return with_checked_labels(r._replace(label=forced) for r in records if r.text.strip())
 
@@ -121,13 +132,13 @@ def _described(reading: Reading) -> Iterator[str]:
         yield f'  the first is "{shorten(" ".join(first["text"].split()), 70)}"{label}'
 
 
-def _converted(record: Record, classes: list[Label]) -> Label:
+def _converted(name: str, place: str, classes: list[Label], are_tags: bool) -> Label:
     """A CSV's "1" is the label 1 of a model trained on numbers, and so is its "1.0"."""
-    name, like = str(record.label), classes[0]
+    like = classes[0]
     twin = next((label for label in classes if loosely(str(label)) == loosely(name)), None)
     if twin is not None and (is_number(name) or isinstance(like, bool)):
         if isinstance(like, (str, int)) and not isinstance(like, bool):
-            warn(record.place, f"the label {name!r} is the model's {twin!r}, written another way")
+            warn(place, f"the label {name!r} is the model's {twin!r}, written another way")
         return twin
     with suppress(ValueError, KeyError):
         label = (
@@ -137,15 +148,16 @@ def _converted(record: Record, classes: list[Label]) -> Label:
         )
         slip = "letter case" if str(twin).lower() == name.lower() else "spelling"
         hint = "" if twin is None else f", and differs from {twin!r} only in {slip}"
-        warn(record.place, f"the label {name!r} is new{hint}")
+        if hint or not are_tags:  # Rare tags are often new, and the report lists them.
+            warn(place, f"the label {name!r} is new{hint}")
         return label
-    raise DataError(f"{record.place}: the label {name!r} is not like the model's, such as {like!r}")
+    raise DataError(f"{place}: the label {name!r} is not like the model's, such as {like!r}")
 
 
-def label_named(name: str | None, model: TextClassifier) -> Label:
+def label_named(name: str | None, model: Model) -> Label:
     """The model's label that a flag names, whatever its type."""
     name = name and unicodedata.normalize("NFC", name)
-    return next((label for label in model.classes_ if str(label) == name), name)
+    return next((label for label in classifier_of(model).classes_ if str(label) == name), name)
 
 
 def columns(records: Iterable[Record]) -> tuple[Iterator[str], Iterator[Label]]:

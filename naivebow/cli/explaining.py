@@ -10,17 +10,31 @@ from itertools import islice
 
 from ..classifier import TextClassifier
 from ..explain.evidence import Explanation
+from ..explain.tags import TagExplanation
 from ..readers import mailboxes
 from ..readers.datasets import read_source
 from ..readers.log import Log
 from ..readers.options import Options
 from ..readers.sources import EXTENSIONS, Source, extension
+from ..tagger import TextTagger
 from .console import message, print_json
 from .data import label_named
+from .models import FOR_ONE_LABEL, load, refuse_flags
 
 
 def explain(arguments: Namespace) -> None:
     """Give each word's evidence, or the hand calculation."""
+    model = load(arguments.model)
+    if isinstance(model, TextTagger):
+        refuse_flags(arguments, "--show-work --markdown --against", f"{FOR_ONE_LABEL}; use --tag")
+        tag = label_named(arguments.tag, model)
+        _show(model.explain(_text(arguments), tag, arguments.lang or "en"), arguments.json)
+    else:
+        refuse_flags(arguments, "--tag", "is for a tagger; use --against")
+        _explain_label(model, arguments)
+
+
+def _explain_label(model: TextClassifier, arguments: Namespace) -> None:
     # On its own, --lang asks for the hand calculation.
     by_hand = (
         arguments.show_work or arguments.markdown or (arguments.lang and not arguments.against)
@@ -29,11 +43,7 @@ def explain(arguments: Namespace) -> None:
         raise ValueError(
             "the hand calculation has no JSON form or rival; leave out --json, --against"
         )
-    model, text, lang = (
-        TextClassifier.load(arguments.model),
-        _text(arguments),
-        arguments.lang or "en",
-    )
+    text, lang = _text(arguments), arguments.lang or "en"
     if by_hand:
         board = model.show_work(text, lang)
         print(board.markdown() if arguments.markdown else board)
@@ -41,7 +51,7 @@ def explain(arguments: Namespace) -> None:
         _show(model.explain(text, lang, label_named(arguments.against, model)), arguments.json)
 
 
-def _show(why: Explanation, as_json: bool) -> None:
+def _show(why: Explanation | TagExplanation, as_json: bool) -> None:
     if not as_json:
         print(why)
     elif math.isfinite(why.margin):

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Callable
 
-from ..classifier import TextClassifier
 from ..readers.lines import STANDARD_INPUT
 from ..readers.sources import expanded
 from ..store.locking import fingerprint, locked
 from .console import abandon_output, message
+from .models import Model
 
 
 def check_output(output: str, inputs: Iterable[str]) -> None:
@@ -43,12 +43,12 @@ def _is_part_of(source: str, target: str) -> bool:
 
 
 @contextmanager
-def changing(path: str) -> Iterator[Callable[[TextClassifier], None]]:
+def changing(path: str) -> Iterator[Callable[[Model], None]]:
     """Hold a model file for the length of a command, and give the function that saves it."""
     with locked(path, lambda: message(f"waiting for another command to finish with {path}")):
         before = fingerprint(path)
 
-        def save(model: TextClassifier) -> None:
+        def save(model: Model) -> None:
             if fingerprint(path) != before:
                 raise ValueError(
                     f"{path} was changed meanwhile, so it is left alone; run this again"

@@ -10,25 +10,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from tempfile import TemporaryFile
-from typing import IO, NamedTuple
+from typing import IO
 
-from ..bayes.counts import Label
-from ..classifier import TextClassifier, core_of
-from ..engine.decisions import Classification, checked_costs
 from ..readers.lines import Record
 from ..render.text import printable
-from .console import amount, counted, message, print_json
-from .data import Input, label_named
+from .answers import Answering, answering
+from .console import amount, counted, print_json
+from .data import Input
+from .models import load
 from .outputs import check_output, reporting_on
 from .spreadsheet import separator_for, write_rows
-
-
-class Answer(NamedTuple):
-    """What is said of one record, in each of the three forms."""
-
-    line: list[Label]
-    fields: dict[str, object]  # For JSON.
-    cells: dict[str, object]  # For a table, by their titles.
 
 
 def predict(arguments: Namespace) -> None:
@@ -37,7 +28,7 @@ def predict(arguments: Namespace) -> None:
     if output:
         check_output(output, [arguments.model, *arguments.data])
         separator_for(output)
-    answer_to = _Classifying(TextClassifier.load(arguments.model), arguments)
+    answer_to = answering(load(arguments.model), arguments)
     records = data.records(labelled=False, blank_lines=bool(output))
     if output or not sys.stdout.isatty():
         records = counted(records, "labelled")
@@ -52,68 +43,8 @@ def predict(arguments: Namespace) -> None:
             print(*map(printable, answer.line), sep="\t", flush=True)
 
 
-class _Classifying:
-    """From a record to its `Answer`. A mail that could not be read gets no label."""
-
-    def __init__(self, model: TextClassifier, arguments: Namespace) -> None:
-        self.threshold, self.top = arguments.min_confidence, arguments.top
-        self.costs = costs_of(arguments, model)
-        self.otherwise = label_named(arguments.otherwise, model)
-        if self.threshold:
-            _warn_unless_calibrated("--min-confidence", model)
-        elif self.otherwise is not None:
-            self.threshold = 0
-        with core_of(model).read() as predictor:  # No one else has this model, to write to it.
-            self.predictor = predictor
-
-    def __call__(self, record: Record) -> Answer:
-        threshold = self.threshold if record.is_readable else 0
-        answer = self.predictor.classify(record.text, threshold, self.costs)
-        ranked = self._ranked(answer)
-        fields: dict[str, object] = answer._asdict()
-        cells: dict[str, object] = {}
-        for rank, (label, probability) in enumerate(ranked, 1):
-            suffix = f"_{rank}" if rank > 1 else ""
-            cells.update({f"label{suffix}": label, f"probability{suffix}": f"{probability:.6f}"})
-        line = [label for label, _ in ranked]
-        if answer.label is None:
-            line = [self.otherwise] if self.otherwise is not None and record.is_readable else []
-        fields["label"] = cells["label"] = line[0] if line else None
-        if self.top:
-            fields["top"] = answer.top(self.top)
-            if self.threshold is not None:  # A row with no label still has its first guess.
-                cells["best_guess"] = ranked[0][0]
-        if not record.is_readable:
-            cells = dict.fromkeys(cells)
-        return Answer(line, fields, cells)
-
-    def _ranked(self, answer: Classification) -> list[tuple[Label, float]]:
-        """The chosen label, if there is one, and then the likeliest of the others."""
-        top = answer.top(self.top or 1)
-        if answer.label is None:
-            return top
-        others = [pair for pair in top if pair[0] != answer.label]
-        return [(answer.label, answer.probabilities[answer.label]), *others][: len(top)]
-
-
-def costs_of(arguments: Namespace, model: TextClassifier) -> dict[Label, float] | None:
-    """What --cost says, checked against the model's labels."""
-    if not arguments.cost:
-        return None
-    costs = {label_named(name, model): cost for name, cost in arguments.cost}
-    checked_costs(costs, model.classes_)
-    _warn_unless_calibrated("--cost", model)
-    return costs
-
-
-def _warn_unless_calibrated(flag: str, model: TextClassifier) -> None:
-    if model.calibration_ is None:
-        problem = f"{flag} means little on a model that is not calibrated"
-        message(f"warning: {problem}; train with --tune, which keeps any settings that you give")
-
-
 def _write_table(
-    output: str, records: Iterable[Record], answer_to: _Classifying, data: Input, as_json: bool
+    output: str, records: Iterable[Record], answer_to: Answering, data: Input, as_json: bool
 ) -> None:
     """The last record may still bring a new column, so the rows wait in a file until then."""
     target = os.path.realpath(output)

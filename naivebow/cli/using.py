@@ -13,26 +13,48 @@ from ..evaluation.tuning import SUSPECT_SETTINGS
 from ..render.table import Table
 from ..render.text import printable, shorten
 from ..store.atomic import write_atomically
+from ..tagger import TextTagger, classifier_of
+from .answers import costs_of
 from .console import print_json, progress
 from .data import Input, columns
+from .learning_report import summary
+from .models import FOR_ONE_LABEL, load, load_classifier, refuse_flags
 from .outputs import check_output
-from .predicting import costs_of
-from .training import summary
 
 MISTAKES_ON_A_PAGE = 10
 
 
 def evaluate(arguments: Namespace) -> None:
     """Judge a model on labelled data."""
-    wanted, data = arguments.mistakes, Input(arguments)
     if arguments.html:
         check_output(arguments.html, [arguments.model, *arguments.data])
-    model = TextClassifier.load(arguments.model)
+    model, data = load(arguments.model), Input(arguments)
+    title = f"{basename(arguments.model)} on {', '.join(map(basename, arguments.data))}"
+    if isinstance(model, TextTagger):
+        _evaluate_tagger(model, data, title, arguments)
+    else:
+        _evaluate_classifier(model, data, title, arguments)
+
+
+def _evaluate_tagger(tagger: TextTagger, data: Input, title: str, arguments: Namespace) -> None:
+    refuse_flags(arguments, "--mistakes --cost", f"{FOR_ONE_LABEL}; leave it out")
+    report = metrics.evaluate(tagger, *columns(data.examples(tagger)))
+    if arguments.html:
+        sections = {name: table.html() for name, table in report.tables().items()}
+        write_atomically(arguments.html, page.of_sections(sections, tagger, title).encode())
+    if arguments.json:
+        return print_json({**report.as_dict(), **data.as_dict()})
+    print(report, data, sep="\n\n")
+
+
+def _evaluate_classifier(
+    model: TextClassifier, data: Input, title: str, arguments: Namespace
+) -> None:
+    wanted = arguments.mistakes or 0
     kept = MISTAKES_ON_A_PAGE if arguments.html and not wanted else wanted
     costs = costs_of(arguments, model)
     report = metrics.evaluate(model, *columns(data.examples(model)), mistakes=kept, costs=costs)
     if arguments.html:
-        title = f"{basename(arguments.model)} on {', '.join(map(basename, arguments.data))}"
         write_atomically(arguments.html, page.render(report, model, title).encode())
     del report.mistakes[wanted:]
     if arguments.json:
@@ -47,7 +69,7 @@ def suspects(arguments: Namespace) -> None:
     """List the documents whose label looks wrong."""
     model = TextClassifier(**SUSPECT_SETTINGS)
     if arguments.model:
-        model = TextClassifier.load(arguments.model)
+        model = load_classifier(arguments.model, "and this looks at one label on each text")
     records = list(Input(arguments).examples())
     progress(f"cross-validating {len(records):,} documents")
     found = suspect_labels(model, *columns(records), seed=arguments.seed)
@@ -73,7 +95,7 @@ def _mistakes(mistakes: Sequence[metrics.Mistake], places: Sequence[str]) -> str
 
 def inspect(arguments: Namespace) -> None:
     """Describe a saved model."""
-    model = TextClassifier.load(arguments.model)
+    model = classifier_of(load(arguments.model))
     learned, top, settings = summary(model), model.top_terms(arguments.top), model.get_params()
     settings["weighting"] = core_of(model).checked()[0].counted_as.name
     if arguments.json:
@@ -82,7 +104,9 @@ def inspect(arguments: Namespace) -> None:
     defaults = TextClassifier().get_params()
     always = "variant", "weighting", "alpha", "ngram_range"
     shown = {k: v for k, v in settings.items() if k in always or v != defaults[k]}
-    shown.update({name: learned[name] for name in ("documents", "terms", "calibrated")})
+    is_tagger = "threshold" in learned
+    figures = "documents", "terms", "threshold" if is_tagger else "calibrated"
+    shown.update({name: learned[name] for name in figures})
     if model.compacted_:
         shown["compacted"] = f"it has lost counts, and its answers are {model.compacted_}"
     print(Table([], [[name, shorten(value, 70)] for name, value in shown.items()], "<"), end="\n\n")
@@ -90,6 +114,6 @@ def inspect(arguments: Namespace) -> None:
         [shorten(label, 40), f"{n:,}", ", ".join(shorten(term, 30) for term, _ in top[label])]
         for label, n in learned["labels"].items()
     ]
-    print(Table(["label", "documents", "most telling terms"], rows, "<><"))
+    print(Table(["tag" if is_tagger else "label", "documents", "most telling terms"], rows, "<><"))
     if model.tuning_:
         print("", *map(printable, str(model.tuning_).split("\n")), sep="\n")

@@ -105,6 +105,7 @@ def _check_label(label: Label, index: int) -> None:
         raise InputTypeError(
             f"labels[{index}] is {label!r} ({kind.__name__}); "
             "give each document one label: a str, int, bool or finite float"
+            + ("; for several, use TextTagger" if kind in (list, tuple, set) else "")
         )
 
 
@@ -152,14 +153,14 @@ def example_lists(texts: object, label_items: object) -> tuple[list[str], list[L
     return all_texts, all_labels
 
 
-def number(value: Any, name: str, high: float = LARGEST_NUMBER) -> float:
-    """Check a number from 0 to `high`. An int stays an int."""
+def number(value: Any, name: str, high: float = LARGEST_NUMBER, low: float = 0) -> float:
+    """Check a number from `low` to `high`. An int stays an int."""
     value = _plain(value)
     if isinstance(value, (bool, complex)) or not hasattr(value, "__float__"):
         raise InputTypeError(f"{name} must be a number, got {value!r}")
-    if not 0 <= value <= high:
-        raise ValueError(f"{name} must be a finite number from 0 to {high:g}, got {value!r}")
-    return int(value) if isinstance(value, int) else abs(float(value))
+    if not low <= value <= high:
+        raise ValueError(f"{name} must be a finite number from {low:g} to {high:g}, got {value!r}")
+    return int(value) if isinstance(value, int) else float(value) + 0.0  # Never -0.0.
 
 
 def whole_number(value: object, name: str, low: int, high: float = LARGEST_NUMBER) -> int:

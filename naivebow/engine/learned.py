@@ -26,6 +26,7 @@ class Learned:
     idf               each term's idf, with TF-IDF
     stored            what the variant `stores` beside its table, by name
     compacted         if counts were dropped: whether answers are "exact" or "approximate"
+    tagger            if the classes are tags: their "threshold", and the number of "documents"
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class Learned:
         compacted: str | None = None,
         calibration: Calibration | None = None,
         tuning: Tuning | None = None,
+        tagger: Mapping[str, float] | None = None,
     ) -> None:
         self.settings = settings
         self.counts = shortcuts.new_counts()
@@ -46,7 +48,7 @@ class Learned:
             self.counts.add(terms[label], label, documents[label])
         self.frequencies = None if frequencies is None else dict(frequencies)
         self.idf, self.stored, self.compacted = idf, stored or {}, compacted
-        self.calibration, self.tuning = calibration, tuning
+        self.calibration, self.tuning, self.tagger = calibration, tuning, tagger
 
     def fields(self) -> dict[str, Any]:
         """The constructor's arguments."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 from ..bayes.counts import Label
 from ..bayes.scoring import posteriors
@@ -13,21 +13,15 @@ from ..classifier import TextClassifier, checked_model, core_of
 from ..engine import checks
 from ..engine.decisions import Costs, cheapest, checked_costs
 from ..render.table import Shown
+from ..tagger import TextTagger
+from .class_metrics import ClassMetrics
 from .confidences import Confidences
 from .tables import LARGEST_MATRIX, report_tables
+from .tag_report import TagReport, evaluate_tags
 
 BINS = 10
 THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999)
 ACCURACIES = (0.8, 0.9, 0.95, 0.99)  # A report shows the threshold for each.
-
-
-class ClassMetrics(NamedTuple):
-    """One class's results. A share of nothing is 0."""
-
-    precision: float  # Of the documents given this label, the share that deserved it.
-    recall: float  # Of those that deserved it, the share that were given it.
-    f1: float  # The harmonic mean of the two.
-    support: int  # How many deserved it.
 
 
 class Bin(NamedTuple):
@@ -101,13 +95,9 @@ class Report(Shown):
         for (label, predicted), n in self.confusion.items():
             deserved[label] += n
             given[predicted] += n
-        metrics = {}
-        for c in self.labels:
-            right = self.confusion[c, c]
-            precision, recall = right / (given[c] or 1), right / (deserved[c] or 1)
-            f1 = 2 * right / (given[c] + deserved[c])
-            metrics[c] = ClassMetrics(precision, recall, f1, deserved[c])
-        return metrics
+        return {
+            c: ClassMetrics.of(self.confusion[c, c], given[c], deserved[c]) for c in self.labels
+        }
 
     @property
     def macro_f1(self) -> float:
@@ -233,6 +223,9 @@ def measure(
     return report
 
 
+@overload
+def evaluate(model: TextTagger, texts: Iterable[str], labels: Iterable[Label]) -> TagReport: ...
+@overload
 def evaluate(
     model: TextClassifier,
     texts: Iterable[str],
@@ -240,15 +233,34 @@ def evaluate(
     *,
     mistakes: int = 0,
     costs: Costs | None = None,
-) -> Report:
+) -> Report: ...
+def evaluate(
+    model: TextClassifier | TextTagger,
+    texts: Iterable[str],
+    labels: Iterable[Label],
+    *,
+    mistakes: int = 0,
+    costs: Costs | None = None,
+) -> Report | TagReport:
     """Judge a model on a stream of documents, keeping its most confident `mistakes`.
+
+    A tagger takes a list of tags for each text, and gets a report of its own.
 
     >>> model = TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"])
     >>> report = evaluate(model, ["tea", "cold tea milk"], ["a", "a"], mistakes=1)
     >>> report.accuracy, report.mistakes[0].text
     (0.5, 'cold tea milk')
     """
-    mistakes = checks.whole_number(mistakes, "mistakes", 0)
+    if not isinstance(model, TextTagger):
+        return _judged(model, texts, labels, checks.whole_number(mistakes, "mistakes", 0), costs)
+    if mistakes or costs:
+        raise ValueError("mistakes and costs are for one label on each text; leave them out")
+    return evaluate_tags(model, texts, labels)
+
+
+def _judged(
+    model: TextClassifier, texts: object, labels: object, mistakes: int, costs: Costs | None
+) -> Report:
     report, position = Report(), 0
     worst: list[tuple[float, float, int, Mistake]] = []
     with core_of(checked_model(model)).read() as predictor:

@@ -46,6 +46,11 @@ def render(report: Report, model: TextClassifier, title: str) -> str:
         for name in "Each class", "The most telling words":
             folded = f"<summary>{len(report.labels)} classes</summary>{sections[name]}"
             sections[name] = f"<details>{folded}</details>"
+    return of_sections(sections, model, title)
+
+
+def of_sections(sections: dict[str, str], model: object, title: str) -> str:
+    """The page round some pieces of HTML, each under its heading."""
     body = "\n".join(f"<h2>{name}</h2>\n{content}" for name, content in sections.items())
     return f"""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">

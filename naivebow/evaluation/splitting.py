@@ -99,9 +99,23 @@ def hold_out(
     >>> train[1], test[1]
     (['a', 'b'], ['a', 'b'])
     """
-    share, seed = checks.number(share, "share", high=1), checks.whole_number(seed, "seed", 0)
     texts, labels = checks.example_lists(texts, labels)
-    held = held_positions(texts, labels, share, seed)
+    return _split(texts, labels, labels, share, seed)
+
+
+def hold_out_tagged(
+    texts: Iterable[str], tag_lists: Iterable[Label], share: float, seed: int
+) -> tuple[Examples, Examples]:
+    """The same for lists of tags, which have too many combinations to deal out evenly."""
+    texts = list(texts)
+    return _split(texts, list(tag_lists), [0] * len(texts), share, seed)
+
+
+def _split(
+    texts: list[str], labels: list[Label], strata: list[Label], share: float, seed: int
+) -> tuple[Examples, Examples]:
+    share, seed = checks.number(share, "share", high=1), checks.whole_number(seed, "seed", 0)
+    held = held_positions(texts, strata, share, seed)
     if not held:
         raise ValueError(f"{len(texts)} documents are too few to hold out {share}; raise the share")
     train, test = sorted(set(range(len(texts))) - held), sorted(held)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..render.table import AGAINST, FOR, Table
 from ..render.text import shorten
+from .class_metrics import each_class
 
 if TYPE_CHECKING:
     from .metrics import Report
@@ -27,13 +28,9 @@ def report_tables(report: Report) -> dict[str, Table]:
     if report.costs:
         given = ", ".join(f"{label}: {n:g}" for label, n in report.costs.items() if n != 1)
         summary.append(["cost of the mistakes", f"{report.cost:,.10g}", f"({given or '1 each'})"])
-    classes = [
-        [label, *(f"{share:.4f}" for share in metrics[:3]), f"{metrics.support:,}"]
-        for label, metrics in report.classes.items()
-    ]
     tables = {
         "Summary": Table([], summary, "<><"),
-        "Each class": Table(["label", "precision", "recall", "F1", "documents"], classes),
+        "Each class": each_class("label", report.classes),
         "Confusions": _confusions(report),
     }
     if rows := [[f"{p:g}", f"{n:.4f}", f"{right:.4f}"] for p, n, right in report.coverage]:

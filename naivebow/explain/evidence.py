@@ -9,16 +9,12 @@ from ..bayes import scoring
 from ..bayes.counts import Label
 from ..engine.predictor import Predictor
 from ..render.phrases import phrasebook
-from ..render.table import Table
-from ..render.text import escaped, printable, shorten, without_math
-from .highlight import highlighted
-
-BAR = 24
-SHOWN = 15
+from ..render.text import printable, shorten
+from .bars import Bars, strongest_first
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Bars):
     """baseline + the sum of the evidence = margin, all in natural logs.
 
     A positive weight speaks for `label`, and a negative one for `runner_up`, which is the
@@ -37,39 +33,9 @@ class Explanation:
     ignored: list[str]
     lang: str = "en"
 
-    def __str__(self) -> str:
-        rows = self._rows()
-        longest = max([abs(w) for _, w in rows if math.isfinite(w)], default=0) or 1
-        bars = [
-            (name, f"{w:+.3f}", ("-" if w < 0 else "+") * round(BAR * min(abs(w) / longest, 1)))
-            for name, w in rows
-        ]
-        bars.append((phrasebook(self.lang)("margin"), f"{self.margin:+.3f}", ""))
-        return f"{self._verdict()}\n{Table([], bars, '<><', self._ignored())}"
-
-    def _repr_html_(self) -> str:
-        weights = " · ".join(f"{escaped(name)}&nbsp;{w:+.2f}" for name, w in self._rows())
-        return without_math(
-            f"<p><b>{escaped(self._verdict())}</b></p>"
-            f'<p dir="auto" style="line-height:1.8">{highlighted(self.text, self.evidence)}</p>'
-            f'<p style="font-size:85%;opacity:.75">{weights} = {self.margin:+.2f}<br>'
-            f"{escaped(self._ignored())}</p>"
-        )
-
     def _verdict(self) -> str:
         key = "only" if self.runner_up is None else "rather"
         return printable(phrasebook(self.lang)(key, self.label, self.probability, self.runner_up))
-
-    def _rows(self) -> list[tuple[str, float]]:
-        say = phrasebook(self.lang)
-        rows = [(shorten(term, 40), weight) for term, weight in self.evidence[:SHOWN]]
-        if rest := self.evidence[SHOWN:]:
-            rows.append((say("rest", len(rest)), math.fsum(weight for _, weight in rest)))
-        return [*rows, (say("baseline"), self.baseline)]
-
-    def _ignored(self) -> str:
-        terms = shorten(", ".join(self.ignored), 200)
-        return phrasebook(self.lang)("also ignored", terms) if self.ignored else ""
 
 
 def explain(
@@ -105,7 +71,7 @@ def explain(
         runner_up=None if first == second else b,
         probability=scoring.posteriors(scores)[first],
         baseline=baseline,
-        evidence=sorted(evidence, key=lambda item: (-round(abs(item[1]), 12), item[0])),
+        evidence=strongest_first(evidence),
         margin=margin,
         ignored=[term for term in dict.fromkeys(terms) if term not in vector],
         lang=lang,

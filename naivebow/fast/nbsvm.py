@@ -40,8 +40,9 @@ def fit(
     first, *later = ([chance.random() for _ in examples] for _ in range(PASSES))
     visits = [example for _, example in sorted(zip(first, examples))]
     members: dict[Label, list[int]] = {}
-    for position, label in enumerate(labels):
-        members.setdefault(label, []).append(position)
+    for position, own in enumerate(labels):
+        for label in own if isinstance(own, set) else [own]:
+            members.setdefault(label, []).append(position)
     counts, biases, T_all = Counts(), {}, sum(everywhere)
     for label in progress(sorted(members)):
         inside = Counter(chain.from_iterable(examples[i][1] for i in members[label]))

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from . import cells, names
+from . import cells, names, tag_cells
 from .cells import Cells
 from .lines import DataError, warn
 from .options import Column, Options
@@ -153,6 +153,9 @@ def choose(
         texts = [_flagged(columns, given) for given in options.texts]
         label = None if options.label is None else _flagged(columns, options.label)
         free = [c for c in columns if c not in (*texts, label) and not _is_index(c, len(columns))]
+        if options.tags and label is None:
+            label = _tags(free)
+            free = [column for column in free if column is not label]
         texts = texts or [_text(free)]
         if options.labelled and label is None:
             label = _label([column for column in free if column not in texts], texts)
@@ -216,11 +219,23 @@ def _label(free: list[Sampled], texts: list[Sampled]) -> Sampled:
     return label
 
 
+def _tags(free: list[Sampled]) -> Sampled | None:
+    """A column that shows no sign of tags may still hold one label for each text."""
+    named = [column for column in free if column.name in names.TAGS]
+    others = [column for column in free if column.name not in names.TEXT]
+    found = named or [column for column in others if tag_cells.are_tag_lists(column.cells)]
+    if len(found) > 1:
+        raise _Unsure("cannot tell which column has the tags")
+    return found[0] if found else None
+
+
 def _choices(columns: list[Sampled], options: Options) -> str:
     shown = ["".join(c.cells[:1])[:30] if c.title is None else c.title[:80] for c in columns]
     listing = ", ".join(f"{i}={title!r}" for i, title in enumerate(shown[:MOST_LISTED], 1))
     flags = "--text and --label" if options.labelled else "--text"
-    return f"choose with {flags}, from the columns {listing}"
+    has_tags = any(c.name in names.TAGS or tag_cells.are_tag_lists(c.cells) for c in columns)
+    advice = f"; {tag_cells.ADVICE}" if has_tags and options.labelled and not options.tags else ""
+    return f"choose with {flags}, from the columns {listing}{advice}"
 
 
 def _doubts(
@@ -233,7 +248,7 @@ def _doubts(
         doubts.append(f"the text column {texts[0]} is empty in the first rows; choose with --text")
     elif not options.texts:
         doubts += _other_texts(others, texts[0])
-    if label and options.label is None and label.name not in names.LABEL:
+    if label and options.label is None and label.name not in names.LABEL | names.TAGS:
         rivals = [c for c in others if cells.could_be_labels(c.cells) and _is_categorical(c.cells)]
         if rivals:
             listed = " or ".join(map(repr, rivals[:5]))

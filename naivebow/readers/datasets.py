@@ -32,8 +32,11 @@ def read_examples(
     separator: str | None = None,
     quote: str | None = None,
     key: str | Sequence[str] | None = None,
+    tags: bool = False,
 ) -> Iterator[tuple[str, Label]]:
     """Yield (text, label) from files or folders. The options are the command line's.
+
+    With `tags`, each label is a list.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -43,7 +46,7 @@ def read_examples(
     [('Win, win!', 'spam'), ('Lunch?', 'ham')]
     """
     options = Options(
-        _listed(text), label, header, encoding, format, separator, quote, _listed(key)
+        _listed(text), label, header, encoding, format, separator, quote, _listed(key), tags=tags
     )
     for record in read_records(paths, options, Log()):
         yield record.text, record.label
@@ -80,7 +83,7 @@ def read_records(paths: Sequence[Path], options: Options, log: Log) -> Iterator[
         raise DataError("the separator must be some characters, and the quote one other or none")
     records = _records([os.fspath(path) for path in paths], options, log)
     if options.labelled:
-        return with_checked_labels(record for record in records if record.is_readable)
+        return with_checked_labels((r for r in records if r.is_readable), options.tags)
     return records
 
 
@@ -146,7 +149,7 @@ def _texts(lines: Lines, format: str, source: Source, options: Options) -> Itera
     if options.is_table and source.path == source.given:
         raise DataError(f"{lines.name} has no columns; leave out the flags that are for tables")
     if format == "fasttext":
-        return plain.read_fasttext(lines, options.labelled)
+        return plain.read_fasttext(lines, options)
     if format == "file":
         return plain.read_whole(lines, source.folder_label)
     if options.labelled and not options.format:

@@ -95,7 +95,8 @@ def json_by_its_start(clues: Clues) -> str | None:
 
 def fasttext_by_its_labels(clues: Clues) -> str | None:
     """see you __label__ham"""
-    words = plain.FASTTEXT_WORD.findall(clues.first[:100_000])
+    start = "".join(clues.sample) if clues.options.tags else clues.first  # It may have no tag.
+    words = plain.FASTTEXT_WORD.findall(start[:100_000])
     return "fasttext" if any(word.startswith(plain.FASTTEXT_PREFIX) for word in words) else None
 
 

@@ -119,7 +119,7 @@ def _chosen(
 
 def _cells(values: list[Any]) -> list[str]:
     plain = [v for v in values if v is not None and v is not MISSING and not is_nested(v)]
-    return [" ".join(map(str, v[:3])) if isinstance(v, list) else str(v) for v in plain]
+    return [", ".join(map(str, v[:3])) if isinstance(v, list) else str(v) for v in plain]
 
 
 def _checked(placed: Placed) -> tuple[dict[str, Any], str]:

@@ -113,6 +113,8 @@ def _flat(document: Document) -> dict[str, list[Any]]:
     """Each key's list of values, if none of them holds records. A label may be a list."""
     held = {k: list(v.values()) if isinstance(v, dict) else v for k, v in _held(document).items()}
     nested = [key for key, values in held.items() if isinstance(values[0], (list, dict))]
-    if any(names.plain(key) not in names.LABEL for key in nested) or len(nested) == len(held):
+    if any(names.plain(key) not in names.LABEL | names.TAGS for key in nested) or len(
+        nested
+    ) == len(held):
         return {}
     return held

@@ -26,6 +26,7 @@ class Options(NamedTuple):
     keys: Sequence[str] = ()
     labelled: bool = True  # Whether labels are needed at all.
     blank_lines: bool = False  # Whether a blank line in a table is a record.
+    tags: bool = False  # Whether a label is a list of tags.
 
     @property
     def is_table(self) -> bool:
@@ -43,7 +44,7 @@ class Options(NamedTuple):
         needs: list[tuple[Column | None, frozenset[str]]]
         needs = [(text, names.TEXT) for text in self.texts] or [(None, names.TEXT)]
         if self.labelled:
-            needs.append((self.label, names.LABEL))
+            needs.append((self.label, names.LABEL | names.TAGS if self.tags else names.LABEL))
         return all(
             names.plain(given) in found if isinstance(given, str) else not found.isdisjoint(usual)
             for given, usual in needs

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from ..bayes.counts import Label
 from .delimited import likely_separator
 from .lines import LONGEST_RECORD, DataError, Lines, Record, warn
-from .options import SAMPLE
+from .options import SAMPLE, Options
+from .tag_cells import ADVICE
 
 FASTTEXT_PREFIX = "__label__"
 FASTTEXT_WORD = re.compile(r"[^ \t-\r]+")  # It splits at ASCII spaces only.
@@ -46,18 +47,19 @@ def _holds_labels(sample: list[str], name: str) -> bool:
     return bool(words) and len(words) == len(sample) and (repeat or "label" in name.lower())
 
 
-def read_fasttext(lines: Lines, labelled: bool) -> Iterator[Record]:
+def read_fasttext(lines: Lines, options: Options) -> Iterator[Record]:
     """fastText's lines: `__label__spam win money now`."""
-    for record in read_lines(lines, "" if labelled else None):
+    for record in read_lines(lines, "" if options.labelled else None):
         words = FASTTEXT_WORD.findall(record.text)
         labels = {w.removeprefix(FASTTEXT_PREFIX) for w in words if w.startswith(FASTTEXT_PREFIX)}
-        if labelled and len(labels) != 1:
+        if options.labelled and not options.tags and len(labels) != 1:
             raise DataError(
-                f"{record.place}: this line has {len(labels)} labels, and naive Bayes takes "
-                f"exactly one; write the text once for each {FASTTEXT_PREFIX}"
+                f"{record.place}: this line has {len(labels)} labels, and a classifier takes "
+                f"exactly one; {ADVICE}"
             )
         text = " ".join(word for word in words if not word.startswith(FASTTEXT_PREFIX))
-        yield record._replace(text=text, label=min(labels, default=None))
+        label = sorted(labels) if options.tags else min(labels, default=None)
+        yield record._replace(text=text, label=label)
 
 
 def read_whole(lines: Lines, label: Label) -> Iterator[Record]:

@@ -207,13 +207,15 @@ class _Records:
         if self.width - 1 not in self.layout.texts:
             raise DataError(
                 f"{place}: {len(cells)} cells where the table has {self.width}; "
-                f"put quotes round a text that holds {self.separator!r}"
+                f"put quotes round a text or a list of tags that holds {self.separator!r}"
             )
         self.rejoined, self.first_rejoined = self.rejoined + 1, self.first_rejoined or place
         return [*cells[: self.width - 1], self.separator.join(cells[self.width - 1 :])]
 
     def _record(self, cells: list[str], place: str) -> Record:
         _, titles, texts, label = self.layout
+        if self.options.tags and len(cells) == label == self.width - 1:
+            cells = [*cells, ""]  # No tag, and an editor has trimmed the line's end.
         if len(cells) <= max(*texts, label or 0):
             raise DataError(
                 f"{place}: {len(cells)} of {self.width} cells; complete or delete the row"

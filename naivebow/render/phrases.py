@@ -72,6 +72,11 @@ PHRASES = {
         "无法判断：每个连乘式都被其中的一个 0 左右了。这正是需要平滑的原因。",
     ),
     "rather": ("{} (P = {:.4f}), rather than {}", "判为 {}（P = {:.4f}），而不是 {}"),
+    "tagged": ("tagged {} (score {:.3f}, threshold {:.3f})", "标为 {}（得分 {:.3f}，阈值 {:.3f}）"),
+    "not tagged": (
+        "not tagged {} (score {:.3f}, threshold {:.3f})",
+        "不标为 {}（得分 {:.3f}，阈值 {:.3f}）",
+    ),
     "only": ("{} (P = {:.4f}), the only class", "判为 {}（P = {:.4f}），这是唯一的类别"),
 }
 

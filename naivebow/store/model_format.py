@@ -17,7 +17,7 @@ from ..engine.variants import VARIANTS
 from ..engine.weighting import BINARY
 
 FORMAT = "naivebow"
-VERSION = 2
+VERSION = 3
 FUNCTION = {"function": True}  # Stands for a function or a class, which is never saved.
 FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer", "variant")
 FORMAT_1_VARIANTS = ("multinomial", "bernoulli", "complement", "mlia")
@@ -43,6 +43,8 @@ def encode(learned: Learned) -> str:
         "calibration": learned.calibration and learned.calibration.as_dict(),
         "tuning": learned.tuning and learned.tuning.as_dict(),
     }
+    if learned.tagger:
+        content["tagger"] = dict(learned.tagger)
     for name, values in learned.stored.items():
         content[name] = [values[label] for label in counts.labels]
     if learned.compacted:
@@ -55,10 +57,12 @@ def encode(learned: Learned) -> str:
 
 
 def _version(learned: Learned) -> int:
-    """A model from format 1 stays in it while it can, so that older releases still read it."""
+    """The oldest format that can hold the model, so that older releases still read it."""
+    if learned.tagger:
+        return 3
     settings = learned.settings
     is_old = settings.analysis.tokenizer_version == 1 and not learned.compacted
-    return 1 if is_old and settings.estimation.variant in FORMAT_1_VARIANTS else VERSION
+    return 1 if is_old and settings.estimation.variant in FORMAT_1_VARIANTS else 2
 
 
 def _canonical(content: object) -> bytes:
@@ -74,15 +78,20 @@ def _checksum_as_written(text: str) -> int:
     return zlib.crc32(body, zlib.crc32(b"{"))
 
 
-def decode(text: str, functions: Mapping[str, object]) -> Learned:
-    """Read a model, or raise a ValueError that says what is wrong with it."""
+def decode(
+    text: str, functions: Mapping[str, object], cls: str | None = "TextClassifier"
+) -> Learned:
+    """Read a model of that class, or of any; or raise a ValueError that says what is wrong."""
     content = _parsed(text)
+    found = "TextTagger" if "tagger" in content else "TextClassifier"
+    if cls not in (found, None):
+        raise ValueError(f"it holds a {found}, not a {cls}; open it with {found}.load")
     try:
         if checks.choice(content.get("compacted"), "compacted", COMPACTED):
             from .packing import unpack
 
             unpack(content)
-        settings = _settings(content["settings"], functions, content["tokenizer_version"])
+        settings = _settings(content["settings"], functions, content["tokenizer_version"], found)
         return _learned(content, settings)
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError(f"a field is missing or has the wrong form ({error})") from None
@@ -109,13 +118,15 @@ def _parsed(text: str) -> dict[str, Any]:
     return content
 
 
-def _settings(saved: dict[str, Any], functions: Mapping[str, object], version: int) -> Settings:
+def _settings(
+    saved: dict[str, Any], functions: Mapping[str, object], version: int, cls: str
+) -> Settings:
     wanted = [name for name in FUNCTION_SETTINGS if saved[name] == FUNCTION]
     for name in wanted:
         if not callable(functions.get(name)):
             raise ValueError(
                 f"it was trained with your own {name}, and code is not saved; "
-                f"pass it again in Python: TextClassifier.load(path, {name}=...)"
+                f"pass it again in Python: {cls}.load(path, {name}=...)"
             )
     for name in functions.keys() - wanted:
         if name != "variant" or functions[name] is not VARIANTS.get(saved[name]):
@@ -141,6 +152,8 @@ def _learned(content: dict[str, Any], settings: Settings) -> Learned:
     calibration, tuning = _calibration(content), _tuning(content)
     learned = Learned(settings, terms, sizes, df, idf, stored, compacted, calibration, tuning)
     _check_vocabulary(learned)
+    if "tagger" in content:
+        learned.tagger = _tagger(content["tagger"], settings)
     return learned
 
 
@@ -208,3 +221,13 @@ def _tuning(content: dict[str, Any]) -> Tuning | None:
     ]
     held_out = checks.whole_number(saved["held_out"], "held_out", 0)
     return Tuning(checks.text(saved["metric"], "metric"), held_out, trials)
+
+
+def _tagger(saved: dict[str, Any], settings: Settings) -> dict[str, float]:
+    if settings.estimation.family.adds_up:
+        raise ValueError("its variant cannot be a tagger's")
+    threshold = checks.number(saved["threshold"], "threshold", low=-checks.LARGEST_NUMBER)
+    return {
+        "threshold": threshold,
+        "documents": checks.whole_number(saved["documents"], "documents", 1),
+    }

@@ -1,0 +1,64 @@
+"""Each word's evidence, as bars in a terminal and as coloured words in a notebook."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+
+from ..render.phrases import phrasebook
+from ..render.table import Table
+from ..render.text import escaped, shorten, without_math
+from .highlight import highlighted
+
+BAR = 24
+SHOWN = 15
+
+
+class Bars(ABC):
+    """baseline + the sum of the evidence = margin. A subclass says what that is a margin of."""
+
+    text: str
+    baseline: float
+    evidence: list[tuple[str, float]]
+    margin: float
+    ignored: list[str]
+    lang: str
+
+    @abstractmethod
+    def _verdict(self) -> str:
+        """The first line."""
+
+    def __str__(self) -> str:
+        rows = self._rows()
+        longest = max([abs(w) for _, w in rows if math.isfinite(w)], default=0) or 1
+        bars = [
+            (name, f"{w:+.3f}", ("-" if w < 0 else "+") * round(BAR * min(abs(w) / longest, 1)))
+            for name, w in rows
+        ]
+        bars.append((phrasebook(self.lang)("margin"), f"{self.margin:+.3f}", ""))
+        return f"{self._verdict()}\n{Table([], bars, '<><', self._ignored())}"
+
+    def _repr_html_(self) -> str:
+        weights = " · ".join(f"{escaped(name)}&nbsp;{w:+.2f}" for name, w in self._rows())
+        return without_math(
+            f"<p><b>{escaped(self._verdict())}</b></p>"
+            f'<p dir="auto" style="line-height:1.8">{highlighted(self.text, self.evidence)}</p>'
+            f'<p style="font-size:85%;opacity:.75">{weights} = {self.margin:+.2f}<br>'
+            f"{escaped(self._ignored())}</p>"
+        )
+
+    def _rows(self) -> list[tuple[str, float]]:
+        say = phrasebook(self.lang)
+        rows = [(shorten(term, 40), weight) for term, weight in self.evidence[:SHOWN]]
+        if rest := self.evidence[SHOWN:]:
+            rows.append((say("rest", len(rest)), math.fsum(weight for _, weight in rest)))
+        return [*rows, (say("baseline"), self.baseline)]
+
+    def _ignored(self) -> str:
+        terms = shorten(", ".join(self.ignored), 200)
+        return phrasebook(self.lang)("also ignored", terms) if self.ignored else ""
+
+
+def strongest_first(evidence: list[tuple[str, float]]) -> list[tuple[str, float]]:
+    """Whichever side each term is on."""
+    return sorted(evidence, key=lambda item: (-round(abs(item[1]), 12), item[0]))

@@ -1,0 +1,62 @@
+"""Why does this text have this tag, or not? Its score beside the threshold, word by word."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..bayes import scoring
+from ..bayes.counts import Label
+from ..engine.predictor import Predictor
+from ..engine.tags import threshold_of
+from ..render.phrases import phrasebook
+from ..render.text import printable, shorten
+from .bars import Bars, strongest_first
+
+
+@dataclass(frozen=True)
+class TagExplanation(Bars):
+    """baseline + the sum of the evidence = margin, which is the score less the threshold.
+
+    The baseline is the tag's bias less the threshold. A positive weight speaks for the tag.
+    """
+
+    text: str
+    tag: Label
+    is_given: bool
+    score: float
+    threshold: float
+    baseline: float
+    evidence: list[tuple[str, float]]
+    margin: float
+    ignored: list[str]
+    lang: str = "en"
+
+    def _verdict(self) -> str:
+        key = "tagged" if self.is_given else "not tagged"
+        return printable(phrasebook(self.lang)(key, self.tag, self.score, self.threshold))
+
+
+def explain_tag(
+    predictor: Predictor, text: str, terms: list[str], tag: Label, lang: str
+) -> TagExplanation:
+    """With no tag, it explains the likeliest."""
+    phrasebook(lang)
+    model, tags, scores = predictor.model, predictor.labels, predictor.scores(terms)
+    if tag is not None and tag not in tags:
+        raise ValueError(f"{tag!r} is not one of the tags: {shorten(tags, 200)}")
+    position = scoring.winner(scores) if tag is None else tags.index(tag)
+    tag, score, threshold = tags[position], scores[position], threshold_of(predictor.learned)
+    vector = model.exponents(predictor.vector(terms))
+    weights = [(t, x * scoring.log_ratio(model.factor(t, tag))) for t, x in vector.items()]
+    return TagExplanation(
+        text=text,
+        tag=tag,
+        is_given=bool(vector) and score > threshold,
+        score=score,
+        threshold=threshold,
+        baseline=scoring.log_product(model.start(vector, tag)) - threshold,
+        evidence=strongest_first([(term, weight) for term, weight in weights if weight]),
+        margin=score - threshold,
+        ignored=[term for term in dict.fromkeys(terms) if term not in vector],
+        lang=lang,
+    )

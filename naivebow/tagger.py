@@ -1,0 +1,181 @@
+"""`TextTagger`: NBSVM already sets each class against the rest, so a text can be in several."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from .bayes.counts import Label
+from .classifier import TextClassifier, core_of, restored, untrained
+from .engine import checks, tags
+from .engine.analysis import Analysis
+from .engine.settings import DEFAULTS
+from .engine.shortcuts import Progress
+from .store import model_file, model_format
+from .store.atomic import Path
+
+if TYPE_CHECKING:
+    from .explain.tags import TagExplanation
+
+SETTINGS: dict[str, Any] = {
+    "variant": "nbsvm",
+    "alpha": 0.25,
+    "ngram_range": (1, 2),
+    "punctuation": True,
+    "boundaries": True,
+}
+
+T = TypeVar("T", bound="TextTagger")
+
+
+class TextTagger:
+    """Gives a text every tag whose score is above one threshold, which may be none.
+
+    >>> texts = ["late parcel", "refund me", "late, so refund", "hello"]
+    >>> tag_lists = [["delivery"], ["billing"], ["delivery", "billing"], []]
+    >>> tagger = TextTagger().fit(texts, tag_lists)
+    >>> tagger.predict(["my parcel", "a refund, since it is late", "hello"])
+    [['delivery'], ['billing', 'delivery'], []]
+
+    It needs no settings, but takes those of `TextClassifier`, such as a `tokenizer` or `min_df`.
+    """
+
+    def __init__(self, **settings: Any) -> None:
+        checks.known_settings(settings, DEFAULTS)
+        self._model = TextClassifier(**{**SETTINGS, **settings})
+        unused = Analysis.checked(self._model.get_params()).unused()
+        for name in unused.keys() - settings.keys():  # Ours, which the user's have ruled out.
+            setattr(self._model, name, DEFAULTS[name])
+
+    def fit(self: T, texts: Iterable[str], tag_lists: Iterable[Iterable[Label]]) -> T:
+        """Forget everything, learn these texts, and choose the threshold on held-out ones."""
+        fit_tagger(self, texts, tag_lists)
+        return self
+
+    @property
+    def tags_(self) -> list[Label]:
+        """The tags, sorted."""
+        return list(self._model.classes_)
+
+    @property
+    def threshold_(self) -> float:
+        """The score that a tag must pass."""
+        return tags.threshold_of(core_of(self._model).fitted())
+
+    def predict(
+        self, texts: Iterable[str], *, threshold: float | None = None, top: int | None = None
+    ) -> list[list[Label]]:
+        """Each text's tags, the likeliest first. A text with no known word has none.
+
+        `top` alone gives that many of the likeliest, whatever their scores. With a `threshold`,
+        it gives at most so many.
+        """
+        return [given for given, _ in answers(self, texts, threshold, top)]
+
+    def scores(self, texts: Iterable[str]) -> list[dict[Label, float]]:
+        """For each text, every tag's score, the highest first. A score is no probability."""
+        return [scores for _, scores in answers(self, texts)]
+
+    def explain(self, text: str, tag: Label = None, lang: str = "en") -> TagExplanation:
+        """Each word's evidence for one tag, or else for the likeliest."""
+        from .explain.tags import explain_tag
+
+        model = self._model
+        with core_of(model).read() as predictor:
+            return explain_tag(predictor, text, model.analyze(text), tag, lang)
+
+    def top_terms(self, n: int = 10) -> dict[Label, list[tuple[str, float]]]:
+        """The n most telling terms of each tag, with their weights."""
+        return self._model.top_terms(n)
+
+    def compact(self: T, max_bytes: int | None = None) -> T:
+        """Return a new tagger with only what prediction uses, whose gzipped file is that small."""
+        return holding(type(self), self._model.compact(max_bytes))
+
+    def to_json(self) -> str:
+        """The tagger as a string, for hosts with no disk."""
+        return self._model.to_json()
+
+    def save(self, path: Path) -> None:
+        """Write the tagger as JSON, all or nothing; gzipped if the name ends in .gz."""
+        self._model.save(path)
+
+    @classmethod
+    def from_json(
+        cls: type[T],
+        text: str | bytes,
+        *,
+        max_bytes: int = model_file.MAX_BYTES,
+        **functions: Callable[..., object],
+    ) -> T:
+        """Undo `to_json`, as `TextClassifier.from_json` does."""
+        with model_file.blamed_on("the model string"):
+            content = model_file.as_text(text, max_bytes)
+            learned = model_format.decode(content, functions, "TextTagger")
+            return holding(cls, restored(TextClassifier, learned))
+
+    @classmethod
+    def load(
+        cls: type[T],
+        path: model_file.Source,
+        *,
+        max_bytes: int = model_file.MAX_BYTES,
+        **functions: Callable[..., object],
+    ) -> T:
+        """Read a saved tagger, as `TextClassifier.load` reads a classifier."""
+        with model_file.blamed_on(model_file.name_of(path)):
+            learned = model_format.decode(model_file.read(path, max_bytes), functions, "TextTagger")
+            return holding(cls, restored(TextClassifier, learned))
+
+    def __repr__(self) -> str:
+        return repr(self._model).replace("TextClassifier", type(self).__name__, 1)
+
+
+# The rest of the package works through these. They are not for export.
+
+
+def classifier_of(model: TextClassifier | TextTagger) -> TextClassifier:
+    """A tagger keeps its settings and its weights in a classifier, whose classes are the tags."""
+    return model._model if isinstance(model, TextTagger) else model
+
+
+def holding(cls: type[T], model: TextClassifier) -> T:
+    """A new tagger round a classifier that has learned tags."""
+    tagger = object.__new__(cls)
+    tagger._model = model
+    return tagger
+
+
+def fit_tagger(
+    tagger: TextTagger, texts: object, tag_lists: object, progress: Progress = iter
+) -> None:
+    """The new weights take the place of the old in one step, so other threads may be predicting."""
+    model = untrained(tagger._model)
+    settings, analyze = core_of(model).checked()
+    if settings.estimation.family.adds_up:
+        raise ValueError("only NBSVM sets each tag against the rest; leave out the variant")
+    examples = tags.checked_examples(texts, tag_lists)
+    core_of(model).replace(tags.learn_tags(*examples, analyze, settings, progress))
+    tagger._model = model
+
+
+def answers(
+    tagger: TextTagger, texts: Iterable[str], threshold: float | None = None, top: int | None = None
+) -> Iterator[tuple[list[Label], dict[Label, float]]]:
+    """For each text, the tags that it is given, and all the scores."""
+    if threshold is not None:
+        threshold = checks.number(threshold, "threshold", low=-checks.LARGEST_NUMBER)
+    if top is not None:
+        top = checks.whole_number(top, "top", 0)
+    with core_of(tagger._model).read() as predictor:
+        if threshold is None and top is None:
+            threshold = tags.threshold_of(predictor.learned)
+        for chunk in checks.chunks(texts):
+            for terms, row in predictor.scorer.scores(chunk, predictor.analyze):
+                scores = dict(sorted(zip(predictor.labels, row), key=itemgetter(1), reverse=True))
+                given = list(scores)
+                if threshold is not None:
+                    is_known = predictor.known(terms) > 0
+                    given = [tag for tag in given if is_known and scores[tag] > threshold]
+                yield given[:top], scores
