@@ -1,6 +1,7 @@
 """Accuracy and calibration on each corpus's test part, beside scikit-learn and a linear SVM."""
 
 import random
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -15,10 +16,12 @@ from naivebow import (
     measure,
     read_examples,
     suspect_labels,
+    tune,
 )
 from naivebow.evaluation.tuning import SUSPECT_SETTINGS
 
 OTHER_JOBS = ("banking77", "languages")  # Shown below the mean, and not part of it.
+TAGGED = {"goemotions"}  # For tags.py.
 TUNE = """
 import common, naivebow, pathlib
 train = common.load(pathlib.Path(sys.argv[1]), sys.argv[2], "train")
@@ -65,6 +68,21 @@ def one_corpus(folder, name, with_peers):
     return {**row, **({"SVM": svm} if with_peers else {}), **errors}, costs
 
 
+def tuning_beside(release, folder, names):
+    print_header("corpus", "tune, s", "then, s", "with NBSVM, s", "then, s")
+    rows = []
+    for name in names:
+        train = load(folder, name, "train")
+        runs = [
+            partial(own, *train, nbsvm=nbsvm)
+            for nbsvm in (False, True)
+            for own in (tune, release.tune)
+        ]
+        rows.append([timed(run)[0] for run in runs])
+        print_row(name, *map(round, rows[-1]))
+    print_row("**all**", *(round(sum(column)) for column in zip(*rows)))
+
+
 def cells(row):
     return [f"{x:.3f}" if "error" in column else f"{100 * x:.1f}" for column, x in row.items()]
 
@@ -88,14 +106,16 @@ def wang_and_manning(files):
 
 
 def main():
-    parser = common.arguments(__doc__)
+    parser = common.arguments(__doc__, beside=True)
     parser.add_argument("names", nargs="*", help="default: every corpus in the folder")
     given = parser.parse_args()
     found = {path.name.split(".")[0] for path in given.corpora.rglob("*.train.jsonl.gz")}
-    names = sorted(given.names or found, key=lambda name: (name in OTHER_JOBS, name))
+    names = sorted(given.names or found - TAGGED, key=lambda name: (name in OTHER_JOBS, name))
     if not names:
         parser.error(f"no corpus in {given.corpora}")
     common.print_versions()
+    if given.beside:
+        return tuning_beside(common.release(given.beside), given.corpora, names)
     rows, costs = [], []
     for name in names:
         row, its_costs = one_corpus(given.corpora, name, installed("sklearn"))

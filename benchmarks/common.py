@@ -23,20 +23,21 @@ sys.path.insert(0, str(ROOT))  # Measure this checkout, installed or not.
 from naivebow import read_examples  # noqa: E402
 
 
-def arguments(description):
+def arguments(description, beside=False):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpora", type=Path, help="a folder of NAME.{train,test}.jsonl.gz")
-    parser.add_argument("--beside", metavar="COMMIT", help="compare with naivebow at this commit")
+    if beside:
+        parser.add_argument("--beside", metavar="COMMIT", help="compare with naivebow as it was")
     return parser
 
 
-def load(folder, name, part):
+def load(folder, name, part, tags=False):
     """(texts, labels)"""
     path = folder / f"{name}.{part}.jsonl.gz"
     path = path if path.is_file() else folder / "more" / path.name
     if not path.is_file():
         sys.exit(f"there is no {path}; docs/benchmarks.md describes the corpora")
-    return tuple(map(list, zip(*read_examples(path))))
+    return tuple(map(list, zip(*read_examples(path, tags=tags))))
 
 
 def installed(module):

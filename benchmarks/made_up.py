@@ -1,7 +1,8 @@
-"""Texts of kinds that no corpus here has, made from those that one has."""
+"""Texts of kinds that no corpus here has, most of them made from those that one has."""
 
 import random
 import zlib
+from itertools import accumulate
 
 EMOJI = ["😀", "😂😂", "👍🏽", "❤\ufe0f", "🙏🏿", "👩\u200d💻", "🇮🇳", "💔", "☺\ufe0f"]
 ACCENTS = str.maketrans({"a": "ä", "o": "ö", "u": "ü", "s": "ß", "e": "é"})
@@ -48,3 +49,24 @@ def thai_like(texts):
         return CONSONANTS[number % len(CONSONANTS)] + VOWELS[number // 100 % len(VOWELS)]
 
     return ["".join(map(syllable, text)) for text in texts]
+
+
+def tagged(count=12_000, tags=700):
+    """Short texts, each with a few tags. The n-th commonest tag is used 1/n as often as the first.
+
+    A tag has a few words of its own, which its texts often use. The other words are anyone's.
+    """
+    chance = random.Random(0)
+    words = [f"w{n}" for n in range(8000)]
+    often = list(accumulate(1 / n for n in range(1, len(words) + 1)))
+    words_of = [chance.sample(words[50:], 6) for _ in range(tags)]
+    texts, tag_lists = [], []
+    for position in range(count):
+        own = chance.choices(range(tags), cum_weights=often[:tags], k=chance.randint(1, 4))
+        own += [position] if position < tags else []  # So that every tag is used.
+        text = [chance.choice(words_of[tag]) for tag in own * 2 if chance.random() < 0.5]
+        text += chance.choices(words, cum_weights=often, k=chance.randint(5, 11))
+        chance.shuffle(text)
+        texts.append(" ".join(text))
+        tag_lists.append(sorted({f"tag {tag}" for tag in own}))
+    return texts, tag_lists

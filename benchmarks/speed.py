@@ -258,7 +258,7 @@ def growth(folder, rounds):
 
 
 def main():
-    parser = common.arguments(__doc__)
+    parser = common.arguments(__doc__, beside=True)
     parser.add_argument("--rounds", type=int, default=5, help="keep the best of this many")
     parser.add_argument("--no-memory", action="store_true", help="skip the slow memory columns")
     parser.add_argument(

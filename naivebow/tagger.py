@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 SETTINGS: dict[str, Any] = {
     "variant": "nbsvm",
-    "alpha": 0.25,
+    "alpha": 0.5,
     "ngram_range": (1, 2),
     "punctuation": True,
     "boundaries": True,
@@ -32,11 +32,11 @@ T = TypeVar("T", bound="TextTagger")
 class TextTagger:
     """Gives a text every tag whose score is above one threshold, which may be none.
 
-    >>> texts = ["late parcel", "refund me", "late, so refund", "hello"]
-    >>> tag_lists = [["delivery"], ["billing"], ["delivery", "billing"], []]
+    >>> texts = ["late parcel", "lost parcel", "refund me", "refund it", "late, refund", "hello"]
+    >>> tag_lists = [["post"], ["post"], ["money"], ["money"], ["post", "money"], []]
     >>> tagger = TextTagger().fit(texts, tag_lists)
-    >>> tagger.predict(["my parcel", "a refund, since it is late", "hello"])
-    [['delivery'], ['billing', 'delivery'], []]
+    >>> tagger.predict(["my parcel", "refund this late parcel", "hello"])
+    [['post'], ['post', 'money'], []]
 
     It needs no settings, but takes those of `TextClassifier`, such as a `tokenizer` or `min_df`.
     """

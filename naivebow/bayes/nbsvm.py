@@ -22,6 +22,7 @@ from .model import NaiveBayes, Power, Ratio, smooth
 
 PASSES = 4
 SLACK = 0.5  # How much a document's earlier pushes excuse it from the margin.
+SLACK_FOR_TAGS = 1.0  # People leave out many tags that a text deserves, so trust each less.
 BIAS_SHARE = 0.1  # How much of a push goes to the bias.
 BAYES_SHARE = 0.1
 # Among more than so many documents, one that is this near its margin is not worth a push.
@@ -73,7 +74,7 @@ class NBSVM(NaiveBayes):
     ) -> NBSVM:
         """Learn sets of words, scaled or not. The classes are taken through `progress`.
 
-        A label may be a set of tags. The document is then inside every class that it carries.
+        The labels may be sets of tags. A document is then inside every class that it carries.
         """
         if not self.alpha or len(vectors) != len(labels):
             raise ValueError("NBSVM needs an alpha above 0, and one label for each vector")
@@ -84,13 +85,15 @@ class NBSVM(NaiveBayes):
             columns = [vocabulary.index[term] for term in vector]
             examples.append((columns, max(vector.values(), default=0)))
         counts, biases = Counts(), {}
-        carried = [own if isinstance(own, set) else {own} for own in labels]
+        are_tags = any(isinstance(own, set) for own in labels)
+        carried = labels if are_tags else [{own} for own in labels]
+        slack = SLACK_FOR_TAGS if are_tags else SLACK
         for label in progress(sorted(set().union(*carried))):
             signs = [1 if label in own else -1 for own in carried]
             inside = [vector for vector, y in zip(vectors, signs) if y == 1]
             ratios = self.ratios(document_frequency(inside), df)
             r = [ratios.get(term, 0.0) for term in vocabulary]
-            w, biases[label] = corrected(examples, signs, r)
+            w, biases[label] = corrected(examples, signs, r, slack=slack)
             weights = {t: w[vocabulary.index[t]] + BAYES_SHARE * max(ratios[t], 0) for t in ratios}
             counts.add(weights, label, len(inside))
         self.counts, self.biases = counts, biases
@@ -124,7 +127,11 @@ def log_count_ratio(
 
 
 def corrected(
-    examples: Sequence[Example], signs: Sequence[int], r: Sequence[float], passes: int = PASSES
+    examples: Sequence[Example],
+    signs: Sequence[int],
+    r: Sequence[float],
+    passes: int = PASSES,
+    slack: float = SLACK,
 ) -> tuple[list[float], float]:
     """One class's weights w and its bias b. A sign y is 1 inside the class, and -1 outside.
 
@@ -146,13 +153,13 @@ def corrected(
                 continue
             (terms, x), y = examples[i], signs[i]
             score = b + x * sum(w[t] for t in terms)
-            shortfall = 1 - y * score - SLACK * pushed[i]
+            shortfall = 1 - y * score - slack * pushed[i]
             if len(examples) > MANY:
                 if shortfall < NEAR_ENOUGH and not pushed[i]:
                     done.add(i)  # It has never had to push, so it is not visited again.
                 if i in done or abs(shortfall) < NEAR_ENOUGH:
                     continue
-            stiffness = x * x * sum(abs(r[t]) for t in terms) + BIAS_SHARE + SLACK
+            stiffness = x * x * sum(abs(r[t]) for t in terms) + BIAS_SHARE + slack
             d = max(shortfall / stiffness, -pushed[i])
             pushed[i] += d
             b += BIAS_SHARE * y * d

@@ -18,7 +18,7 @@ from .shortcuts import Progress
 FOLDS, ENOUGH_HELD_OUT = 5, 1500  # Texts. Each further fold would cost another fit.
 MOST_GUESSES = 50  # Of one held-out text's tags. The others score too low to matter.
 # The choice is drawn toward a usual threshold, as if so many more held-out tags had voted for it.
-USUAL_THRESHOLD, VOTES = -0.2, 10
+USUAL_THRESHOLD, VOTES = -0.3, 3
 
 Guess = tuple[float, bool]  # A tag's score for a held-out text, and whether the text has that tag.
 
@@ -41,11 +41,7 @@ def checked_examples(
             f"got {len(all_texts)} texts and {len(lists)} lists of tags; pass at least one text, "
             "and a list for each, which may be empty"
         )
-    if (
-        len({len(own) for own in lists}) == 1
-        and len(lists[0]) > 2
-        and set().union(*lists) == {0, 1}
-    ):
+    if all(len(own) > 2 for own in lists) and set().union(*lists) == {0, 1}:
         raise ValueError("tag_lists is a table of 0 and 1; list the names of each text's tags")
     return all_texts, [set(own) for own in lists]
 

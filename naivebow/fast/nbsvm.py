@@ -15,7 +15,16 @@ from random import Random
 from typing import Any
 
 from ..bayes.counts import Counts, Label
-from ..bayes.nbsvm import BAYES_SHARE, BIAS_SHARE, MANY, NBSVM, NEAR_ENOUGH, PASSES, SLACK
+from ..bayes.nbsvm import (
+    BAYES_SHARE,
+    BIAS_SHARE,
+    MANY,
+    NBSVM,
+    NEAR_ENOUGH,
+    PASSES,
+    SLACK,
+    SLACK_FOR_TAGS,
+)
 from ..bow.vectors import Vector
 from .vectors import Vectorize, x_by_size
 
@@ -40,8 +49,10 @@ def fit(
     first, *later = ([chance.random() for _ in examples] for _ in range(PASSES))
     visits = [example for _, example in sorted(zip(first, examples))]
     members: dict[Label, list[int]] = {}
+    are_tags = any(isinstance(own, set) for own in labels)
+    slack = SLACK_FOR_TAGS if are_tags else SLACK
     for position, own in enumerate(labels):
-        for label in own if isinstance(own, set) else [own]:
+        for label in own if are_tags else [own]:
             members.setdefault(label, []).append(position)
     counts, biases, T_all = Counts(), {}, sum(everywhere)
     for label in progress(sorted(members)):
@@ -53,7 +64,7 @@ def fit(
         signs = [-1] * len(examples)
         for position in members[label]:
             signs[position] = 1
-        w, biases[label] = _corrected(visits, later, signs, sizes)
+        w, biases[label] = _corrected(visits, later, signs, sizes, slack)
         weights = {terms[t]: w[t] + BAYES_SHARE * x if x > 0 else w[t] for t, x in r.items()}
         counts.add(weights, label, len(members[label]))
     model.counts, model.biases = counts, biases
@@ -83,7 +94,11 @@ def _ratios(inside: Counter[int], df: list[float], T_all: float, alpha: float) -
 
 
 def _corrected(
-    visits: list[Example], later: list[list[float]], signs: list[int], sizes: list[float]
+    visits: list[Example],
+    later: list[list[float]],
+    signs: list[int],
+    sizes: list[float],
+    slack: float,
 ) -> tuple[list[float], float]:
     """`visits` is the first pass. For each later one, the documents are sorted by its numbers."""
     w, b = [0.0] * len(sizes), 0.0
@@ -96,14 +111,14 @@ def _corrected(
         for example in visits:
             i, columns, pick, x = example
             y, u = signs[i], pushed[i]
-            shortfall = 1 - y * (b + x * sum(pick(w))) - SLACK * u
+            shortfall = 1 - y * (b + x * sum(pick(w))) - slack * u
             if shortfall < near and not u:
                 continue
             again.append(example)
             if -near < shortfall < near:
                 continue
             if i not in moving:
-                stiffness = x * x * sum(pick(sizes)) + BIAS_SHARE + SLACK
+                stiffness = x * x * sum(pick(sizes)) + BIAS_SHARE + slack
                 moving[i] = list(filter(sizes.__getitem__, columns)), stiffness
             moved, stiffness = moving[i]
             d = max(shortfall / stiffness, -u)
