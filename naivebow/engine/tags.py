@@ -71,7 +71,7 @@ def learn_tags(
     documents = list(map(SharedStrings().tuple_of, map(analyze, texts)))
     guesses: list[Guess] = []
     held_texts = wanted = 0
-    for held in _folds(texts):
+    for held in _folds(documents):
         others = sorted(set(range(len(texts))).difference(held))
         chunk = [documents[i] for i in others], [tags[i] for i in others]
         try:
@@ -89,9 +89,9 @@ def learn_tags(
     return learned
 
 
-def _folds(texts: list[str]) -> Iterator[list[int]]:
-    """The positions in each fold. The text itself decides, so that its copies stay together."""
-    spellings = (" ".join(text.casefold().split()).encode("utf-8", "replace") for text in texts)
+def _folds(documents: Sequence[Sequence[str]]) -> Iterator[list[int]]:
+    """The positions in each fold. A text's terms decide, so that its copies stay together."""
+    spellings = (" ".join(terms).encode("utf-8", "replace") for terms in documents)
     fold_of = [zlib.crc32(spelling) % FOLDS for spelling in spellings]
     for fold in sorted(set(fold_of)):
         yield [i for i, own in enumerate(fold_of) if own == fold]
