@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 sys.path.insert(0, str(ROOT))
 
-from naivebow import TextClassifier  # noqa: E402
+from naivebow import TextClassifier, TextTagger  # noqa: E402
 from naivebow.cli.main import main  # noqa: E402
 
 print(sys.implementation.name, sys.version.split()[0], "on", sys.platform)
@@ -31,4 +31,6 @@ for file, cases in expected.items():
         assert model.predict([text]) == [label], (file, text)
         for ours, saved in zip(model.predict_proba([text])[0], probabilities):
             assert math.isclose(ours, saved, abs_tol=1e-12), (file, text)
-print(f"the docs' examples passed, and {len(expected)} saved models predict the same")
+tagger = TextTagger.load(FIXTURES / "format3-tagger.json")
+assert tagger.predict(["password reset", "hi thanks"]) == [["account"], []]
+print(f"the docs' examples passed, and {len(expected) + 1} saved models predict the same")

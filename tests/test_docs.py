@@ -15,7 +15,7 @@ from answers import RIGHT
 from strategies import anchors
 
 import naivebow
-from naivebow import TextClassifier
+from naivebow import TextClassifier, TextTagger
 from naivebow.examples import POSTS
 
 ROOT = Path(__file__).parent.parent
@@ -61,7 +61,7 @@ def test_each_chapter_teaches_the_same_code_in_chinese_and_works_in_chinese(page
 
 def test_the_api_page_has_every_public_name_and_setting():
     page = (ROOT / "docs" / "api.md").read_text("utf-8")
-    methods = [name for name in dir(TextClassifier) if not name.startswith("_")]
+    methods = [name for name in dir(TextClassifier) + dir(TextTagger) if not name.startswith("_")]
     names = [*naivebow.__all__, *TextClassifier().get_params(), *methods]
     assert [name for name in names if not re.search(rf"`\w*\.?{name}\b", page)] == []
 

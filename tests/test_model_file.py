@@ -105,7 +105,7 @@ def test_an_untouched_file_is_checked_without_being_written_again(monkeypatch):
 
 
 def test_a_pickle_names_no_class_but_the_models_own():
-    model = calibrate(TextClassifier(min_df=2), *POSTS)
+    model = calibrate(TextClassifier(min_df=2), POSTS.texts * 2, POSTS.labels * 2)
     assert pickle.dumps(model).count(b"naivebow") == 1
 
 

@@ -252,7 +252,7 @@ def test_a_prior_that_cannot_act_gets_a_warning():
     with pytest.warns(UserWarning, match="uses no prior"):
         TextClassifier(variant="complement", class_prior=[0.99, 0.01]).fit(*CHINA)
     with pytest.warns(UserWarning, match="class_prior is undone"):
-        calibrate(TextClassifier(class_prior=[0.99, 0.01]), *POSTS)
+        calibrate(TextClassifier(class_prior=[0.99, 0.01]), POSTS.texts * 2, POSTS.labels * 2)
 
 
 class Gentle(TextClassifier):

@@ -87,8 +87,8 @@ def calibrate(
 ) -> TextClassifier:
     """Return a new model with `model`'s settings, fitted on the texts and calibrated.
 
-    >>> texts = ["warm tea", "green tea", "cold milk", "goat milk"]
-    >>> calibrate(TextClassifier(), texts, ["a", "a", "b", "b"]).predict(["milk"])
+    >>> texts = [f"{drink} {n}" for n in range(5) for drink in ("tea", "milk")]
+    >>> calibrate(TextClassifier(), texts, ["a", "b"] * 5).predict(["milk"])
     ['b']
     """
     texts, labels = checks.example_lists(texts, labels)
