@@ -80,14 +80,12 @@ class NBSVM(NaiveBayes):
             raise ValueError("NBSVM needs an alpha above 0, and one label for each vector")
         df = document_frequency(vectors)
         vocabulary = Vocabulary(df)
-        examples = []
-        for vector in vectors:
-            columns = [vocabulary.index[term] for term in vector]
-            examples.append((columns, max(vector.values(), default=0)))
+        examples = [_example(vector, vocabulary) for vector in vectors]
+        if any(isinstance(own, set) for own in labels):
+            carried, slack = labels, SLACK_FOR_TAGS
+        else:
+            carried, slack = [{own} for own in labels], SLACK
         counts, biases = Counts(), {}
-        are_tags = any(isinstance(own, set) for own in labels)
-        carried = labels if are_tags else [{own} for own in labels]
-        slack = SLACK_FOR_TAGS if are_tags else SLACK
         for label in progress(sorted(set().union(*carried))):
             signs = [1 if label in own else -1 for own in carried]
             inside = [vector for vector, y in zip(vectors, signs) if y == 1]
@@ -112,6 +110,11 @@ class NBSVM(NaiveBayes):
             term: log_count_ratio(n, T, everywhere[term] - n, T_rest, V, self.alpha)
             for term, n in inside.items()
         }
+
+
+def _example(vector: Vector, vocabulary: Vocabulary) -> Example:
+    columns = [vocabulary.index[term] for term in vector]
+    return columns, max(vector.values(), default=0)  # In a set of words, every x is the same.
 
 
 def log_count_ratio(

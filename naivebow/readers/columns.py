@@ -150,22 +150,31 @@ def choose(
     """The positions of the texts and of the label. `titles` is empty if there is no header."""
     columns = [Sampled(titles[i] if titles else None, own, i) for i, own in enumerate(sample)]
     try:
-        texts = [_flagged(columns, given) for given in options.texts]
-        label = None if options.label is None else _flagged(columns, options.label)
-        free = [c for c in columns if c not in (*texts, label) and not _is_index(c, len(columns))]
-        if options.tags and label is None:
-            label = _tags(free)
-            free = [column for column in free if column is not label]
-        texts = texts or [_text(free)]
-        if options.labelled and label is None:
-            label = _label([column for column in free if column not in texts], texts)
-        if label in texts:
-            raise _Unsure("the text and the label cannot be the same column")
+        texts, label = _chosen(columns, options)
     except _Unsure as problem:
         raise DataError(f"{file}: {problem}; {_choices(columns, options)}") from None
-    for doubt in _doubts(free, texts, label, options):
+    for doubt in _doubts(_free(columns, [*texts, label]), texts, label, options):
         warn(file, doubt)
     return [text.position for text in texts], label.position if label else None
+
+
+def _chosen(columns: list[Sampled], options: Options) -> tuple[list[Sampled], Sampled | None]:
+    """The flags come first, and the rules fill in the rest."""
+    texts = [_flagged(columns, given) for given in options.texts]
+    label = None if options.label is None else _flagged(columns, options.label)
+    if options.tags and label is None:
+        label = _tags(_free(columns, texts))
+    if not texts:
+        texts = [_text(_free(columns, [label]))]
+    if options.labelled and label is None:
+        label = _label(_free(columns, texts), texts)
+    if label in texts:
+        raise _Unsure("the text and the label cannot be the same column")
+    return texts, label
+
+
+def _free(columns: list[Sampled], taken: Sequence[Sampled | None]) -> list[Sampled]:
+    return [c for c in columns if c not in taken and not _is_index(c, len(columns))]
 
 
 class _Unsure(Exception):
@@ -185,10 +194,8 @@ def _flagged(columns: list[Sampled], given: Column) -> Sampled:
 def _is_index(column: Sampled, width: int) -> bool:
     if column.title is not None:
         return column.name in names.INDEX
-    is_numbered = all(map(str.isdigit, column.cells)) and len(set(column.cells)) == len(
-        column.cells
-    )
-    return is_numbered and column.position == 0 and width > 2
+    all_differ = len(set(column.cells)) == len(column.cells)
+    return all(map(str.isdigit, column.cells)) and all_differ and column.position == 0 and width > 2
 
 
 def _by_the_rules(rules: list[Rule], columns: list[Sampled], role: str) -> Sampled:
@@ -242,7 +249,7 @@ def _doubts(
     free: list[Sampled], texts: list[Sampled], label: Sampled | None, options: Options
 ) -> list[str]:
     """The other readings that are plausible."""
-    others = [c for c in free if c not in (*texts, label) and any(c.cells)]
+    others = [column for column in free if any(column.cells)]
     doubts = []
     if len(texts[0].cells) > 0 and not any(any(text.cells) for text in texts):
         doubts.append(f"the text column {texts[0]} is empty in the first rows; choose with --text")
