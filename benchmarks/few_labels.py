@@ -35,7 +35,8 @@ def peers(train, kept, test):
     number = {label: n for n, label in enumerate(sorted({*train[1], *test[1]}))}
     y, y_test = numpy.full(len(train[1]), -1), [number[label] for label in test[1]]
     y[kept] = [number[train[1][i]] for i in kept]
-    self_training = SelfTrainingClassifier(LogisticRegression(C=10, max_iter=1000)).fit(x, y)
+    logistic = LogisticRegression(class_weight="balanced")  # Or one class swallows the others.
+    self_training = SelfTrainingClassifier(logistic).fit(x, y)
     svm = LinearSVC(random_state=0).fit(x[kept], y[kept])
     return {"self-training": self_training.score(x_test, y_test), "SVM": svm.score(x_test, y_test)}
 
