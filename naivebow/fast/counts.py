@@ -58,7 +58,13 @@ class QuickCounts(Counts):
     @property
     def overall(self) -> dict[str, float]:
         if self._overall is None:
-            self._overall = super().overall
+            overall: dict[str, float] = {}
+            for column in map(self.terms.__getitem__, self.labels):
+                in_both = {term: overall[term] for term in overall.keys() & column.keys()}
+                overall.update(column)  # Most terms are in one class, and need no new number.
+                for term, n in in_both.items():
+                    overall[term] += n
+            self._overall = overall if all(overall.values()) else super().overall
         return self._overall
 
     def of_all(self, term: str) -> float:

@@ -53,9 +53,10 @@ def _changes(
 def _crossed(df: Vector, share: float, before: float, after: float) -> list[str]:
     """The terms that a share of the documents has passed, as their number changed."""
     low, high = math.ceil(share * min(before, after)), math.floor(share * max(before, after))
-    if low > high:
+    passed = set(range(low, high + 1))
+    if not passed or passed.isdisjoint(df.values()):  # As it usually is, which C finds quickly.
         return []
-    return [term for term, n in df.items() if low <= n <= high]
+    return [term for term, n in df.items() if n in passed]
 
 
 def _within(
