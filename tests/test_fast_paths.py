@@ -276,6 +276,23 @@ def test_the_same_scores_after_writes(model, first, second, query, alpha, prunin
         assert fitted.predict([query]) == [classify(plain, vector)]
 
 
+@pytest.mark.parametrize("pruning", PRUNINGS[1:], ids=str)
+def test_bernoullis_rows_are_renewed_after_each_write(monkeypatch, pruning):
+    monkeypatch.setattr("naivebow.fast.scoring.SMALL_TABLE", 0)
+    texts = [f"w{n % 7} w{n % 11} v{n % 3} own{n}" for n in range(60)]
+    labels = ["abc"[n % 5 % 3] for n in range(60)]
+    model = TextClassifier(variant="bernoulli", **pruning).fit(texts[:40], labels[:40])
+    used = []
+    for n in range(40, 60):
+        for text in texts:
+            expected = log_scores(model.lesson_, dict.fromkeys(text.split(), 1))
+            assert model.predict_joint_log_proba([text])[0] == pytest.approx(expected, abs=1e-9)
+        used.append(model.lesson_.counts.rows)
+        write, i = (model.partial_fit, n) if n % 3 else (model.unlearn, n - 40)
+        write([texts[i]], [labels[i]])
+    assert pruning or len(set(used)) == 1 < len(used[0].packed)
+
+
 FIRST_TEXTS = """
 import sys, threading
 from naivebow import TextClassifier, tokenize

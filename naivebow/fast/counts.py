@@ -1,7 +1,7 @@
 """A table of counts that remembers what was worked out from it.
 
 This is all that outlives a write, and `add` alone keeps it true: `subtract` is an
-`add` of negative counts.
+`add` of negative counts. Only Bernoulli's rows need more, which `variants.py` sees to.
 """
 
 from __future__ import annotations

@@ -69,6 +69,8 @@ def empty_score(model: Any, family: type, label: Label) -> float:
 def rows_for(model: NaiveBayes, family: type, spare: int) -> PackedRows:
     """The model's rows. Those of a shared log ratio stay with the counts, and outlive a write."""
     counts, labels, of_rivals = model.counts, model.counts.labels, family is Complement
+    if family is Bernoulli and _is_plain_bernoulli(model) and isinstance(counts, QuickCounts):
+        return _bernoulli_rows(model, counts, spare)
     formula = None if family is Bernoulli else LOG_RATIOS.get(_function(model.estimate))
     if formula is None:
         own = {label: _log_ratios(model, family, label) for label in labels}
@@ -82,6 +84,27 @@ def rows_for(model: NaiveBayes, family: type, spare: int) -> PackedRows:
     if isinstance(counts, QuickCounts):
         counts.rows = rows
     return rows
+
+
+def _bernoulli_rows(model: NaiveBayes, counts: QuickCounts, spare: int) -> PackedRows:
+    """One more document changes every log ratio of its class, but none of the others'."""
+    rows, counts.rows = counts.rows, None  # So rows that are half renewed are never used.
+    key, sizes = (Bernoulli, model.alpha, counts.labels, spare), counts.documents
+    if rows is None or rows.key != key or not _is_worth_renewing(rows, counts):
+        own = {label: _log_ratios(model, Bernoulli, label) for label in counts.labels}
+        rows = PackedRows(key, own, spare, of_rivals=False)
+    for label, N in rows.documents.items():
+        if N != sizes[label]:
+            rows.renew(label, _log_ratios(model, Bernoulli, label), counts.terms[label])
+    rows.documents, rows.asked = dict(sizes), 0
+    counts.rows = rows
+    return rows
+
+
+def _is_worth_renewing(rows: PackedRows, counts: Counts) -> bool:
+    """Packing afresh would cost a lookup in every class, for each term that is asked for."""
+    changed = [label for label, N in rows.documents.items() if N != counts.documents[label]]
+    return sum(len(counts.terms[label]) for label in changed) <= rows.asked * len(rows.documents)
 
 
 def _log_ratios(model: NaiveBayes, family: type, label: Label) -> LogRatios:
