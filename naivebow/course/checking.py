@@ -172,16 +172,16 @@ def _returns_nothing(function: Function) -> bool:
         return False
     instructions = list(dis.get_instructions(code))
     for before, each in zip(instructions, instructions[1:]):
-        gives_none = (before.opname, before.argval, each.is_jump_target) == (
-            "LOAD_CONST",
-            None,
-            False,
-        )
-        if each.opname == "RETURN_VALUE" and not gives_none:
+        if each.opname == "RETURN_VALUE" and (each.is_jump_target or not _is_none(before)):
             return False
-        if each.opname == "RETURN_CONST" and each.argval is not None:
+        if each.opname == "RETURN_CONST" and not _is_none(each):
             return False
     return True
+
+
+def _is_none(instruction: dis.Instruction) -> bool:
+    """The instructions for a constant have different names in different Pythons."""
+    return "CONST" in instruction.opname and instruction.argrepr == "None"
 
 
 def _is_from_the_library(function: Function, cases: list[Case]) -> bool:
