@@ -276,6 +276,16 @@ def test_the_same_scores_after_writes(model, first, second, query, alpha, prunin
         assert fitted.predict([query]) == [classify(plain, vector)]
 
 
+@pytest.mark.parametrize("model", ADDITIVE, ids=name)
+@pytest.mark.parametrize("alpha", [1, 0.1, 1e-30])
+def test_the_same_label_for_one_text_after_each_write(model, alpha):
+    texts = [f"w{n % 7} w{n % 11} w{n % 7} v{n % 3} own{n}" for n in range(40)]
+    fitted = TextClassifier(**model, alpha=alpha)
+    for n, (text, following) in enumerate(zip(texts, texts[1:])):
+        [label] = fitted.partial_fit([text], ["abc"[n % 5 % 3]]).predict([following])
+        assert label == classify(fitted.lesson_, plain_vector(fitted, following, texts))
+
+
 @pytest.mark.parametrize("pruning", PRUNINGS[1:], ids=str)
 def test_bernoullis_rows_are_renewed_after_each_write(monkeypatch, pruning):
     monkeypatch.setattr("naivebow.fast.scoring.SMALL_TABLE", 0)

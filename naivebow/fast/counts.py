@@ -32,9 +32,11 @@ class QuickCounts(Counts):
         self.written: set[str] = set()  # the terms that were written since it made that.
 
     def add(self, vector: Vector, label: Label, documents: float = 1) -> None:
-        self._change_spectrum(vector, label, -1)
+        if label in self._spectra:
+            self._change_spectrum(vector, label, -1)
         super().add(vector, label, documents)
-        self._change_spectrum(vector, label, +1)
+        if label in self._spectra:
+            self._change_spectrum(vector, label, +1)
         if self._overall is not None:
             accumulate(self._overall, vector)
         if self.rows is not None:
@@ -78,7 +80,7 @@ class QuickCounts(Counts):
         return spectrum
 
     def _change_spectrum(self, vector: Vector, label: Label, change: int) -> None:
-        if label in self._spectra and label in self.terms:
+        if label in self.terms:
             spectrum = self._spectra[label]
             for n in filter(None, map(self.terms[label].get, vector)):
                 spectrum[n] += change

@@ -13,7 +13,8 @@ from __future__ import annotations
 
 import math
 from functools import partial
-from operator import mul
+from itertools import repeat
+from operator import attrgetter, mul
 from typing import Any, Callable
 
 from ..bayes import NBSVM, Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
@@ -24,7 +25,7 @@ from .remembered import Remembered
 from .rows import LogRatios, PackedRows, as_field
 
 FAMILIES = Multinomial, Bernoulli, Complement, NBSVM
-FIXED_HOOKS = "count", "factor", "start", "exponents", "product"
+_fixed_hooks = attrgetter("count", "factor", "start", "exponents", "product")
 
 # The log ratio, from alpha and n, for each `estimate` that does not bring the class into it.
 LOG_RATIOS: dict[object, Callable[[float, float], float]] = {
@@ -33,14 +34,14 @@ LOG_RATIOS: dict[object, Callable[[float, float], float]] = {
     Complement.estimate: lambda alpha, n: -math.log1p(n / alpha),
     NBSVM.estimate: lambda alpha, n: n,
 }
-_HOOKS = {tuple(getattr(family, name) for name in FIXED_HOOKS): family for family in FAMILIES}
+_HOOKS = {_fixed_hooks(family): family for family in FAMILIES}
 
 
 def family_of(model: NaiveBayes) -> type | None:
     """Our variant from which the model differs only in `estimate` or `absent`, if there is one."""
     if type(model.counts) not in (Counts, QuickCounts):
         return None
-    return _HOOKS.get(tuple([_function(getattr(model, name)) for name in FIXED_HOOKS]))
+    return _HOOKS.get(tuple(map(getattr, _fixed_hooks(model), repeat("__func__"), repeat(None))))
 
 
 def _function(method: object) -> object:
@@ -55,6 +56,8 @@ def g(model: Any, family: type, n: float, label: Label) -> float:
 
 def empty_score(model: Any, family: type, label: Label) -> float:
     """ln score of a text with no terms."""
+    if family is Multinomial:
+        return log_ratio(model.priors[label])
     if family is not Bernoulli:
         return log_product(model.start({}, label))
     spectrum = +model.counts.spectrum(label)
