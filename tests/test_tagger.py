@@ -95,6 +95,7 @@ def test_little_evidence_moves_the_threshold_little():
         ([[], []], "no text has a tag"),
         ([[0, 1, 0], [1, 1, 0]], "table of 0 and 1"),
         ("ab", "tag_lists"),
+        ({("a",), ("b",)}, "texts and tags cannot be paired"),
     ],
 )
 def test_bad_tags_are_named_and_change_nothing(tagger, tag_lists, cause):

@@ -75,6 +75,10 @@ class NBSVM(NaiveBayes):
         """Learn sets of words, scaled or not. The classes are taken through `progress`.
 
         The labels may be sets of tags. A document is then inside every class that it carries.
+
+        >>> model = NBSVM().fit([{"tea": 1}, {"milk": 1}], [{"drink", "hot"}, {"drink"}])
+        >>> model.counts.documents, sorted(model.counts.terms["hot"])
+        ({'drink': 2, 'hot': 1}, ['tea'])
         """
         if not self.alpha or len(vectors) != len(labels):
             raise ValueError("NBSVM needs an alpha above 0, and one label for each vector")

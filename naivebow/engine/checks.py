@@ -121,8 +121,7 @@ def examples(
     texts: object, label_items: object, like: Label = None
 ) -> Iterator[tuple[Sequence[str], list[Label]]]:
     """Read texts and labels side by side, once, in checked chunks."""
-    if isinstance(texts, (set, frozenset)) or isinstance(label_items, (set, frozenset)):
-        raise InputTypeError("a set has no order, so texts and labels cannot be paired; use lists")
+    can_be_paired(texts, label_items, "labels")
     text_chunks, stream = chunks(texts), iterate(label_items, "labels")
     if texts is stream:
         raise ValueError("texts and labels are the same iterator; pass two, as itertools.tee makes")
@@ -135,6 +134,12 @@ def examples(
         like, done = answers[0], done + len(chunk)
     if spare := len(list(islice(stream, CHUNK_TEXTS))):
         raise _unpaired(done, f"at least {done + spare}" if spare == CHUNK_TEXTS else done + spare)
+
+
+def can_be_paired(texts: object, others: object, name: str) -> None:
+    """Refuse a set, on either side."""
+    if isinstance(texts, (set, frozenset)) or isinstance(others, (set, frozenset)):
+        raise InputTypeError(f"a set has no order, so texts and {name} cannot be paired; use lists")
 
 
 def _unpaired(texts: object, labels: object) -> ValueError:

@@ -27,10 +27,7 @@ def checked_examples(
     texts: object, tag_lists: object, like: Label = None
 ) -> tuple[list[str], list[set[Label]]]:
     """Read all the texts, and make a set of each one's tags. `like` is one of the model's."""
-    if isinstance(texts, (set, frozenset)) or isinstance(tag_lists, (set, frozenset)):
-        raise checks.InputTypeError(
-            "a set has no order, so texts and tags cannot be paired; use lists"
-        )
+    checks.can_be_paired(texts, tag_lists, "tags")
     all_texts = list(chain.from_iterable(checks.chunks(texts)))
     lists = []
     for position, own in enumerate(checks.iterate(tag_lists, "tag_lists")):

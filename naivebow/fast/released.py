@@ -34,7 +34,7 @@ CHECKSUMS = {
     "bayes/mlia.py": 3974315893,
     "bayes/model.py": 2006886338,
     "bayes/multinomial.py": 4169192777,
-    "bayes/nbsvm.py": 647778737,
+    "bayes/nbsvm.py": 4205078294,
     "bayes/scoring.py": 1097750435,
     "bayes/selection.py": 2890010795,
 }

@@ -13,7 +13,6 @@ from __future__ import annotations
 
 import math
 from functools import partial
-from itertools import repeat
 from operator import attrgetter, mul
 from typing import Any, Callable
 
@@ -41,7 +40,7 @@ def family_of(model: NaiveBayes) -> type | None:
     """Our variant from which the model differs only in `estimate` or `absent`, if there is one."""
     if type(model.counts) not in (Counts, QuickCounts):
         return None
-    return _HOOKS.get(tuple(map(getattr, _fixed_hooks(model), repeat("__func__"), repeat(None))))
+    return _HOOKS.get(tuple(map(_function, _fixed_hooks(model))))
 
 
 def _function(method: object) -> object:

@@ -255,7 +255,7 @@ def _doubts(
         doubts.append(f"the text column {texts[0]} is empty in the first rows; choose with --text")
     elif not options.texts:
         doubts += _other_texts(others, texts[0])
-    if label and options.label is None and label.name not in names.LABEL | names.TAGS:
+    if label and options.label is None and label.name not in names.LABEL_OR_TAGS:
         rivals = [c for c in others if cells.could_be_labels(c.cells) and _is_categorical(c.cells)]
         if rivals:
             listed = " or ".join(map(repr, rivals[:5]))

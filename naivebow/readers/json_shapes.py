@@ -113,8 +113,5 @@ def _flat(document: Document) -> dict[str, list[Any]]:
     """Each key's list of values, if none of them holds records. A label may be a list."""
     held = {k: list(v.values()) if isinstance(v, dict) else v for k, v in _held(document).items()}
     nested = [key for key, values in held.items() if isinstance(values[0], (list, dict))]
-    if any(names.plain(key) not in names.LABEL | names.TAGS for key in nested) or len(
-        nested
-    ) == len(held):
-        return {}
-    return held
+    are_labels = all(names.plain(key) in names.LABEL_OR_TAGS for key in nested)
+    return held if are_labels and len(nested) < len(held) else {}

@@ -44,7 +44,7 @@ class Options(NamedTuple):
         needs: list[tuple[Column | None, frozenset[str]]]
         needs = [(text, names.TEXT) for text in self.texts] or [(None, names.TEXT)]
         if self.labelled:
-            needs.append((self.label, names.LABEL | names.TAGS if self.tags else names.LABEL))
+            needs.append((self.label, names.LABEL_OR_TAGS if self.tags else names.LABEL))
         return all(
             names.plain(given) in found if isinstance(given, str) else not found.isdisjoint(usual)
             for given, usual in needs
