@@ -18,10 +18,10 @@ from naivebow import (
     suspect_labels,
     tune,
 )
-from naivebow.evaluation.tuning import SUSPECT_SETTINGS
+from naivebow.tuning.calibrating import SUSPECT_SETTINGS
 
-OTHER_JOBS = ("banking77", "languages")  # Shown below the mean, and not part of it.
-TAGGED = {"goemotions"}  # For tags.py.
+OTHER_JOBS = ("banking77", "languages", "reuters")  # Shown below the mean, and not part of it.
+TAGGED = {"goemotions", "reuters-tags"}  # For tags.py.
 TUNE = """
 import common, naivebow, pathlib
 train = common.load(pathlib.Path(sys.argv[1]), sys.argv[2], "train")
@@ -54,7 +54,7 @@ def one_corpus(folder, name, with_peers):
     if with_peers:
         reports["scikit-learn"], svm, svm_seconds = peers(train, test)
     reports["default"] = evaluate(TextClassifier().fit(*train), *test)
-    for column, nbsvm in ("tuned", False), ("with NBSVM", True):
+    for column, nbsvm in ("counts alone", False), ("tuned", True):
         with TemporaryDirectory() as scratch:
             path = Path(scratch, "model.json")
             seconds, peak = in_a_new_process(TUNE, folder, name, nbsvm, path)
@@ -62,25 +62,34 @@ def one_corpus(folder, name, with_peers):
         reports[column] = evaluate(model, *test)
         fits = f"{seconds / svm_seconds:.0f}" if with_peers else ""
         figures = f"{seconds:.0f}", fits, megabytes(peak), f"{size / 1e6:.1f}"
-        costs.append([f"{name}, {column}", model.variant, *figures])
+        if nbsvm:
+            costs.append([name, chosen(model), f"{100 * reports[column].macro_f1:.1f}", *figures])
     row = {column: report.accuracy for column, report in reports.items()}
-    errors = {f"error, {column}": reports[column].calibration_error for column in list(row)[-3:]}
+    errors = {
+        f"error, {column}": reports[column].calibration_error for column in ("default", "tuned")
+    }
     return {**row, **({"SVM": svm} if with_peers else {}), **errors}, costs
 
 
+def chosen(model):
+    terms = {1: "words", 2: "pairs"}.get(model.ngram_range[1], "characters")
+    k = model.tuning_.trials[0].params.get("k")
+    return f"{terms}, {model.weighting}, {model.variant}, " + (
+        f"k = {k}" if k else "no corrections"
+    )
+
+
 def tuning_beside(release, folder, names):
-    print_header("corpus", "tune, s", "then, s", "with NBSVM, s", "then, s")
+    print_header("corpus", "tune, s", "then, s", "predict, s", "then, s")
     rows = []
     for name in names:
-        train = load(folder, name, "train")
-        runs = [
-            partial(own, *train, nbsvm=nbsvm)
-            for nbsvm in (False, True)
-            for own in (tune, release.tune)
-        ]
-        rows.append([timed(run)[0] for run in runs])
-        print_row(name, *map(round, rows[-1]))
-    print_row("**all**", *(round(sum(column)) for column in zip(*rows)))
+        train, test = load(folder, name, "train"), load(folder, name, "test")
+        seconds, models = zip(
+            *(timed(partial(own, *train, nbsvm=True)) for own in (tune, release.tune))
+        )
+        rows.append([*seconds, *(timed(partial(model.predict, test[0]))[0] for model in models)])
+        print_row(name, *(f"{figure:.2f}" for figure in rows[-1]))
+    print_row("**all**", *(f"{sum(column):.2f}" for column in zip(*rows)))
 
 
 def cells(row):
@@ -129,7 +138,7 @@ def main():
                 "**mean**", *cells({column: fmean(r[column] for r in rows) for column in row})
             )
     print()
-    print_header("tuning", "chose", "CPU s", "in SVM fits", "peak MB", "file MB")
+    print_header("tuning", "chose", "macro F1", "CPU s", "in SVM fits", "peak MB", "file MB")
     for cost in costs:
         print_row(*cost)
     print()

@@ -22,6 +22,8 @@ sys.path.insert(0, str(ROOT))  # Measure this checkout, installed or not.
 
 from naivebow import read_examples  # noqa: E402
 
+SEVEN = "20news", "rt-polarity", "sms", "thucnews", "trec", "trec-hindi", "waimai"
+
 
 def arguments(description, beside=False):
     parser = argparse.ArgumentParser(description=description)

@@ -62,9 +62,9 @@ def print_accuracy(name, figures, seconds):
     print_row(name, *(f"{100 * figure:.1f}" for figure in figures), f"{seconds:.1f}")
 
 
-def accuracy(folder):
-    train, test = (load(folder, "goemotions", part, tags=True) for part in ("train", "test"))
-    print_header("goemotions", "micro F1", "macro F1", "precision at 1", "training, s")
+def accuracy(folder, name):
+    train, test = (load(folder, name, part, tags=True) for part in ("train", "test"))
+    print_header(name, "micro F1", "macro F1", "precision at 1", "training, s")
     seconds, tagger = timed(lambda: TextTagger().fit(*train))
     report = evaluate(tagger, *test)
     figures = report.micro_f1, report.macro_f1, report.precision_at_1
@@ -87,8 +87,9 @@ def many_tags():
 def main():
     folder = common.arguments(__doc__).parse_args().corpora
     common.print_versions()
-    accuracy(folder)
-    print()
+    for name in "goemotions", "reuters-tags":
+        accuracy(folder, name)
+        print()
     many_tags()
 
 

@@ -26,7 +26,8 @@ lessons are the whole of the theory.
     classifier.py   TextClassifier
     tagger.py       TextTagger
     parallel.py     fit_parallel
-    evaluation/     metrics, cross-validation, calibration, tuning, the HTML report
+    evaluation/     metrics, cross-validation, the HTML report
+    tuning/         tune and calibrate
     course/         the demo, exercises, marking and quizzes
     playground/     a page on which to try it
     compat/         scikit-learn's classes, and from_sklearn
@@ -50,11 +51,10 @@ if TYPE_CHECKING:
     from .compat.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
     from .compat.tfidf import TfidfTransformer, TfidfVectorizer
     from .course.checking import check
-    from .evaluation.cross_validation import calibrate, cross_validate, suspect_labels
+    from .engine.splitting import hold_out
+    from .evaluation.cross_validation import cross_validate
     from .evaluation.curves import alpha_curve, learning_curve
     from .evaluation.metrics import evaluate, measure
-    from .evaluation.splitting import hold_out
-    from .evaluation.tuning import tune
     from .explain.tfidf_work import show_tfidf
     from .explain.vectors import show_vectors
     from .parallel import fit_parallel
@@ -62,8 +62,10 @@ if TYPE_CHECKING:
     from .readers.lines import DataError
     from .readers.mail import read_mail
     from .tagger import TextTagger
+    from .tuning.calibrating import calibrate, suspect_labels
+    from .tuning.search import tune
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "BernoulliNB",
@@ -104,13 +106,14 @@ _LATER = {
     ".compat.importer": "from_sklearn",
     ".compat.naive_bayes": "BernoulliNB ComplementNB MultinomialNB",
     ".compat.tfidf": "TfidfTransformer TfidfVectorizer",
-    ".evaluation.cross_validation": "calibrate cross_validate suspect_labels",
+    ".evaluation.cross_validation": "cross_validate",
+    ".tuning.calibrating": "calibrate suspect_labels",
     ".course.checking": "check",
     ".evaluation.curves": "alpha_curve learning_curve",
-    ".evaluation.splitting": "hold_out",
+    ".engine.splitting": "hold_out",
     ".explain.vectors": "show_vectors",
     ".evaluation.metrics": "evaluate measure",
-    ".evaluation.tuning": "tune",
+    ".tuning.search": "tune",
     ".explain.tfidf_work": "show_tfidf",
     ".readers.datasets": "read_examples read_texts",
     ".readers.lines": "DataError",

@@ -12,11 +12,12 @@ from .bayes.counts import Label
 from .engine import checks
 from .engine.array import Array
 from .engine.calibration import Calibration, Tuning
-from .engine.core import Core, merged
+from .engine.core import Core
 from .engine.decisions import Classification, Costs
 from .engine.estimator import Estimator, parameter_names, sklearn_tags
 from .engine.learned import Learned
 from .engine.learning import Chunks
+from .engine.merging import merged
 from .engine.settings import DEFAULTS
 from .engine.shortcuts import Progress
 from .engine.variants import Variant
@@ -42,8 +43,9 @@ class TextClassifier(Estimator):
         variant: "multinomial", "bernoulli", "complement", "mlia" (the estimator of Machine
             Learning in Action), "nbsvm", or your own subclass of `naivebow.bayes.NaiveBayes`.
         weighting: a text's vector. "count" is a bag of words, "binary" a set of words,
-            "normalized" that set scaled to length 1, and "tfidf" TF-IDF. In place of "count",
-            Bernoulli takes "binary" and NBSVM "normalized".
+            "normalized" that set scaled to length 1, "sublinear" 1 + ln(count) scaled to length 1,
+            and "tfidf" TF-IDF. In place of "count", Bernoulli takes "binary" and NBSVM
+            "normalized".
         alpha: the smoothing, which is added to every count. NBSVM does best with 0.25.
         fit_prior: if False, every class has the same prior, and not its share of the texts.
         class_prior: a prior for each class, in sorted order. Complement and NBSVM use none.

@@ -7,9 +7,9 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .bayes.counts import Label
-from .classifier import TextClassifier, core_of, restored, untrained
+from .classifier import TextClassifier, core_of, restored
 from .engine import checks, tags
-from .engine.analysis import Analysis
+from .engine.candidates import COUNTED_WORDS, WORDS, WORDS_AND_PAIRS, Params, are_long, kinds
 from .engine.settings import DEFAULTS
 from .engine.shortcuts import Progress
 from .store import model_file, model_format
@@ -18,13 +18,8 @@ from .store.atomic import Path
 if TYPE_CHECKING:
     from .explain.tags import TagExplanation
 
-SETTINGS: dict[str, Any] = {
-    "variant": "nbsvm",
-    "alpha": 0.5,
-    "ngram_range": (1, 2),
-    "punctuation": True,
-    "boundaries": True,
-}
+MODEL: Params = {"variant": "nbsvm", "alpha": 0.5}
+METRICS = ("micro_f1", "macro_f1")
 
 T = TypeVar("T", bound="TextTagger")
 
@@ -39,14 +34,18 @@ class TextTagger:
     [['post'], ['post', 'money'], []]
 
     It needs no settings, but takes those of `TextClassifier`, such as a `tokenizer` or `min_df`.
+    `metric` is what the threshold aims for: "micro_f1", or "macro_f1" if rare tags matter as much.
     """
 
-    def __init__(self, **settings: Any) -> None:
+    metric = "micro_f1"
+    _given: Params | None = None  # A tagger that was loaded keeps all its settings.
+
+    def __init__(self, *, metric: str = "micro_f1", **settings: Any) -> None:
         checks.known_settings(settings, DEFAULTS)
-        self._model = TextClassifier(**{**SETTINGS, **settings})
-        unused = Analysis.checked(self._model.get_params()).unused()
-        for name in unused.keys() - settings.keys():  # Ours, which the user's have ruled out.
-            setattr(self._model, name, DEFAULTS[name])
+        self.metric = checks.choice(metric, "metric", METRICS)
+        given = TextClassifier(**settings).get_params()  # It makes a list of an iterator.
+        self._given = {name: given[name] for name in settings}
+        self._model = TextClassifier(**_candidates(self, [])[0])
 
     def fit(self: T, texts: Iterable[str], tag_lists: Iterable[Iterable[Label]]) -> T:
         """Forget everything, learn these texts, and choose the threshold on held-out ones."""
@@ -151,13 +150,26 @@ def fit_tagger(
     tagger: TextTagger, texts: object, tag_lists: object, progress: Progress = iter
 ) -> None:
     """The new weights take the place of the old in one step, so other threads may be predicting."""
-    model = untrained(tagger._model)
-    settings, analyze = core_of(model).checked()
-    if settings.estimation.family.adds_up:
+    from .engine.tag_learning import learn_tags  # A program that only predicts never needs it.
+
+    all_texts, tag_sets = tags.checked_examples(texts, tag_lists)
+    candidates = _candidates(tagger, all_texts)
+    checked = [core_of(TextClassifier(**params)).checked()[0] for params in candidates]
+    if checked[0].estimation.family.adds_up:
         raise ValueError("only NBSVM sets each tag against the rest; leave out the variant")
-    examples = tags.checked_examples(texts, tag_lists)
-    core_of(model).replace(tags.learn_tags(*examples, analyze, settings, progress))
+    learned = learn_tags(all_texts, tag_sets, checked, tagger.metric, progress)
+    model = TextClassifier(**candidates[checked.index(learned.settings)])
+    core_of(model).replace(learned)
     tagger._model = model
+
+
+def _candidates(tagger: TextTagger, texts: list[str]) -> list[Params]:
+    """Short texts need their pairs of words. Long ones do better without, and may need counts."""
+    if tagger._given is None:
+        return [tagger._model.get_params()]
+    held = {**MODEL, **tagger._given}
+    usual = [COUNTED_WORDS, WORDS] if are_long(texts) else [WORDS_AND_PAIRS]
+    return kinds(usual, held) or [held]
 
 
 def answers(

@@ -10,7 +10,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 VARIANTS = "multinomial", "bernoulli", "complement", "mlia"
-WEIGHTINGS = "count", "binary", "normalized", "tfidf"
+WEIGHTINGS = "count", "binary", "normalized", "sublinear", "tfidf"
 WORDS = ["tea", "milk", "Warm", "cold", "a", "version", "猫", "好看", "résumé", "👍", "!"]
 MODELS = [
     {"variant": variant, "weighting": weighting}

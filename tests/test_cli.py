@@ -46,7 +46,7 @@ def test_help_and_version(run):
 
 @pytest.mark.parametrize("source", ["data.csv", "-", "data.csv --jobs 2"])
 def test_train_gives_the_librarys_model(run, tmp_path, source):
-    learned = json.loads(ok(run(f"train {source} -o new.json --json", stdin=DATA)))
+    learned = json.loads(ok(run(f"train {source} -o new.json --no-tune --json", stdin=DATA)))
     assert (learned["documents"], learned["labels"]) == (20, {"milk": 10, "茶": 10})
     assert (tmp_path / "new.json").read_bytes() == (tmp_path / "m.json").read_bytes()
 
@@ -64,7 +64,7 @@ def test_settings_reach_the_model(run, tmp_path):
     (tmp_path / "stop.txt").write_text("Warm\ncold\n")
     ok(
         run(
-            "train data.csv -o n.gz --variant complement --alpha .5",
+            "train data.csv -o n.gz --no-tune --variant complement --alpha .5",
             *"--ngrams 2 --stop-words stop.txt".split(),
         )
     )
@@ -75,9 +75,10 @@ def test_settings_reach_the_model(run, tmp_path):
 
 
 def test_tune_and_hold_out(run):
-    learned = json.loads(ok(run("train data.csv -o n.json --tune --holdout 0.2 --json")))
-    assert (learned["documents"], learned["calibrated"]) == (16, True)
-    assert (learned["holdout"]["documents"], learned["holdout"]["accuracy"]) == (4, 1)
+    more = "".join(f"茶,warm tea {i}\nmilk,cold milk {i}\n" for i in range(10, 20))
+    learned = json.loads(ok(run("train - -o n.json --holdout 0.2 --json", stdin=DATA + more)))
+    assert (learned["documents"], learned["calibrated"]) == (32, True)
+    assert (learned["holdout"]["documents"], learned["holdout"]["accuracy"]) == (8, 1)
     assert "the first was chosen" in ok(run("inspect n.json"))
 
 
@@ -100,9 +101,9 @@ def test_one_label_gets_a_warning(run):
 
 def test_predict_writes_a_line_for_each_record(run):
     texts = "tea\n\nzebra\u2028zebra\ntea milk tea\n"
-    assert ok(run("predict m.json", stdin=texts)) == "茶\nmilk\nmilk\n茶\n"
+    assert ok(run("predict m.json", stdin=texts)) == "茶\n\n\n茶\n"
     sure = run("predict m.json --min-confidence 0.95", stdin="warm tea\n" + texts)
-    assert sure.stdout == "茶" + "\n" * 5 and "not calibrated; train with --tune" in sure.stderr
+    assert sure.stdout == "茶" + "\n" * 5 and "without --no-tune" in sure.stderr
     assert ok(run("predict m.json", stdin='id,text\n1,"warm\ntea"\n2,milk\n')) == "茶\nmilk\n"
     record = json.loads(ok(run("predict m.json --json", stdin="tea")))
     assert record == {
@@ -169,7 +170,7 @@ def test_predict_writes_the_rows_back(run, save, tmp_path):
     assert header == "n subject label body predicted_label predicted_probability".split()
     assert [row[:-1] for row in rows] == [
         ["-1", "tea", "", "'=1+1\n茶", "茶"],
-        *[["", "", "", "", "milk"]] * 2,
+        *[["", "", "", "", ""]] * 2,
         ["3", "'@x", "old", "milk", "milk"],
     ]
     assert float(rows[0][-1]) == pytest.approx(11 / 12, abs=1e-6)
@@ -219,10 +220,10 @@ def test_compact_reports_both_sizes_and_accuracies(run, tmp_path):
 
 
 def test_tuning_on_two_processes_gives_the_same_model(run, tmp_path):
-    ok(run("train data.csv -o one.json --tune --nbsvm"))
-    ok(run("train data.csv -o two.json --tune --nbsvm --jobs 2"))
+    ok(run("train data.csv -o one.json"))
+    ok(run("train data.csv -o two.json --jobs 2"))
     assert (tmp_path / "one.json").read_bytes() == (tmp_path / "two.json").read_bytes()
-    assert "variant=nbsvm" in ok(run("inspect one.json"))
+    assert "k=" in ok(run("inspect one.json"))
 
 
 def test_learn_unlearn_and_merge_are_exact(run, tmp_path):
@@ -281,8 +282,8 @@ def test_inspect_explain_and_suspects(run, tmp_path):
         ("train data.csv -o m.json --jobs 0", "", "--jobs"),
         ("train data.csv -o m.json --encoding klingon", "", "klingon"),
         ("train data.csv -o m.json --text body", "", "1='label', 2='text'"),
-        ("train data.csv -o m.json --unlabelled data.csv", "", "is for --tune"),
-        ("train data.csv -o m.json --weighting tfidf --jobs 2", "", "TF-IDF"),
+        ("train data.csv -o m.json --no-tune --unlabelled data.csv", "", "is for tuning"),
+        ("train data.csv -o m.json --no-tune --weighting tfidf --jobs 2", "", "TF-IDF"),
         ("train - -o m.json", "", "no documents"),
         ("learn m.json -", DATA + ",no label\n", "line 22"),
         ("unlearn m.json -", "label,text\nmilk,zebra\n", "negative"),
@@ -296,7 +297,7 @@ def test_inspect_explain_and_suspects(run, tmp_path):
         ("predict m.json --cost tea=2", "", "'milk', '茶'; got 'tea'"),
         ("predict m.json --cost 2", "", "ham=100"),
         ("train data.csv -o m.json --ngrams 4-1", "", "ngram_range"),
-        ("train data.csv -o m.json --nbsvm", "", "--tune"),
+        ("train data.csv -o m.json --nbsvm --no-tune", "", "leave out --no-tune"),
         ("compact m.json -o m.json", "", "overwrite"),
         ("compact m.json -o n.gz --max-bytes 9", "", "cannot fit in 9 bytes"),
         ("compact m.json -o n.gz --max-bytes big", "", "300KB"),
@@ -370,7 +371,8 @@ def test_ctrl_c(run):
 
 @posix
 @pytest.mark.parametrize(
-    "flag, shown", [("--tune", b"tuning: trial 1"), ("--variant nbsvm", b"class 2 of 2")]
+    "flag, shown",
+    [("--tune", b"choosing the terms: 1 of 2"), ("--no-tune --variant nbsvm", b"learning: 2 of 2")],
 )
 def test_progress_is_shown_on_a_terminal(run, flag, shown):
     screen, terminal = os.openpty()

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import random
 from collections import Counter
 
 import pytest
@@ -79,31 +80,38 @@ def test_coverage_is_printed_and_plotted():
     assert cross_validate(MODEL, ["tea", "tea 1", "ale", "ale 2"], list("aacc"), 2).coverage
 
 
-@given(
-    st.lists(st.tuples(texts, st.sampled_from("abc")), min_size=1, max_size=12),
-    st.sampled_from([0, 0.5, 0.6, 0.9, 1]),
-)
-def test_threshold_for_is_the_lowest_min_confidence_that_is_right_so_often(rows, wanted):
+@given(st.lists(st.tuples(texts, st.sampled_from("abc")), min_size=1, max_size=12))
+def test_the_table_of_thresholds_is_what_min_confidence_would_do(rows):
     def marks(threshold):
         answers = [(MODEL.classify(text, threshold).label, label) for text, label in rows]
         return [answer == label for answer, label in answers if answer]
 
-    confidences = [max(MODEL.classify(text).probabilities.values()) for text, _ in rows]
-    known = [p for p, (text, _) in zip(confidences, rows) if MODEL.classify(text).label]
-    enough = [p for p in [0, *known] if marks(p) and sum(marks(p)) / len(marks(p)) >= wanted]
-    report = evaluate(MODEL, *zip(*rows))
-    assert report.threshold_for(wanted) == min(enough, default=None)
+    report = evaluate(MODEL, *zip(*rows * 50))
     for accuracy, row in report.thresholds().items():
         if row:
             assert marks(row.threshold) == marks(report.threshold_for(accuracy))
             assert row.answered == len(marks(row.threshold)) / len(rows)
+            assert row.accuracy > accuracy
+
+
+@pytest.mark.parametrize("wanted", [0.8, 0.9, 0.95])
+def test_a_threshold_holds_on_new_texts_nine_times_in_ten(wanted):
+    """Confidences are even from 0.5 to 1, and honest. So above t, (t + 1) / 2 are right."""
+    chance, found = random.Random(0), []
+    for _ in range(100):
+        confidences = [chance.uniform(0.5, 1) for _ in range(300)]
+        answers = [int(chance.random() < p) for p in confidences]
+        found.append(measure([1] * 300, answers, confidences).threshold_for(wanted))
+    missed = [t for t in found if t is not None and (max(t, 0.5) + 1) / 2 < wanted]
+    assert len(missed) <= 10
+    assert wanted > 0.8 or found.count(None) < 5
 
 
 def test_thresholds_are_printed():
-    report = measure("a a b b".split(), "a a b a".split(), [0.99, 0.9, 0.60123, 0.6004])
+    report = measure(list("aabb") * 30, list("aaba") * 30, [0.99, 0.9, 0.60123, 0.6004] * 30)
     assert "90%                   0.601    0.7500" in str(report)
     assert report.as_dict()["thresholds"][0]["threshold"] == 0.601
-    assert "none" in str(measure(["a"], ["b"], [0.9]))
+    assert "none" in str(measure(["a"], ["a"], [0.9]))
     with pytest.raises(ValueError, match="from 0 to 1"):
         report.threshold_for(90)
 
@@ -119,9 +127,14 @@ def test_a_report_pickled_by_release_1_1_keeps_its_coverage():
 
 def test_out_of_scope_needs_no_glue(command, save):
     save("".join(f"tea\twarm tea {n}\nmilk\tcold milk {n}\n" for n in range(20)), "intents.tsv")
-    command("train intents.tsv --tune -o m.json")
+    command("train intents.tsv -o m.json")
     line, asked = "predict m.json --min-confidence 0.8 --otherwise oos", b"tea\nzebra\ntea milk\n"
     result = command(line, asked)
     assert (result.stdout, result.stderr) == ("tea\noos\noos\n", "")
     assert command(line + " --json", asked).stdout.count('"label": "oos"') == 2
     assert command("predict m.json --otherwise oos", b"tea\nzebra\n").stdout == "tea\noos\n"
+
+
+def test_the_page_shows_the_answer_that_the_costs_gave():
+    report = evaluate(MODEL, ["milk"], ["b"], mistakes=1, costs={"a": 1000})
+    assert "labelled b, but answered a because of the costs" in page.render(report, MODEL, "")

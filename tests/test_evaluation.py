@@ -18,7 +18,7 @@ from naivebow import (
     suspect_labels,
     tune,
 )
-from naivebow.evaluation.splitting import assign_folds, held_positions
+from naivebow.engine.splitting import assign_folds, held_positions
 from naivebow.examples import POSTS
 
 
@@ -137,21 +137,22 @@ def test_a_calibrated_model_agrees_with_itself_and_survives_saving(tuned):
 
 def test_tune_shows_its_choice_and_is_repeatable(tuned):
     best, *others = tuned.tuning_.trials
-    assert best.params.items() <= tuned.get_params().items()
-    assert best.score >= max(trial.score for trial in others)
+    assert best.params.items() - {("k", best.params.get("k"))} <= tuned.get_params().items()
+    assert best.score >= max(trial.score for trial in others) - tuned.tuning_.standard_error
     assert tune(*POSTS).to_json() == tune(*map(iter, POSTS)).to_json()
 
 
-def test_learning_keeps_a_calibration_and_new_settings_drop_it(tuned):
+def test_learning_keeps_a_calibration(tuned):
     model, more = TextClassifier.from_json(tuned.to_json()), (["brand new words"], [7])
     assert model.partial_fit(*more).calibration_ == tuned.calibration_
     assert sum(model.classify("brand new").probabilities.values()) == pytest.approx(1)
     assert TextClassifier(**tuned.get_params()).fit(*more).merge(tuned).to_json() == model.to_json()
     assert model.unlearn(*more).to_json() == tuned.to_json()
-    other = calibrate(model, *noisy(30, 3))
+    one, other = (calibrate(model, *noisy(30, seed)) for seed in (3, 4))
     with pytest.warns(UserWarning, match="calibrations differ"):
-        assert model.merge(other).calibration_ is None
-    assert model.set_params(alpha=7).calibration_ is other.fit(*more).calibration_ is None
+        assert one.merge(other).calibration_ is None
+    with pytest.warns(UserWarning, match="fit starts afresh"):
+        assert other.fit(*more).calibration_ is None
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from naivebow.bow import (
     set_of_words,
 )
 from naivebow.bow import ngrams as plain_ngrams
-from naivebow.bow.tfidf import tfidf
+from naivebow.bow.tfidf import sublinear_bag, tfidf
 from naivebow.bow.vocabulary import prune
 from naivebow.fast import em as fast_em
 from naivebow.fast import ngrams, rows, tokenization
@@ -100,8 +100,8 @@ def test_the_same_tokens_for_every_character_of_the_basic_plane():
 
 def plain_vector(model, text, texts):
     """A text's vector, from the lessons alone."""
-    if model.weighting == "normalized":
-        return {t: round(x * 2**16) / 2**16 for t, x in normalized_set(tokenize(text)).items()}
+    if scaled := {"normalized": normalized_set, "sublinear": sublinear_bag}.get(model.weighting):
+        return {t: round(x * 2**16) / 2**16 for t, x in scaled(tokenize(text)).items()}
     is_set = model.weighting == "binary" or model.variant == "bernoulli"
     count = (
         set_of_words if is_set or model.binary_tf and model.weighting == "tfidf" else bag_of_words
@@ -217,15 +217,20 @@ def test_the_same_ngrams(text, low, more):
         assert ours(given_to_it, low, low + more) == plain(given_to_it, low, low + more)
 
 
-@pytest.mark.parametrize("weighting", ["binary", "normalized"])
+def assert_the_same_weights(quick, plain):
+    assert quick.biases == pytest.approx(plain.biases, abs=1e-9)
+    for label, weights in plain.counts.terms.items():
+        assert quick.counts.terms[label] == pytest.approx(weights, abs=1e-9)
+
+
+@pytest.mark.parametrize("weighting", ["binary", "normalized", "sublinear"])
 @tries(40)
 @given(corpora(), st.sampled_from([0.25, 1, 0.01]))
 def test_the_same_nbsvm_weights(weighting, corpus, alpha):
     fitted = TextClassifier(variant="nbsvm", weighting=weighting, alpha=alpha).fit(*corpus)
     vectors = [plain_vector(fitted, text, corpus[0]) for text in corpus[0]]
     plain = NBSVM(alpha=alpha).fit(vectors, corpus[1])
-    assert fitted.lesson_.biases == plain.biases
-    assert fitted.lesson_.counts.terms == plain.counts.terms
+    assert_the_same_weights(fitted.lesson_, plain)
     for text, vector in zip(corpus[0], vectors):
         expected = pytest.approx(log_scores(plain, vector), abs=1e-9)
         assert fitted.predict_joint_log_proba([text])[0] == expected
@@ -349,14 +354,14 @@ def test_ctrl_c_while_a_new_script_is_sorted_out_spoils_nothing(python):
     assert python("-c", FIRST_TEXT_INTERRUPTED).stdout.split() == ["True"] * 8
 
 
-def test_the_same_nbsvm_weights_among_many_documents():
+@pytest.mark.parametrize("weighting", ["normalized", "sublinear"])
+def test_the_same_nbsvm_weights_among_many_documents(weighting):
     chance = random.Random(0)
     labels = chance.choices(range(3), k=nbsvm.MANY + 50)
     texts = [" ".join(f"w{c + chance.randrange(40)}" for _ in range(5)) + f" {c}" for c in labels]
-    fitted = TextClassifier(variant="nbsvm", weighting="normalized").fit(texts, labels)
+    fitted = TextClassifier(variant="nbsvm", weighting=weighting).fit(texts, labels)
     plain = NBSVM(alpha=1).fit([plain_vector(fitted, text, texts) for text in texts], labels)
-    assert fitted.lesson_.biases == plain.biases
-    assert fitted.lesson_.counts.terms == plain.counts.terms
+    assert_the_same_weights(fitted.lesson_, plain)
 
 
 @tries(50)

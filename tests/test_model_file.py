@@ -36,7 +36,10 @@ def test_every_released_format_still_opens(file):
     for text, label, probabilities in EXPECTED[file]:
         assert model.predict([text]) == [label]
         assert model.predict_proba([text])[0] == pytest.approx(probabilities, abs=1e-12)
-    assert model.to_json() == (FIXTURES / file).read_text("utf-8")
+    saved, again = json.loads((FIXTURES / file).read_bytes()), json.loads(model.to_json())
+    if saved["calibration"]:
+        saved["calibration"].setdefault("keeps_prior", False)
+    assert {**saved, "version": 4, "checksum": again["checksum"]} == again
 
 
 def released(version="1.0"):
@@ -159,7 +162,7 @@ BROKEN = [
     ("pickle.json", pickle.dumps(TEA), "not a naivebow model"),
     ("foreign.json", b'{"version": 1}', "not a naivebow model"),
     ("edited.json", GOOD.replace(b'"tea":1', b'"tea":2'), "edited"),
-    ("newer.json", GOOD.replace(b'"version":2', b'"version":4'), "upgrade"),
+    ("newer.json", GOOD.replace(b'"version":4', b'"version":5'), "upgrade"),
     ("tokens.json", GOOD.replace(b'izer_version":2', b'izer_version":3'), "tokenizer_version"),
     ("deep.json", b"[" * 2_000_000, "nested too deeply|cut short"),
 ]

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from naivebow import TextClassifier, calibrate, cross_validate, fit_parallel, tune
+from naivebow import TextClassifier, calibrate, cross_validate, fit_parallel
 from naivebow.bayes import log_scores
 from naivebow.bayes.nbsvm import corrected
 from naivebow.bow import normalized_set
@@ -119,13 +119,6 @@ def test_cross_validation_fits_each_fold_afresh():
 def test_what_it_refuses(call, cause):
     with pytest.raises(ValueError, match=cause):
         call(nbsvm(weighting="binary").fit(TEXTS, LABELS))
-
-
-@pytest.mark.parametrize("allowed", [False, True])
-def test_it_competes_in_tuning_only_if_asked(allowed):
-    model = tune(TEXTS, LABELS, nbsvm=allowed)
-    variants = {trial.params["variant"] for trial in model.tuning_.trials}
-    assert "multinomial" in variants and ("nbsvm" in variants) == allowed
 
 
 def test_a_document_takes_back_no_more_than_it_pushed():

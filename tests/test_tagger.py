@@ -2,6 +2,7 @@ import csv
 import gzip
 import json
 import pickle
+import random
 import threading
 from itertools import combinations
 from pathlib import Path
@@ -17,7 +18,6 @@ from naivebow import (
     read_examples,
 )
 from naivebow.engine import shortcuts
-from naivebow.engine.tags import USUAL_THRESHOLD, best_threshold
 
 FIXTURES = Path(__file__).parent / "fixtures"
 PHRASES = {
@@ -78,10 +78,55 @@ def test_the_threshold_is_chosen_on_texts_that_were_not_learned():
     assert tagger.threshold_ < 0 < min(max(row.values()) for row in tagger.scores(texts))
 
 
-def test_little_evidence_moves_the_threshold_little():
-    few = [(0.9, True), (0.5, False)]
-    assert best_threshold([], 0) == pytest.approx(USUAL_THRESHOLD)
-    assert USUAL_THRESHOLD < best_threshold(few, 1) < 0 < best_threshold(few * 99, 99) < 0.7
+@pytest.mark.parametrize(
+    "texts, tag_lists",
+    [
+        (["late parcel", "refund me", "reset password"], [["post"], ["money"], ["login"]]),
+        (["my late parcel", "my refund"], [["post"], ["money"]]),
+        (["late parcel", "late refund", "hello"], [["post"], ["money", "post"], []]),
+        ([f"the word{n}" for n in range(30)], [[n] for n in range(30)]),
+    ],
+)
+def test_a_few_texts_get_their_own_tags(texts, tag_lists):
+    assert list(map(sorted, TextTagger().fit(texts, tag_lists).predict(texts))) == tag_lists
+
+
+def stories(size, seed, shares):
+    """Long texts. Each names most topics in passing, and its own topic several times."""
+    chance = random.Random(seed)
+    topics = chance.choices(range(len(shares)), shares, k=size)
+    words = [f"topic{n}" for n in range(len(shares))]
+    texts = [
+        " ".join([*[words[n]] * chance.randint(1, 6), *chance.choices(words, k=len(words))])
+        + "".join(f" filler{chance.randrange(200)}" for _ in range(30))
+        for n in topics
+    ]
+    return texts, [[n] for n in topics]
+
+
+def test_long_texts_use_their_counts():
+    train, test = stories(300, 0, [1, 1, 1]), stories(300, 1, [1, 1, 1])
+    tagger, sets = TextTagger().fit(*train), TextTagger(weighting="normalized").fit(*train)
+    assert "sublinear" in repr(tagger)
+    assert evaluate(tagger, *test).micro_f1 > evaluate(sets, *test).micro_f1 + 0.1
+    assert "normalized" in repr(tagger.fit(*zip(*ROWS)))
+
+
+def test_the_threshold_can_aim_for_macro_f1(command, save):
+    train, test = (stories(500, seed, [20, 20, 1, 1, 1]) for seed in (0, 1))
+    save("".join(json.dumps({"text": t, "tags": c}) + "\n" for t, c in zip(*train)), "a.jsonl")
+    assert command("train a.jsonl --tags --metric macro_f1 -o m.json").returncode == 0
+    macro, micro = TextTagger(metric="macro_f1").fit(*train), TextTagger().fit(*train)
+    assert TextTagger.load("m.json").threshold_ == macro.threshold_ < micro.threshold_
+    assert evaluate(macro, *test).macro_f1 > evaluate(micro, *test).macro_f1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_holding_out_leaves_every_tag_to_be_learned(command, save, seed):
+    rows = [*ROWS, *((f"odd {n}", [f"rare{n}"]) for n in range(6))]
+    save("".join(json.dumps({"text": t, "tags": c}) + "\n" for t, c in rows), "a.jsonl")
+    command(f"train a.jsonl --tags --holdout 0.3 --seed {seed} -o m.json")
+    assert set(TextTagger.load("m.json").tags_) == {tag for _, tags in rows for tag in tags}
 
 
 @pytest.mark.parametrize(
@@ -277,7 +322,7 @@ def test_the_commands_that_read_a_tagger(run):
         ("predict m.json new.txt --min-confidence 0", "use --threshold"),
         ("explain m.json tea --show-work", "use --tag"),
         ("evaluate m.json data.csv --mistakes 3", "is for a classifier"),
-        ("train data.csv --tags --tune -o m.json", "chooses its own threshold"),
+        ("train data.csv --tags --no-tune -o m.json", "always NBSVM"),
     ],
 )
 def test_what_does_not_apply_says_why(run, tagger, line, cause):

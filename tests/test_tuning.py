@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 import pytest
 
-from naivebow import TextClassifier, tune
+from naivebow import TextClassifier, calibrate, tune
 from naivebow.bayes import Multinomial
 
 
@@ -137,9 +137,7 @@ def test_a_bad_pool(pool, cause):
 def test_the_command_takes_any_file_that_predict_reads(command, save, pooled, name, content):
     save("note,team\n" + "".join(f"{text},{label}\n" for text, label in zip(*FEW)))
     path = save(content, name)
-    result = command(
-        f"train data.csv --text note --label team --tune --unlabelled {name} -o m.json"
-    )
+    result = command(f"train data.csv --text note --label team --unlabelled {name} -o m.json")
     assert (result.returncode, result.stderr) == (0, "")
     for said in (
         "standard error",
@@ -149,13 +147,30 @@ def test_the_command_takes_any_file_that_predict_reads(command, save, pooled, na
     ):
         assert said in result.stdout
     assert (path.parent / "m.json").read_text() == pooled.to_json()
-    assert command(f"train data.csv --tune --unlabelled {name} -o {name}").returncode == 1
+    assert command(f"train data.csv --unlabelled {name} -o {name}").returncode == 1
 
 
-def test_the_command_holds_settings_and_says_when_to_try_nbsvm(command, save):
-    chance = random.Random(0)
-    save("".join(f"{chance.choice('abc')}\t{text}\n" for text in topics(510, 0)[0]), "a.tsv")
-    plain = command("train a.tsv --tune --ngrams 1 --alpha 2 -o m.json").stdout
-    assert "alpha=2" in plain and "--nbsvm is worth trying" in plain
-    held = command("train a.tsv --tune --variant nbsvm --min-df 2 -o m.json").stdout
-    assert "min_df=2" in held and "cannot learn more" in held and "worth trying" not in held
+def test_the_command_holds_settings(command, save):
+    save("".join(f"{label}\t{text}\n" for text, label in zip(*topics(60, 0))), "a.tsv")
+    assert "words, normalized; " in command("train a.tsv --ngrams 1 --alpha 2 -o m.json").stdout
+    assert TextClassifier.load("m.json").alpha == 2
+    assert "cannot learn more" in command("train a.tsv --variant nbsvm --min-df 2 -o m.json").stdout
+    assert TextClassifier.load("m.json").min_df == 2
+
+
+@pytest.mark.parametrize("pool", [None, POOL])
+@pytest.mark.parametrize(
+    "settings, prior",
+    [
+        ({"fit_prior": True}, [0.5, 0.25, 0.25]),
+        ({"fit_prior": False}, [1 / 3] * 3),
+        ({"class_prior": (0.1, 0.2, 0.7)}, [0.1, 0.2, 0.7]),
+    ],
+)
+def test_a_given_prior_is_held(settings, prior, pool):
+    texts, labels = topics(18, 0)
+    texts, labels = texts + topics(18, 1)[0][::3], labels + ["a"] * 6
+    tuned = tune(texts, labels, unlabelled=pool, **settings)
+    for model in tuned, calibrate(TextClassifier(**settings), texts, labels):
+        assert settings.items() <= model.get_params().items()
+        assert model.predict_proba([""])[0] == pytest.approx(prior)

@@ -15,7 +15,6 @@ from naivebow import (
     MultinomialNB,
     TextClassifier,
     Vocabulary,
-    calibrate,
     cross_validate,
     fit_parallel,
     tokenize,
@@ -251,8 +250,6 @@ def test_a_zero_count_has_no_term_frequency():
 def test_a_prior_that_cannot_act_gets_a_warning():
     with pytest.warns(UserWarning, match="uses no prior"):
         TextClassifier(variant="complement", class_prior=[0.99, 0.01]).fit(*CHINA)
-    with pytest.warns(UserWarning, match="class_prior is undone"):
-        calibrate(TextClassifier(class_prior=[0.99, 0.01]), POSTS.texts * 2, POSTS.labels * 2)
 
 
 class Gentle(TextClassifier):

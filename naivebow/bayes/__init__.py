@@ -1,7 +1,7 @@
 """Lesson 2: from a vector to a label.
 
 Read `counts`, `model`, the four variants (`multinomial`, `bernoulli`, `complement`,
-`mlia`), then `scoring`. `selection`, `nbsvm` and `em` go further.
+`mlia`), then `scoring`. `selection`, `nbsvm`, `corrections` and `em` go further.
 
 >>> from naivebow.bayes import Counts, Multinomial, classify
 >>> counts = Counts([{"warm": 1, "tea": 2}, {"milk": 1}], ["a", "b"])
@@ -12,6 +12,7 @@ Read `counts`, `model`, the four variants (`multinomial`, `bernoulli`, `compleme
 from . import em
 from .bernoulli import Bernoulli
 from .complement import Complement
+from .corrections import Corrected, Corrections
 from .counts import Counts
 from .mlia import MLiA
 from .model import NaiveBayes, smooth
@@ -22,6 +23,8 @@ from .scoring import classify, exact_scores, log_scores, posteriors
 __all__ = [
     "Bernoulli",
     "Complement",
+    "Corrected",
+    "Corrections",
     "Counts",
     "MLiA",
     "Multinomial",

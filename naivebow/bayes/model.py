@@ -28,7 +28,7 @@ class NaiveBayes(Extras, ABC):
     """The counts, read with smoothing `alpha`. A variant says how to `estimate` a factor."""
 
     # What a variant says about itself, for `TextClassifier`.
-    weightings: tuple[str, ...] = ("count", "binary", "normalized", "tfidf")  # Its vectors.
+    weightings: tuple[str, ...] = ("count", "binary", "normalized", "sublinear", "tfidf")
     uses_prior = True
     adds_up = True  # It learns by adding counts. If not, it has a `fit` that learns weights.
     stores: tuple[str, ...] = ()  # What else `fit` learns: attributes with a number for each class.

@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Union
 
 from ..bow.vectors import Vector
 from ..bow.vocabulary import Vocabulary, document_frequency
@@ -28,7 +29,8 @@ BAYES_SHARE = 0.1
 # Among more than so many documents, one that is this near its margin is not worth a push.
 MANY, NEAR_ENOUGH = 500, 0.1
 
-Example = tuple[Sequence[int], float]  # The columns of a document's terms, and the x of each.
+# The columns of a document's terms, and the x of each. One x can stand for all, as in a set.
+Example = tuple[Sequence[int], Union[list[float], float]]
 
 
 class NBSVM(NaiveBayes):
@@ -41,7 +43,7 @@ class NBSVM(NaiveBayes):
     (1.02, 0)
     """
 
-    weightings: tuple[str, ...] = ("normalized", "binary")
+    weightings: tuple[str, ...] = ("normalized", "binary", "sublinear")
     uses_prior = False
     adds_up = False
     stores: tuple[str, ...] = ("biases",)
@@ -72,7 +74,7 @@ class NBSVM(NaiveBayes):
         labels: Sequence[Label],
         progress: Callable[[Iterable[Label]], Iterable[Label]] = iter,
     ) -> NBSVM:
-        """Learn sets of words, scaled or not. The classes are taken through `progress`.
+        """Learn the weights and the biases. The classes are taken through `progress`.
 
         The labels may be sets of tags. A document is then inside every class that it carries.
 
@@ -84,7 +86,7 @@ class NBSVM(NaiveBayes):
             raise ValueError("NBSVM needs an alpha above 0, and one label for each vector")
         df = document_frequency(vectors)
         vocabulary = Vocabulary(df)
-        examples = [_example(vector, vocabulary) for vector in vectors]
+        examples = [([vocabulary.index[t] for t in x], list(x.values())) for x in vectors]
         if any(isinstance(own, set) for own in labels):
             carried, slack = labels, SLACK_FOR_TAGS
         else:
@@ -114,11 +116,6 @@ class NBSVM(NaiveBayes):
             term: log_count_ratio(n, T, everywhere[term] - n, T_rest, V, self.alpha)
             for term, n in inside.items()
         }
-
-
-def _example(vector: Vector, vocabulary: Vocabulary) -> Example:
-    columns = [vocabulary.index[term] for term in vector]
-    return columns, max(vector.values(), default=0)  # In a set of words, every x is the same.
 
 
 def log_count_ratio(
@@ -158,18 +155,22 @@ def corrected(
         for i in sorted(range(len(examples)), key=lambda _: chance.random()):  # A new order.
             if i in done:
                 continue
-            (terms, x), y = examples[i], signs[i]
-            score = b + x * sum(w[t] for t in terms)
+            x, y = _by_column(*examples[i]), signs[i]
+            score = b + sum(w[t] * x[t] for t in x)
             shortfall = 1 - y * score - slack * pushed[i]
             if len(examples) > MANY:
                 if shortfall < NEAR_ENOUGH and not pushed[i]:
                     done.add(i)  # It has never had to push, so it is not visited again.
                 if i in done or abs(shortfall) < NEAR_ENOUGH:
                     continue
-            stiffness = x * x * sum(abs(r[t]) for t in terms) + BIAS_SHARE + slack
+            stiffness = sum(abs(r[t]) * x[t] ** 2 for t in x) + BIAS_SHARE + slack
             d = max(shortfall / stiffness, -pushed[i])
             pushed[i] += d
             b += BIAS_SHARE * y * d
-            for t in terms:
-                w[t] += y * d * x * abs(r[t])
+            for t in x:
+                w[t] += y * d * x[t] * abs(r[t])
     return w, b
+
+
+def _by_column(columns: Sequence[int], x: list[float] | float) -> dict[int, float]:
+    return dict(zip(columns, x)) if isinstance(x, list) else dict.fromkeys(columns, x)

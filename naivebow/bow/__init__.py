@@ -8,7 +8,7 @@ Read `tokenization`, `ngrams`, `vocabulary`, `vectors`, then `tfidf`. `spelling`
 """
 
 from .ngrams import char_ngrams, char_ngrams_in_words, word_ngrams
-from .tfidf import inverse_document_frequency, log10_idf, term_frequency
+from .tfidf import inverse_document_frequency, log10_idf, sublinear_bag, term_frequency
 from .tokenization import normalize, tokenize
 from .vectors import bag_of_words, cosine, dense, dot, normalized_set, set_of_words, unit
 from .vocabulary import Vocabulary, document_frequency
@@ -28,6 +28,7 @@ __all__ = [
     "normalize",
     "normalized_set",
     "set_of_words",
+    "sublinear_bag",
     "term_frequency",
     "tokenize",
     "unit",

@@ -6,9 +6,9 @@ x[t] = tf(t) * idf(t), and then x is scaled to length 1
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from .vectors import Vector, unit
+from .vectors import Vector, bag_of_words, unit
 
 
 def term_frequency(bag: Vector, *, sublinear: bool = False) -> Vector:
@@ -21,6 +21,16 @@ def term_frequency(bag: Vector, *, sublinear: bool = False) -> Vector:
     if sublinear:
         return {term: 1 + math.log(n) for term, n in bag.items() if n}
     return bag
+
+
+def sublinear_bag(terms: Iterable[str]) -> dict[str, float]:
+    """1 + ln(n) for each term, scaled to length 1. It suits long texts, and needs no idf.
+
+    >>> x = sublinear_bag(["tea", "milk", "milk", "milk"])
+    >>> round(x["tea"], 2), round(x["milk"], 2)  # 1 and 2.0986, divided by 2.3247
+    (0.43, 0.9)
+    """
+    return unit(term_frequency(bag_of_words(terms), sublinear=True))
 
 
 def inverse_document_frequency(df: float, documents: float, *, smooth: bool = True) -> float:

@@ -55,14 +55,11 @@ class _Classifying:
         self.otherwise = label_named(arguments.otherwise, model)
         if self.threshold:
             _warn_unless_calibrated("--min-confidence", model)
-        elif self.otherwise is not None:
-            self.threshold = 0
         with core_of(model).read() as predictor:  # No one else has this model, to write to it.
             self.predictor = predictor
 
     def __call__(self, record: Record) -> Answer:
-        threshold = self.threshold if record.is_readable else 0
-        answer = self.predictor.classify(record.text, threshold, self.costs)
+        answer = self.predictor.classify(record.text, self.threshold or 0, self.costs)
         ranked = self._ranked(answer)
         fields: dict[str, object] = answer._asdict()
         cells: dict[str, object] = {}
@@ -75,7 +72,7 @@ class _Classifying:
         fields["label"] = cells["label"] = line[0] if line else None
         if self.top:
             fields["top"] = answer.top(self.top)
-            if self.threshold is not None:  # A row with no label still has its first guess.
+            if self.threshold is not None or self.otherwise is not None:
                 cells["best_guess"] = ranked[0][0]
         if not record.is_readable:
             cells = dict.fromkeys(cells)
@@ -103,4 +100,4 @@ def costs_of(arguments: Namespace, model: TextClassifier) -> dict[Label, float] 
 def _warn_unless_calibrated(flag: str, model: TextClassifier) -> None:
     if model.calibration_ is None:
         problem = f"{flag} means little on a model that is not calibrated"
-        message(f"warning: {problem}; train with --tune, which keeps any settings that you give")
+        message(f"warning: {problem}; train it on more texts, and without --no-tune")

@@ -19,8 +19,9 @@ def _everyday(command: Command) -> None:
         "learn a new model from labelled texts",
         "reviews.csv -o model.json --holdout 0.2",
         "export.csv -o model.json --text 3 --label Topic --encoding gb18030",
-        "good.txt bad.txt -o model.json.gz --tune --nbsvm",
-        "few.csv -o model.json --tune --unlabelled many.csv",
+        "good.txt bad.txt -o model.json.gz",
+        "few.csv -o model.json --unlabelled many.csv",
+        "monday.csv -o to-merge.json --no-tune",
         "posts.csv -o tagger.json --tags",
     )
     flags.add_data(p)
@@ -41,7 +42,7 @@ def _everyday(command: Command) -> None:
         "--min-confidence",
         type=flags.ranged(float, 0, 1),
         metavar="P",
-        help="abstain, with an empty line, below this probability or if no word is known",
+        help="abstain, with an empty line, below this probability, as when no word is known",
     )
     about = "for a tagger: the score that a tag must pass, in place of its own"
     p.add_argument("--threshold", type=flags.ranged(float, -1e6, 1e6), metavar="SCORE", help=about)
@@ -95,7 +96,12 @@ def _looking_after(command: Command) -> None:
         flags.add_data(p)
         p.add_argument("--as", dest="as_label", metavar="LABEL", help="the label of all the texts")
 
-    p = command("merge", "training.merge", "add models together", "a.json b.json -o both.json")
+    p = command(
+        "merge",
+        "training.merge",
+        "add up models from train --no-tune",
+        "a.json b.json -o both.json",
+    )
     p.add_argument("first", metavar="MODEL")
     p.add_argument("others", metavar="MODEL", nargs="+")
     flags.add_output(p)

@@ -67,19 +67,22 @@ def add_data(p: argparse.ArgumentParser, labelled: bool = True, optional: bool =
 def add_training(p: argparse.ArgumentParser) -> None:
     add = p.add_argument_group("training").add_argument
     add("--tags", action="store_true", help='a text has several tags or none, as in "a, b"')
-    add("--tune", action="store_true", help="choose the settings, and calibrate the probabilities")
-    add("--metric", choices=("accuracy", "macro_f1"), help="what --tune aims for")
-    add("--nbsvm", action="store_true", help="let NBSVM compete in --tune; it cannot learn more")
-    about = "let --tune also learn from texts with no label; can be repeated"
+    switch = argparse.BooleanOptionalAction
+    about = "choose the settings, correct and calibrate (the default); or only count"
+    add("--tune", action=switch, help=about)
+    add("--nbsvm", action=switch, help="add NBSVM's corrections to the counts (the default)")
+    about = "what to aim for; macro_f1 if rare labels or tags matter as much as common ones"
+    add("--metric", choices=("accuracy", "micro_f1", "macro_f1"), help=about)
+    about = "also learn from these texts with no label; can be repeated"
     add("--unlabelled", action="append", metavar="FILE", help=about)
     add("--holdout", type=ranged(float, 0, 0.9), metavar="SHARE", help="test on this share")
-    add("--seed", **count(0, "the seed of --holdout and --tune (default: 0)"))
+    add("--seed", **count(0, "the seed of --holdout and tuning (default: 0)"))
     add("--jobs", type=ranged(int, 1, MOST_JOBS), default=1, metavar="N", help="processes to use")
-    add = p.add_argument_group("settings; --tune holds these, and chooses the rest").add_argument
-    add("--variant", choices=list(VARIANTS), help="default: multinomial")
-    add("--weighting", choices=list(WEIGHTINGS), help="default: count")
-    add("--alpha", type=float, help="the smoothing (default: 1)")
-    add("--analyzer", choices=("word", *CHARACTER_ANALYZERS), help="default: word")
+    add = p.add_argument_group("settings; tuning holds these, and chooses the rest").add_argument
+    add("--variant", choices=list(VARIANTS), help="this variant alone, with no corrections")
+    add("--weighting", choices=list(WEIGHTINGS), help="what a text's vector holds")
+    add("--alpha", type=float, help="the smoothing")
+    add("--analyzer", choices=("word", *CHARACTER_ANALYZERS), help="words, or runs of characters")
     add("--ngrams", dest="ngram_range", type=_sizes, metavar="N", help="2: pairs too; or as 2-4")
     add("--punctuation", action="store_true", default=None, help="keep punctuation as tokens")
     add("--token-pattern", metavar="REGEX", help="in place of the default tokenizer")

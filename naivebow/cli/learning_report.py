@@ -7,6 +7,9 @@ from typing import Any
 
 from ..bayes.counts import Label
 from ..classifier import TextClassifier, core_of
+from ..engine.calibration import TOO_FEW
+from ..engine.learned import Learned
+from ..engine.settings import Settings
 from ..evaluation.metrics import Report
 from ..evaluation.tag_report import TagReport
 from ..render.table import Table
@@ -16,17 +19,17 @@ from .data import Input
 from .outputs import reporting_on
 
 MOST_LABELS_SHOWN = 50
-# NBSVM seldom wins with fewer documents, and has little to win above this score.
-FEWEST_FOR_NBSVM, HIGH_SCORE = 500, 0.98
 
 
 def summary(model: TextClassifier) -> dict[str, Any]:
     """What a model has learned, ready for JSON."""
     counts, tuning = model.lesson_.counts, model.tuning_
+    corrections = core_of(model).fitted().corrections
     found = {
         "documents": sum(counts.documents.values()),
         "labels": {label: counts.documents[label] for label in counts.labels},
         "terms": len(counts.vocabulary),
+        "k": corrections and corrections.k,
         "calibrated": model.calibration_ is not None,
         "compacted": model.compacted_,
         "tuning": tuning and {**tuning.as_dict(), "standard_error": tuning.standard_error},
@@ -73,19 +76,43 @@ def _warn_of_odd_labels(labels: list[Label], documents: float) -> None:
         message(f"warning: these {len(labels):,} labels look like texts; check --text and --label")
 
 
-def tuning_notes(model: TextClassifier, could_try_nbsvm: bool) -> Iterator[str]:
-    tuning = model.tuning_
-    if tuning is None:
+def tuning_notes(model: TextClassifier, sampled: int | None) -> Iterator[str]:
+    """What was chosen, how good it is, and how unsure that is."""
+    tuning, learned = model.tuning_, core_of(model).fitted()
+    assert tuning is not None
+    if learned.calibration is None:
+        yield TOO_FEW
         return
-    score, error = tuning.trials[0].score, tuning.standard_error
-    yield f"chosen, with {tuning.metric} {score:.4f} (standard error {error:.4f}):"
-    yield f"  {model!r}"
+    yield f"chosen: {_terms(learned.settings)}; {_model(learned)}"
+    if tuning.held_out:
+        yield (
+            f"{tuning.metric.replace('_f1', ' F1')} on {amount(tuning.held_out, 'held-out text')}: "
+            f"{tuning.trials[0].score:.3f} (standard error {tuning.standard_error:.3f})"
+        )
+    elif not tuning.pool_verdict:
+        yield "No class has a second text to test on, so the choice is untested."
     yield tuning.pool_verdict
-    documents = sum(model.lesson_.counts.documents.values())
+    if sampled:
+        yield f"That was chosen on a random {sampled:,} of the texts. The others were only counted."
     if not _can_learn_more(model):
         yield "This model cannot learn more; to add texts, train again on all of them."
-    elif could_try_nbsvm and documents >= FEWEST_FOR_NBSVM and score < HIGH_SCORE:
-        yield "--nbsvm is worth trying: it is often more accurate, but may be unable to learn more."
+
+
+def _terms(settings: Settings) -> str:
+    low, high = settings.analysis.ngram_range
+    terms = {(1, 1): "words", (1, 2): "words and their pairs"}.get((low, high))
+    if settings.analysis.analyzer != "word" or not terms:
+        unit = "words" if settings.analysis.analyzer == "word" else "characters"
+        terms = f"runs of {low} to {high} {unit}"
+    return f"{terms}, {settings.counted_as.name}"
+
+
+def _model(learned: Learned) -> str:
+    variant, alpha, _, _ = learned.settings.estimation
+    said = f"{variant} with alpha {alpha:g}"
+    if learned.corrections:
+        return f"{said}, and NBSVM's corrections with k {learned.corrections.k:g}; calibrated"
+    return f"{said}; calibrated"
 
 
 def _can_learn_more(model: TextClassifier) -> bool:

@@ -4,22 +4,20 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor
 from contextlib import suppress
 from functools import reduce
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
 from ..bayes.counts import Label
 from ..classifier import TextClassifier, fit
 from ..engine import checks
-from ..engine.calibration import Trial
+from ..engine.splitting import hold_out, hold_out_tagged
 from ..evaluation.metrics import evaluate
-from ..evaluation.splitting import hold_out, hold_out_tagged
-from ..evaluation.tuning import Tuner
 from ..parallel import fit_parallel
 from ..readers.opening import opened
 from ..tagger import TextTagger, classifier_of, fit_tagger
+from ..tuning.search import Tuner
 from .console import message, progress
 from .data import Input, columns
 from .learning_report import report, tuning_notes
@@ -50,39 +48,51 @@ def train(arguments: Namespace) -> None:
 
 
 def _train_classifier(params: dict[str, Any], arguments: Namespace) -> None:
-    if not arguments.tune:
-        refuse_flags(arguments, "--nbsvm", "is for --tune; add that, or use --variant nbsvm")
-        refuse_flags(arguments, "--metric --unlabelled", "is for --tune; add that")
-    data, held = Input(arguments), None
+    if arguments.tune is False:
+        refuse_flags(
+            arguments, "--nbsvm --metric --unlabelled", "is for tuning; leave out --no-tune"
+        )
+    if arguments.metric == "micro_f1":
+        raise ValueError("--metric micro_f1 is for --tags; with one label, it is --metric accuracy")
+    data, held, notes = Input(arguments), None, []
     learned: Examples = columns(data.examples())
     if arguments.holdout:
         learned, held = hold_out(*learned, arguments.holdout, arguments.seed)
     with workers(arguments.jobs) as pool:
         model = TextClassifier(**params)
-        if arguments.tune:
-            model = _tuner(params, arguments, pool).tuned(*learned, data.unlabelled())
+        if arguments.tune is not False:
+            metric, nbsvm = arguments.metric or "accuracy", arguments.nbsvm is not False
+            tuner = Tuner(params, metric, arguments.seed, nbsvm, None, pool, _shown)
+            model = tuner.tuned(*learned, data.unlabelled())
+            notes = list(tuning_notes(model, tuner.sampled))
+            if model.calibration_ is None:  # It is the textbook's, and so is its file.
+                model.tuning_ = None
         elif pool:
             model = fit_parallel(model, _batches(learned), pool, in_flight=2 * arguments.jobs)
         else:
-            fit(model, checks.examples(*learned), lambda labels: _shown("class", list(labels)))
+            fit(model, checks.examples(*learned), lambda labels: _shown("learning", list(labels)))
     progress("")
     judged = evaluate(model, *held) if held else None
     with changing(arguments.output) as save:
         save(model)
-    notes = tuning_notes(model, could_try_nbsvm=not (arguments.nbsvm or arguments.variant))
     report(model, arguments.output, arguments.json, data, judged, notes)
 
 
 def _train_tagger(params: dict[str, Any], arguments: Namespace) -> None:
-    reason = f"{FOR_ONE_LABEL}; a tagger chooses its own threshold, so leave it out"
-    refuse_flags(arguments, "--tune --nbsvm --metric --unlabelled", reason)
+    reason = f"{FOR_ONE_LABEL}; a tagger is always NBSVM with a tuned threshold, so leave it out"
+    refuse_flags(arguments, "--unlabelled", reason)
+    if arguments.tune is False or arguments.nbsvm is False:
+        raise ValueError(f"{'--no-tune' if arguments.tune is False else '--no-nbsvm'} {reason}")
+    if arguments.metric == "accuracy":
+        raise ValueError(f"--metric accuracy {FOR_ONE_LABEL}; use --metric micro_f1")
     if arguments.jobs > 1:
         message("warning: a tagger learns in one process, so --jobs has no effect")
-    tagger, data, held = TextTagger(**params), Input(arguments), None
+    tagger = TextTagger(metric=arguments.metric or "micro_f1", **params)
+    data, held = Input(arguments), None
     learned: Examples = columns(data.examples())
     if arguments.holdout:
         learned, held = hold_out_tagged(*learned, arguments.holdout, arguments.seed)
-    fit_tagger(tagger, *learned, lambda tags: _shown("tag", list(tags)))
+    fit_tagger(tagger, *learned, lambda tags: _shown("learning the tags", list(tags)))
     progress("")
     judged = evaluate(tagger, *held) if held else None
     with changing(arguments.output) as save:
@@ -103,19 +113,9 @@ def _stop_words(path: str, datas_encoding: str) -> str | list[str]:
     raise ValueError(f"the stop words in {path} are not UTF-8 text; save the list as UTF-8")
 
 
-def _tuner(params: dict[str, Any], arguments: Namespace, pool: Executor | None) -> Tuner:
-    numbers = count(1)
-
-    def show(trial: Trial) -> None:
-        progress(f"tuning: trial {next(numbers)} scored {trial.score:.4f}")
-
-    metric = arguments.metric or "accuracy"
-    return Tuner(params, metric, arguments.seed, arguments.nbsvm, show, pool, _shown)
-
-
 def _shown(name: str, steps: Sequence[Any]) -> Iterator[Any]:
     for number, step in enumerate(steps, 1):
-        progress(f"learning: {name} {number} of {len(steps)}")
+        progress(f"{name}: {number:,} of {len(steps):,}")
         yield step
 
 

@@ -8,12 +8,11 @@ from os.path import basename
 
 from ..classifier import TextClassifier, core_of
 from ..evaluation import metrics, page
-from ..evaluation.cross_validation import suspect_labels
-from ..evaluation.tuning import SUSPECT_SETTINGS
 from ..render.table import Table
 from ..render.text import printable, shorten
 from ..store.atomic import write_atomically
 from ..tagger import TextTagger, classifier_of
+from ..tuning.calibrating import SUSPECT_SETTINGS, suspect_labels
 from .answers import costs_of
 from .console import print_json, progress
 from .data import Input, columns
@@ -107,6 +106,8 @@ def inspect(arguments: Namespace) -> None:
     is_tagger = "threshold" in learned
     figures = "documents", "terms", "threshold" if is_tagger else "calibrated"
     shown.update({name: learned[name] for name in figures})
+    if learned["k"]:
+        shown["corrections"] = f"NBSVM's, with k = {learned['k']:g}"
     if model.compacted_:
         shown["compacted"] = f"it has lost counts, and its answers are {model.compacted_}"
     print(Table([], [[name, shorten(value, 70)] for name, value in shown.items()], "<"), end="\n\n")

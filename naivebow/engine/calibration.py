@@ -3,20 +3,27 @@
 Words are not independent, so naive Bayes counts the same evidence many times and is far
 too sure. A calibrated score shrinks the evidence, the more so in a long text:
 
-    calibrated(c) = scale * ln score(c) / k ** damping + ln share(c) + offset(c)
+    calibrated(c) = scale * evidence(c) / m ** damping + ln prior(c) + offset(c)
 
-k is the number of known terms in the text, and share(c) the class's share of the training
-documents. `evaluation/fit_calibration.py` fits the three other numbers.
+The evidence is the log score without its prior, and m is the number of known terms in the text.
+`tuning/fit_calibration.py` fits the three other numbers.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Callable, NamedTuple
 
-from ..bayes import model, scoring
-from ..bayes.counts import Counts, Label
+from ..bayes import scoring
+from ..bayes.counts import Label
+from ..bayes.model import Ratio
+
+Calibrated = Callable[[int, Sequence[float]], list[float]]
+
+
+TOO_FEW = "There are too few texts to choose on, so this is the textbook's model: it only counts."
 
 
 class Calibration(NamedTuple):
@@ -25,6 +32,8 @@ class Calibration(NamedTuple):
     scale: float
     damping: float
     offsets: dict[Label, float]
+    # In formats 1 to 3 it is False: the evidence is the whole score, and the prior is the shares.
+    keeps_prior: bool = False
 
     def as_dict(self) -> dict[str, Any]:
         """Ready for JSON, whose keys could not be numbers."""
@@ -34,23 +43,22 @@ class Calibration(NamedTuple):
         """What the log scores are multiplied by."""
         return float(self.scale / known_terms**self.damping) if known_terms else 0.0
 
-    def on(self, counts: Counts) -> Callable[[int, Sequence[float]], list[float]]:
-        """The function from k and the log scores to the calibrated scores."""
-        priors = log_priors(counts)
-        intercepts = [p + self.offsets.get(label, 0) for p, label in zip(priors, counts.labels)]
+    def on(self, priors: Mapping[Label, Ratio], power: float = 0) -> Calibrated:
+        """The function from m and the log scores, which hold the prior to this power."""
+        logs = list(map(scoring.log_ratio, priors.values()))
+        offsets = [self.offsets.get(label, 0) for label in priors]
+
+        @lru_cache(maxsize=1000)
+        def intercepts(slope: float) -> list[float]:
+            return [(1 - slope * power) * log + offset for log, offset in zip(logs, offsets)]
 
         def calibrated(known_terms: int, scores: Sequence[float]) -> list[float]:
             slope = self.slope(known_terms)
-            if not slope:  # With no evidence to correct, only the share is left.
-                return priors[:]
-            return [slope * score + intercept for score, intercept in zip(scores, intercepts)]
+            if not slope:  # With no evidence to correct, only the prior is left.
+                return logs[:]
+            return [slope * score + own for score, own in zip(scores, intercepts(slope))]
 
         return calibrated
-
-
-def log_priors(counts: Counts) -> list[float]:
-    """ln share(c), for each class."""
-    return list(map(scoring.log_ratio, model.shares(counts).values()))
 
 
 class Trial(NamedTuple):
@@ -99,6 +107,8 @@ class Tuning(NamedTuple):
         return f"Learning from the unlabelled texts too (expectation maximization) won.{rival}"
 
     def __str__(self) -> str:
+        if not self.held_out and not self.pool_verdict:
+            return TOO_FEW
         lines = [f"{self.metric} on {self.held_out:,} held-out documents; the first was chosen"]
         for params, score in self.trials:
             lines.append(f"  {score:.4f}  " + " ".join(f"{k}={v}" for k, v in params.items()))

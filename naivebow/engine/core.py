@@ -24,6 +24,7 @@ from .sharing import Readers, Visit
 from .shortcuts import Analyzer, Progress
 
 PATIENCE = 0.25  # Seconds that a write waits for readers.
+TUNED = "corrections", "calibration", "tuning"  # What `tune` leaves in a `Learned`.
 LONGEST_WATCHED = 1000  # Items. Comparing a longer list before every call would slow it down.
 
 
@@ -41,6 +42,7 @@ class Core:
         self._shortcuts: object = None
         self._checked: tuple[Settings, Analyzer] | None = None
         self._learned: Learned | None = None
+        self._set_aside: tuple[Settings, dict[str, Any]] | None = None
         self._undo: Callable[[], Learned] | None = None  # Set while a write is not finished.
         self._readers = Readers()
         self._visit: Visit[Predictor] | None = None
@@ -118,9 +120,27 @@ class Core:
                 self._learned = Learned(settings, {}, {})
             else:
                 settings.check_can_read(learned.settings, is_compacted=bool(learned.compacted))
-                # The calibration was fitted for the old settings.
-                self._learned = learned.copy(settings=settings, calibration=None, tuning=None)
+                self._learned = self._under(settings, learned)
             return self._learned
+
+    def _under(self, settings: Settings, learned: Learned) -> Learned:
+        """What tuning gave holds only for its own settings, so it waits until they are back."""
+        if learned.calibration or learned.corrections:
+            self._set_aside = learned.settings, {name: vars(learned)[name] for name in TUNED}
+        if self._set_aside and not differences(settings.params(), self._set_aside[0].params()):
+            learned, self._set_aside = learned.copy(settings=settings, **self._set_aside[1]), None
+            weights = dict(learned.corrections.weights) if learned.corrections else {}
+            for label, own in weights.items():  # It may have unlearned meanwhile.
+                learned.forget_corrections(list(own), label)
+            return learned
+        if self._set_aside:
+            changes = differences(settings.params(), self._set_aside[0].params())
+            warnings.warn(
+                f"this model was tuned for other settings ({changes}), so it now only counts, and "
+                "would be saved so; set them back, or pass them to tune",
+                stacklevel=2,
+            )
+        return learned.copy(settings=settings, **dict.fromkeys(TUNED))
 
     def replace(self, learned: Learned) -> None:
         """Take what was learned elsewhere with the present settings, unless it cannot predict."""
@@ -132,7 +152,7 @@ class Core:
     def restore(self, learned: Learned | None) -> None:
         """The same, with no checks."""
         with self.lock:
-            self._visit = self._checked = self._undo = None
+            self._visit = self._checked = self._undo = self._set_aside = None
             self._learned = learned
 
     def annotate(self, **fields: object) -> None:
@@ -160,7 +180,14 @@ class Core:
         if settings.analysis.tokenizer_version != TOKENIZER_VERSION:
             settings = Settings.checked(self._params)
             analyze = settings.analysis.build()
-        self.replace(learn(chunks, analyze, settings, progress))
+        learned = learn(chunks, analyze, settings, progress)
+        if self._set_aside or (self.learned and self.learned.calibration):
+            warnings.warn(
+                "fit starts afresh, so what tune or calibrate gave is gone; call that again, or "
+                "use partial_fit to keep it",
+                stacklevel=4,
+            )
+        self.replace(learned)
 
     def add(self, texts: Iterable[str], labels: Iterable[Label]) -> None:
         """Learn these texts too."""
@@ -203,39 +230,6 @@ class Core:
         self._undo = learned.undoing(batch)
         change(learned, batch)
         self._undo = None
-
-
-def merged(one: Core, other: Core) -> Learned | None:
-    """What both have learned."""
-    settings = one.checked()[0]
-    settings.check_adds_up("merge")
-    if different := differences(settings.params(), other.checked()[0].params()):
-        raise ValueError(f"cannot merge: the models differ in {different}; train them alike")
-    parts = []
-    for core in one, other:
-        with core.lock:
-            core.current().check_is_whole("merge")
-            if core.current().counts.documents:
-                parts.append(core.current().copy())
-    if len(parts) < 2:
-        return parts[0] if parts else None
-    total, more = parts
-    if total.settings.analysis.is_respelled != more.settings.analysis.is_respelled:
-        raise ValueError(
-            "cannot merge: the models differ in tokenizer_version, 1 against 2; "
-            "fit the older one again, or give it the other's texts with partial_fit"
-        )
-    total.add(more)
-    _merge_calibrations(total, more)
-    return total
-
-
-def _merge_calibrations(total: Learned, more: Learned) -> None:
-    if total.calibration is None:
-        total.calibration, total.tuning = more.calibration, more.calibration and more.tuning
-    elif more.calibration not in (None, total.calibration):
-        warnings.warn("the calibrations differ, so the merged model has none", stacklevel=4)
-        total.calibration = total.tuning = None
 
 
 def _can_be_watched(value: Any) -> bool:

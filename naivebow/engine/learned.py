@@ -6,9 +6,10 @@ Learning more is then adding that to the model's, and unlearning is subtracting 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn
 
+from ..bayes.corrections import Corrections
 from ..bayes.counts import Counts, Label
 from ..bow.vectors import Vector, accumulate
 from . import checks, shortcuts
@@ -26,6 +27,7 @@ class Learned:
     idf               each term's idf, with TF-IDF
     stored            what the variant `stores` beside its table, by name
     compacted         if counts were dropped: whether answers are "exact" or "approximate"
+    corrections       NBSVM's, from `tune`; they are copied
     tagger            if the classes are tags: their "threshold", and the number of "documents"
     """
 
@@ -41,6 +43,7 @@ class Learned:
         calibration: Calibration | None = None,
         tuning: Tuning | None = None,
         tagger: Mapping[str, float] | None = None,
+        corrections: Corrections | None = None,
     ) -> None:
         self.settings = settings
         self.counts = shortcuts.new_counts()
@@ -49,6 +52,11 @@ class Learned:
         self.frequencies = None if frequencies is None else dict(frequencies)
         self.idf, self.stored, self.compacted = idf, stored or {}, compacted
         self.calibration, self.tuning, self.tagger = calibration, tuning, tagger
+        self.corrections = corrections and Corrections(
+            corrections.k,
+            {label: dict(own) for label, own in corrections.weights.items()},
+            dict(corrections.biases),
+        )
 
     def fields(self) -> dict[str, Any]:
         """The constructor's arguments."""
@@ -103,8 +111,17 @@ class Learned:
         """Undo `add`."""
         for label, terms in other.counts.terms.items():
             self.counts.subtract(terms, label, other.counts.documents[label])
+            self.forget_corrections(terms, label)
         if self.frequencies and other.frequencies:
             accumulate(self.frequencies, other.frequencies, -1)
+
+    def forget_corrections(self, terms: Iterable[str], label: Label) -> None:
+        """Drop the corrections of these terms, and of the label, if they have left the counts."""
+        if self.corrections:
+            self.corrections.forget(terms, label, self.counts)
+            if self.calibration and label not in self.counts.documents:  # It went with the bias.
+                offsets = {c: own for c, own in self.calibration.offsets.items() if c != label}
+                self.calibration = self.calibration._replace(offsets=offsets)
 
     def check_includes(self, other: Learned) -> None:
         """Refuse to subtract, if no set of documents could have given the counts that remain."""
@@ -137,10 +154,15 @@ class Learned:
     def undoing(self, other: Learned) -> Callable[[], Learned]:
         """Note what adding or subtracting `other` will change. The result puts that back."""
         terms, documents = dict(self.counts.terms), dict(self.counts.documents)
-        frequencies = self.frequencies
-        tables = [(terms[c], keys) for c, keys in other.counts.terms.items() if c in terms]
-        if frequencies and other.frequencies:
-            tables.append((frequencies, other.frequencies))
+        fields = {**self.fields(), "terms": terms, "documents": documents}
+        written = other.counts.terms.items()
+        tables = [(terms[c], keys) for c, keys in written if c in terms]
+        if self.frequencies and other.frequencies:
+            tables.append((self.frequencies, other.frequencies))
+        if self.corrections:
+            k, weights, biases = self.corrections
+            fields["corrections"] = Corrections(k, dict(weights), dict(biases))
+            tables += [(weights[c], keys) for c, keys in written if c in weights]
         before = [(table, keys, list(map(table.get, keys))) for table, keys in tables]
 
         def undo() -> Learned:
@@ -150,7 +172,7 @@ class Learned:
                         table.pop(key, None)
                     else:
                         table[key] = value
-            return self.copy(terms=terms, documents=documents, frequencies=frequencies)
+            return self.copy(**fields)
 
         return undo
 

@@ -14,7 +14,7 @@ from .learned import Learned
 from .pruning import Pruning
 from .settings import Settings
 from .shortcuts import Bag, Progress
-from .weighting import BINARY
+from .weighting import BINARY, NORMALIZED
 
 # A document is a text, or its terms, or whatever else the `Analyze` beside it takes.
 Chunks = Iterable[tuple[Sequence[Any], Sequence[Label]]]
@@ -88,6 +88,14 @@ class SharedStrings(dict[str, str]):
     def tuple_of(self, terms: Sequence[str] | Vector) -> tuple[str, ...]:
         """The terms, as shared strings."""
         return tuple(map(self.setdefault, terms, terms))
+
+
+def documents_of(texts: Iterable[str], settings: Settings) -> list[tuple[str, ...]]:
+    """Each text's terms, in little memory. A set of words has no use for repeats."""
+    documents: Iterable[Any] = map(settings.analysis.build(), texts)
+    if settings.counted_as in (BINARY, NORMALIZED):
+        documents = map(dict.fromkeys, documents)
+    return list(map(SharedStrings().tuple_of, documents))
 
 
 def frequencies(bags: Sequence[Bag], pruning: Pruning) -> Vector:

@@ -6,9 +6,11 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ..bayes import scoring
+from ..bayes import Corrected, scoring
 from ..bayes.counts import Label
+from ..bayes.model import shares
 from . import shortcuts
+from .calibration import Calibrated, Calibration
 from .decisions import Classification, Costs, decide
 from .learned import Learned
 from .learning import Analyze
@@ -28,11 +30,19 @@ class Predictor:
         self.learned, self.analyze, self.calibration = learned, analyze, learned.calibration
         self.counts = learned.kept()
         self.labels = self.counts.labels
-        self.model = (estimation or settings.estimation).model(self.counts, learned.stored)
+        self.bayes = (estimation or settings.estimation).model(self.counts, learned.stored)
+        corrections = learned.corrections
+        self.model = Corrected(self.bayes, corrections) if corrections else self.bayes
         weighting = settings.counted_as
         self.vector = weighting.vector if learned.idf is None else learned.vector
         self.scorer = shortcuts.scorer(self.model, weighting.name, self.vector)
-        self.calibrated = self.calibration.on(self.counts) if self.calibration else None
+        self.calibrated = self._calibrated(self.calibration) if self.calibration else None
+
+    def _calibrated(self, calibration: Calibration) -> Calibrated:
+        if not calibration.keeps_prior:
+            return calibration.on(shares(self.counts))
+        k = self.learned.corrections.k if self.learned.corrections else 1
+        return calibration.on(self.bayes.priors, power=k if self.bayes.uses_prior else 0)
 
     def best_labels(self, texts: Sequence[str]) -> list[Label]:
         """Each text's class with the highest score."""
@@ -49,15 +59,21 @@ class Predictor:
         return next(self._scores([terms], list))
 
     def _scores(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[list[float]]:
+        # With no damping, it only matters whether any term is known, which is quicker to find.
+        known = self.known if self.calibration and self.calibration.damping else self.knows_any
         for terms, scores in self.scorer.scores(texts, analyze):
-            yield self.calibrated(self.known(terms), scores) if self.calibrated else scores
+            yield self.calibrated(known(terms), scores) if self.calibrated else scores
 
-    def classify(self, text: str, at_least: float | None, costs: Costs | None) -> Classification:
-        """One text's answer. It abstains below a probability, if one is given."""
+    def classify(self, text: str, at_least: float, costs: Costs | None) -> Classification:
+        """One text's answer. It abstains below a probability, or if no term is known."""
         terms = self.analyze(text)
-        if at_least is not None and self.counts.vocabulary.isdisjoint(terms):
+        if not self.knows_any(terms):
             at_least = math.inf
-        return decide(self.labels, self.scores(terms), at_least or 0, costs)
+        return decide(self.labels, self.scores(terms), at_least, costs)
+
+    def knows_any(self, terms: Iterable[str]) -> bool:
+        """Whether any term of the document is in the vocabulary."""
+        return not self.counts.vocabulary.isdisjoint(terms)
 
     def known(self, terms: Iterable[str]) -> int:
         """How many different terms of the document are in the vocabulary."""

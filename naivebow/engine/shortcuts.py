@@ -92,6 +92,13 @@ def ngram_module() -> Any:
 # From terms to counts
 
 
+def sublinear_bag(terms: list[str], rounded: Callable[[float], float]) -> Vector:
+    """The lesson's `sublinear_bag`, with each x rounded."""
+    if are_on:
+        return fast_vectors.sublinear_bag(terms, rounded)
+    return {term: rounded(x) for term, x in tfidf_lesson.sublinear_bag(terms).items()}
+
+
 def add_up(
     total: dict[str, float] | None,
     texts: Sequence[Any],
@@ -159,7 +166,7 @@ def fit(
     if are_on and is_known and model.alpha:
         from ..fast import nbsvm  # A program that only predicts never needs it.
 
-        nbsvm.fit(model, documents, weighting.vector, kept, labels, progress)
+        nbsvm.fit(model, documents, weighting.name, weighting.vector, kept, labels, progress)
     else:
         whole = (weighting.vector(list(terms)) for terms in documents)
         model.fit([{t: x for t, x in own.items() if t in kept} for own in whole], labels, progress)

@@ -14,10 +14,19 @@ from .shortcuts import Analyzer, Bag
 QUANTUM = 2.0**-16
 
 
+def rounded(x: float) -> float:
+    """Round a value, so that unlearning takes away exactly what was added."""
+    return (round(x / QUANTUM) or 1) * QUANTUM
+
+
 def rounded_normalized_set(terms: list[str]) -> Vector:
-    """The lesson's normalized set, rounded so that unlearning takes away just what was added."""
-    vector = vectors.normalized_set(terms)
-    return {term: (round(x / QUANTUM) or 1) * QUANTUM for term, x in vector.items()}
+    """The lesson's normalized set, rounded."""
+    return {term: rounded(x) for term, x in vectors.normalized_set(terms).items()}
+
+
+def rounded_sublinear_bag(terms: list[str]) -> Vector:
+    """The lesson's sublinear bag, rounded."""
+    return shortcuts.sublinear_bag(terms, rounded)
 
 
 class Weighting(NamedTuple):
@@ -39,8 +48,9 @@ class Weighting(NamedTuple):
 COUNT = Weighting("count", lambda terms: vectors.bag_of_words(terms), adds_up=True, is_whole=True)
 BINARY = Weighting("binary", lambda terms: vectors.set_of_words(terms), adds_up=True, is_whole=True)
 NORMALIZED = Weighting("normalized", rounded_normalized_set, adds_up=True, is_whole=False)
+SUBLINEAR = Weighting("sublinear", rounded_sublinear_bag, adds_up=True, is_whole=False)
 TFIDF = Weighting("tfidf", COUNT.vector, adds_up=False, is_whole=False)  # Then `Tfidf.weigh`.
-WEIGHTINGS = {weighting.name: weighting for weighting in (COUNT, BINARY, NORMALIZED, TFIDF)}
+WEIGHTINGS = {own.name: own for own in (COUNT, BINARY, NORMALIZED, SUBLINEAR, TFIDF)}
 
 
 class Tfidf(NamedTuple):

@@ -7,6 +7,25 @@ from array import array
 from bisect import bisect_left
 from heapq import merge
 
+# Standard errors. Many thresholds are tried, and the lowest that passes may be a lucky one, so it
+# takes this many for the chosen one to hold nine times in ten.
+ERRORS = 2.0
+
+
+def least_likely_share(right: int, wrong: int) -> float:
+    """The lowest share of right answers that could still have given these, by chance.
+
+    It is the lower end of Wilson's score interval, with half an answer less for rounding.
+
+    >>> round(least_likely_share(90, 10), 2), round(least_likely_share(9000, 1000), 3)
+    (0.82, 0.894)
+    """
+    n, z = right + wrong, ERRORS
+    p = max(right - 0.5, 0) / n
+    return max(p + z * z / (2 * n) - z * math.sqrt(p * (1 - p) / n + (z / (2 * n)) ** 2), 0) / (
+        1 + z * z / n
+    )
+
 
 class Confidences:
     """Eight bytes for each answer, so that a long stream can still be judged."""
@@ -26,10 +45,10 @@ class Confidences:
         return right, wrong
 
     def lowest_for(self, accuracy: float) -> float | None:
-        """The lowest threshold that gives this accuracy. A higher one may give less."""
+        """The lowest threshold at which new answers should be right so often."""
         for threshold in merge([0.0], *self._sorted()):
             right, wrong = self.reaching(threshold)
-            if right + wrong and right / (right + wrong) >= accuracy:
+            if right + wrong and least_likely_share(right, wrong) >= accuracy:
                 return threshold
         return None
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from ..bayes.counts import Label
 from ..classifier import TextClassifier, checked_model, untrained
 from ..engine import checks
+from ..engine.splitting import hold_out
 from ..render.phrases import phrasebook
 from ..render.plot import Plot
 from .cross_validation import cross_validate
-from .splitting import hold_out
 
 ALPHAS = (0.001, 0.01, 0.1, 1, 10, 100)
 HALVINGS = 6

@@ -131,11 +131,14 @@ class Report(Shown):
         )
 
     def threshold_for(self, accuracy: float) -> float | None:
-        """The lowest `min_confidence` at which the answers given are so often right, if any.
+        """The lowest `min_confidence` at which answers to new texts should be so often right.
 
-        >>> report = measure("a a a b".split(), "a a b a".split(), [0.9, 0.8, 0.7, 0.6])
-        >>> report.threshold_for(0.9), report.threshold_for(0.6), report.threshold_for(0.5)
-        (0.8, 0.7, 0.0)
+        It leaves room for chance, and holds nine times in ten. It is None if no threshold is that
+        good, or if there were too few texts to tell.
+
+        >>> report = measure(["a"] * 100, list("aaaab") * 20, [0.9, 0.9, 0.8, 0.8, 0.7] * 20)
+        >>> report.threshold_for(0.7), report.threshold_for(0.9), report.threshold_for(0.99)
+        (0.0, 0.8, None)
         """
         return self._confidences.lowest_for(checks.number(accuracy, "accuracy", high=1))
 

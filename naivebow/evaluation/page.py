@@ -23,8 +23,8 @@ svg { max-width: 100% }
 """
 RELIABILITY = """Each dot is the predictions in one tenth of the confidence scale, sized by their
 number. On the diagonal, the model is as right as it is sure. Below it, it is too sure."""
-ANSWERED = """Each dot is a row of the table. Pick the one that is right often enough, and give its
-threshold to --min-confidence."""
+ANSWERED = """Each dot is a row of the table. For --min-confidence, take a threshold from
+the next table, which leaves room for chance."""
 MISTAKES = "Blue words speak for the prediction, and orange ones for the label it is set against."
 
 
@@ -66,10 +66,16 @@ def of_sections(sections: dict[str, str], model: object, title: str) -> str:
 
 def _mistakes(report: Report, model: TextClassifier) -> str:
     articles = []
-    for _, text, label, _, _ in report.mistakes:
-        why = model.explain(text, against=label if label in model.classes_ else None)
-        said = _note(f"labelled {label}, but predicted:")
-        articles.append(f"<article>{said}{why._repr_html_()}</article>")
+    for _, text, label, predicted, _ in report.mistakes:
+        rival = label if label in model.classes_ else None
+        why = model.explain(text, against=rival)
+        said = f"labelled {label}, but predicted:"
+        if why.label != predicted:  # The costs outweighed the likeliest label.
+            why = model.explain(text, against=predicted)
+            said = (
+                f"labelled {label}, but answered {predicted} because of the costs. The likeliest:"
+            )
+        articles.append(f"<article>{_note(said)}{why._repr_html_()}</article>")
     return "".join(articles) or "<p>There were none.</p>"
 
 

@@ -44,7 +44,8 @@ def _thresholds(report: Report) -> Table:
     for wanted, found in report.thresholds().items():
         cells = [repr(found.threshold), f"{found.answered:.4f}"] if found else ["none", ""]
         rows.append([f"{wanted:.0%}", *cells])
-    return Table(["to be right", "min confidence", "answered"], rows)
+    note = "Each holds on new texts nine times in ten. More test texts allow lower ones."
+    return Table(["to be right", "min confidence", "answered"], rows, note=note)
 
 
 def _confusions(report: Report) -> Table:

@@ -16,9 +16,9 @@ MOST_DIGITS = 4300  # Python will not print a longer number.
 
 def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction]:
     """The lesson's exact scores, or a quick refusal."""
-    if not predictor.model.adds_up:
+    if not predictor.model.adds_up or predictor.learned.corrections:
         raise ValueError(
-            f"{type(predictor.model).__name__} learns weights, which are no fractions, so it has "
+            "NBSVM's weights are no fractions, so a model that has such weights has "
             "no exact scores; use predict_joint_log_proba"
         )
     weighting = predictor.learned.settings.counted_as

@@ -8,7 +8,7 @@ from heapq import nsmallest
 from itertools import chain
 from statistics import median_low
 
-from ..bayes import Bernoulli, Complement, MLiA, Multinomial, NaiveBayes
+from ..bayes import Bernoulli, Complement, Corrected, MLiA, Multinomial, NaiveBayes
 from ..bayes.counts import Label
 from ..bayes.scoring import log_ratio
 
@@ -31,10 +31,14 @@ def _weigher(model: NaiveBayes) -> Callable[[str, Label], float]:
 
     The textbook's variants get ln(P(t|c) / P(t|not c)). The smoothing is one typical count,
     whatever the model's alpha: with much less, words that were seen once would fill the list.
-    Learned weights are such a ranking already. For any other variant, it is what `explain` gives:
+    Learned weights are such a ranking already, and corrections are added to it. For
+    any other variant, it is what `explain` gives:
     the lead of the variant's own factor over that of the nearest rival.
     """
     counts = model.counts
+    if isinstance(model, Corrected):
+        counted, corrections = _weigher(model.bayes), model.corrections
+        return lambda t, label: corrections.k * counted(t, label) + corrections.weight(t, label)
     if not model.adds_up:
         return lambda term, label: log_ratio(model.factor(term, label))
     if type(model) in TEXTBOOK_VARIANTS:

@@ -6,6 +6,7 @@ calculation is abridged, and done in logs.
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable
 from fractions import Fraction
@@ -33,6 +34,7 @@ def show_work(predictor: Predictor, terms: list[str], lang: str) -> Board:
     work.write_priors()
     work.write_factors()
     work.write_scores()
+    work.write_corrections()
     work.write_posterior()
     return work.writer.board
 
@@ -40,18 +42,19 @@ def show_work(predictor: Predictor, terms: list[str], lang: str) -> Board:
 class _Work:
     def __init__(self, predictor: Predictor, terms: list[str], writer: BoardWriter) -> None:
         self.predictor, self.terms, self.writer = predictor, terms, writer
-        self.model = watched(predictor.model)
+        self.model = watched(predictor.bayes)
+        self.corrections = predictor.learned.corrections
         self.counts = predictor.counts
         given = predictor.vector(terms)
         self.vector = self.model.exponents(given)
         self.shown_terms = list(self.vector)[:MOST_TERMS]
         self.scores = dict(zip(predictor.labels, predictor.scores(terms)))
         self.labels = sorted(sorted(self.scores, key=lambda c: -self.scores[c])[:MOST_CLASSES])
-        self.products = {c: predictor.model.product(given, c) for c in self.labels}
-        self.starts = {c: predictor.model.start(given, c) for c in self.labels}
+        self.products = {c: predictor.bayes.product(given, c) for c in self.labels}
+        self.starts = {c: predictor.bayes.start(given, c) for c in self.labels}
         self.exact: dict[Label, Fraction] = {}
         if all(map(_fits_on_a_board, self.products.values())):
-            exact = scoring.exact(predictor.model)
+            exact = scoring.exact(predictor.bayes)
             self.exact = {c: scoring.exact_product(exact.product(given, c)) for c in self.labels}
 
     def write_terms(self) -> None:
@@ -140,8 +143,29 @@ class _Work:
                     formula("ln ", score), total, number(scoring.log_product(powers))
                 )
 
+    def write_corrections(self) -> None:
+        if self.corrections is None:
+            return
+        writer, (k, _, biases), weight = self.writer, self.corrections, self.corrections.weight
+        writer.step("corrections")
+        rows = [
+            [f"w({term})", *(number(weight(term, c)) for c in self.labels)]
+            for term in self.shown_terms
+        ]
+        rows.append(["b", *(number(biases.get(c, 0)) for c in self.labels)])
+        writer.table(Table([writer.phrase("class"), *self.labels], rows))
+        self._abridged("more terms", len(self.vector) - MOST_TERMS)
+        writer.say("corrected by", number(k))
+        for label, powers in self.products.items():
+            counted = f"{number(k)} × ({number(scoring.log_product(powers))})"
+            weights = math.fsum(weight(term, label) * x for term, x in self.vector.items())
+            total = scoring.log_product(self.predictor.model.product(self.vector, label))
+            line = counted + _plus(weights) + _plus(biases.get(label, 0))
+            writer.equation(formula("ln ", self._of("corrected", label)), line, number(total))
+
     def write_posterior(self) -> None:
         writer, calibrated = self.writer, self.predictor.calibration is not None
+        score = "corrected" if self.corrections else "score"
         scores = list(self.scores.values())
         try:
             best = self.predictor.labels[scoring.winner(scores)]
@@ -153,16 +177,15 @@ class _Work:
             slope, intercepts = self.predictor.line(self.terms)
             for label in self.labels:
                 intercept = intercepts[self.predictor.labels.index(label)]
-                line = formula(f"{number(slope)} × ln ", self._of("score", label))
-                line = formula(line, " - " if intercept < 0 else " + ", number(abs(intercept)))
+                line = formula(f"{number(slope)} × ln ", self._of(score, label), _plus(intercept))
                 writer.equation(self._of("calibrated", label), line, number(self.scores[label]))
         writer.step("posterior")
         probabilities = dict(zip(self.scores, scoring.posteriors(scores)))
         for label in self.labels:
-            above, below = self._of("score", label), name(writer.phrase("sum"))
+            above, below = self._of(score, label), name(writer.phrase("sum"))
             if calibrated:
                 above = formula(name("exp"), "(", self._of("calibrated", label), ")")
-            elif len(self.exact) == len(scores):
+            elif len(self.exact) == len(scores) and not self.corrections:
                 above = formula(number(float(self.exact[label])))
                 below = formula(" + ".join(number(float(s)) for s in self.exact.values()))
             left = formula("P(", name(label), " | ", name(writer.phrase("text")), ")")
@@ -187,6 +210,10 @@ class _Work:
     def _abridged(self, phrase: str, count: int) -> None:
         if count > 0:
             self.writer.say(phrase, count)
+
+
+def _plus(value: float) -> str:
+    return f" {'-' if value < 0 else '+'} {number(abs(value))}"
 
 
 def _apart(side: float) -> str:

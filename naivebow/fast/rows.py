@@ -10,8 +10,9 @@ ratio is 0 where the count is 0, so a row is packed from the few classes that ha
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import filterfalse, repeat
+from operator import add, lshift, mul, sub
 from struct import Struct
 
 from ..bayes.counts import Counts, Label
@@ -23,6 +24,7 @@ MOST_TERMS = (1 << 61) // (2 * LARGEST * ONE)  # In one sum, so that no field ca
 MOST_BYTES = 1 << 28  # Of rows. Past this, they are all dropped and packed again as needed.
 
 LogRatios = Mapping[float, int]  # For one class: from a count to its log ratio, as a field.
+OfMany = Callable[[list[float]], Iterable[float]]  # The same for many counts, and not rounded.
 
 
 def as_field(logarithm: float) -> int:
@@ -37,12 +39,15 @@ class PackedRows:
 
     A field has 64 bits, and `spare` more below them. With `of_rivals`, a term's count in a class
     is its count in all the others. `key` says for which formula the rows were packed.
+    Where counts are fractions, `of_many` is that formula, and `weights` may have corrections.
     """
 
     def __init__(
         self, key: object, ratios: dict[Label, LogRatios], spare: int, of_rivals: bool
     ) -> None:
         self.key, self.ratios, self.of_rivals = key, ratios, of_rivals
+        self.of_many: OfMany | None = None
+        self.weights: Mapping[Label, Mapping[str, float]] = {}
         self.packed: dict[str, int] = {}
         self.is_complete = False  # Whether every term of the vocabulary has its row.
         self.documents: dict[Label, float] = {}  # For which sizes Bernoulli's ratios were made,
@@ -116,8 +121,35 @@ class PackedRows:
         self.is_complete = True
 
     def _rows_of(self, terms: set[str], counts: Counts) -> dict[str, int]:
-        if self.of_rivals:
-            return self._rows_of_rivals(terms, counts)
+        if self.of_many:
+            return self._rows_of_fractions(terms, counts, self.of_many)
+        return (self._rows_of_rivals if self.of_rivals else self._rows_of_own)(terms, counts)
+
+    def _rows_of_fractions(self, terms: set[str], counts: Counts, logs: OfMany) -> dict[str, int]:
+        """Few counts are equal, so nothing is remembered. `map` does a class at a time."""
+        rows, overall = dict.fromkeys(terms, 1), counts.overall if self.of_rivals else {}
+        if self.of_rivals:  # Start as if no class had seen the term.
+            unseen = Remembered[int, int](lambda field: 1 + field * self.ones).__getitem__
+            in_all = list(map(overall.get, rows, repeat(0)))
+            rows = dict(zip(rows, map(unseen, map(int, logs(in_all)))))
+        for label, shift in zip(self.ratios, self.shifts):
+            seen = counts.terms[label]
+            if terms is not counts.vocabulary:
+                seen = {term: seen[term] for term in seen.keys() & terms}
+            ns = list(seen.values())
+            if self.of_rivals:
+                in_all = list(map(overall.__getitem__, seen))
+                fields: Iterable[float] = map(sub, logs(list(map(sub, in_all, ns))), logs(in_all))
+            else:
+                fields = logs(ns)
+            if weights := self.weights.get(label):
+                own = map(mul, map(weights.get, seen, repeat(0.0)), repeat(float(ONE)))
+                fields = map(add, fields, own)
+            shifted = map(lshift, map(int, fields), repeat(shift))
+            rows.update(zip(seen, map(add, map(rows.__getitem__, seen), shifted)))
+        return rows
+
+    def _rows_of_own(self, terms: set[str], counts: Counts) -> dict[str, int]:
         rows: dict[str, int] = {}
         for (label, ratios), shift in zip(self.ratios.items(), self.shifts):
             column = counts.terms[label]

@@ -12,7 +12,7 @@ from itertools import chain, repeat
 from operator import add, mul
 from typing import Any, Callable
 
-from ..bayes import NaiveBayes
+from ..bayes import NBSVM, NaiveBayes
 from ..bayes.counts import Label
 from ..bayes.scoring import log_scores, winner, with_ties
 from ..bow.vectors import Vector
@@ -63,7 +63,8 @@ class Scorer:
         self.starts = [variants.empty_score(model, family, label) for label in labels]
         if not math.isfinite(sum(self.starts)):
             raise OverflowError("a class is impossible from the start")
-        self.rows = variants.rows_for(model, family, 0 if self.is_flat else SPARE)
+        are_whole = weighting in ("count", "binary", None) and family is not NBSVM
+        self.rows = variants.rows_for(model, family, 0 if self.is_flat else SPARE, are_whole)
         self.at_0 = self.rows.pack([as_field(variants.g(model, family, 0, c)) for c in labels])
         self.characters = 0  # Scored so far.
         # For `best`: the starts as a row, raised so that no field can fall below 0.
@@ -102,7 +103,7 @@ class Scorer:
         rows, start = self.rows, self.start_row
         self.characters = 1  # No later call is the first.
         is_short = len(texts) == 1 and len(texts[0]) * len(self.labels) <= SHORT
-        if not is_short or start is None or rows.of_rivals:
+        if not is_short or start is None or rows.of_rivals or rows.weights:
             return None
         document = analyze(texts[0])
         terms = set(document) if self.weighting == "binary" else document

@@ -7,21 +7,25 @@ that of the factor that Bernoulli had for its absence. So
 
 where the log ratio is g(n, c) - g(0, c). That holds for any `estimate` and `absent`. For most of
 our own variants the log ratio is also the same in every class, and after every write.
+
+A corrected model has k times all of that, plus its biases and its weights.
 """
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from functools import partial
-from operator import attrgetter, mul
+from itertools import repeat
+from operator import attrgetter, mul, truediv
 from typing import Any, Callable
 
-from ..bayes import NBSVM, Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
+from ..bayes import NBSVM, Bernoulli, Complement, Corrected, Counts, MLiA, Multinomial, NaiveBayes
 from ..bayes.counts import Label
 from ..bayes.scoring import log_product, log_ratio
 from .counts import QuickCounts
 from .remembered import Remembered
-from .rows import LogRatios, PackedRows, as_field
+from .rows import LARGEST, ONE, LogRatios, PackedRows, as_field
 
 FAMILIES = Multinomial, Bernoulli, Complement, NBSVM
 _fixed_hooks = attrgetter("count", "factor", "start", "exponents", "product")
@@ -40,6 +44,9 @@ def family_of(model: NaiveBayes) -> type | None:
     """Our variant from which the model differs only in `estimate` or `absent`, if there is one."""
     if type(model.counts) not in (Counts, QuickCounts):
         return None
+    if type(model) is Corrected:
+        has_formula = _function(model.bayes.estimate) in LOG_RATIOS
+        return family_of(model.bayes) if has_formula else None
     return _HOOKS.get(tuple(map(_function, _fixed_hooks(model))))
 
 
@@ -55,7 +62,7 @@ def g(model: Any, family: type, n: float, label: Label) -> float:
 
 def empty_score(model: Any, family: type, label: Label) -> float:
     """ln score of a text with no terms."""
-    if family is Multinomial:
+    if family is Multinomial and type(model) is not Corrected:
         return log_ratio(model.priors[label])
     if family is not Bernoulli:
         return log_product(model.start({}, label))
@@ -68,24 +75,45 @@ def empty_score(model: Any, family: type, label: Label) -> float:
     return math.fsum([log_ratio(model.priors[label]), *map(mul, spectrum.values(), absences)])
 
 
-def rows_for(model: NaiveBayes, family: type, spare: int) -> PackedRows:
+def rows_for(model: NaiveBayes, family: type, spare: int, are_whole: bool) -> PackedRows:
     """The model's rows. Those of a shared log ratio stay with the counts, and outlive a write."""
     counts, labels, of_rivals = model.counts, model.counts.labels, family is Complement
     if family is Bernoulli and _is_plain_bernoulli(model) and isinstance(counts, QuickCounts):
         return _bernoulli_rows(model, counts, spare)
-    formula = None if family is Bernoulli else LOG_RATIOS.get(_function(model.estimate))
+    bayes, k, weights = model, 1.0, None
+    if type(model) is Corrected:
+        bayes, (k, weights, _) = model.bayes, model.corrections
+    formula = None if family is Bernoulli else LOG_RATIOS.get(_function(bayes.estimate))
     if formula is None:
         own = {label: _log_ratios(model, family, label) for label in labels}
         return PackedRows(None, own, spare, of_rivals)
     alpha = model.alpha
-    key = formula, alpha, labels, spare, of_rivals
+    key = formula, alpha, labels, spare, of_rivals, k, id(weights)  # The rows keep them alive.
     if isinstance(counts, QuickCounts) and counts.rows and counts.rows.key == key:
         return counts.rows
-    shared = _as_fields(partial(formula, alpha))
+    shared = _as_fields(lambda n: k * formula(alpha, n))
     rows = PackedRows(key, dict.fromkeys(labels, shared), spare, of_rivals)
+    if weights is not None or not are_whole:
+        rows.of_many = partial(_of_many, formula, alpha, k)
+    if weights is not None:
+        if any(max(map(abs, own.values()), default=0) >= LARGEST for own in weights.values()):
+            raise OverflowError("a weight is too large for a field")
+        rows.weights = weights
     if isinstance(counts, QuickCounts):
         counts.rows = rows
     return rows
+
+
+def _of_many(
+    formula: Callable[[float, float], float], alpha: float, k: float, ns: list[float]
+) -> Iterable[float]:
+    """One of the `LOG_RATIOS`, times k, in multiples of 1 / ONE."""
+    for n in min(ns, default=0), max(ns, default=0):
+        as_field(k * formula(alpha, n))  # It raises if they do not fit.
+    if formula is LOG_RATIOS[NBSVM.estimate]:
+        return map(mul, ns, repeat(k * ONE))
+    logs = map(math.log1p, map(truediv, ns, repeat(alpha)))
+    return map(mul, logs, repeat(math.copysign(k * ONE, formula(1, 1))))
 
 
 def _bernoulli_rows(model: NaiveBayes, counts: QuickCounts, spare: int) -> PackedRows:

@@ -7,6 +7,7 @@ of all their terms, which `Counter` counts in C.
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -31,6 +32,17 @@ def x_by_size(vectorize: Vectorize) -> dict[int, float]:
     return Remembered(lambda k: max(vectorize(list(map(str, range(k)))).values(), default=1))
 
 
+_TF = Remembered[int, float](lambda n: 1 + math.log(n))
+
+
+def sublinear_bag(terms: list[str], rounded: Callable[[float], float]) -> Vector:
+    """The lesson's, with each x rounded. Terms with the same count have the same x."""
+    bag: Any = Counter(terms)
+    size = math.hypot(*map(_TF.__getitem__, bag.values()))
+    x = {n: rounded(_TF[n] / size) for n in set(bag.values())}
+    return dict(zip(bag, map(x.__getitem__, bag.values())))
+
+
 def add_up(
     total: Any, texts: Sequence[Any], analyze: Analyzer, weighting: str, vectorize: Vectorize
 ) -> dict[str, float]:
@@ -41,6 +53,12 @@ def add_up(
     elif weighting == "binary":
         total = total or Counter()
         total.update(chain.from_iterable(map(set, map(analyze, texts))))
+    elif weighting == "sublinear":
+        total = total or {}
+        get = total.get
+        for vector in map(vectorize, map(analyze, texts)):
+            for term, x in vector.items():
+                total[term] = get(term, 0.0) + x
     else:
         total = total or {}  # A Counter counts quickly, but is slower than a dict at all else.
         get, sizes = total.get, x_by_size(vectorize)

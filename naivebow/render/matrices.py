@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from heapq import nsmallest
+from itertools import zip_longest
 from typing import Any
 
 from .phrases import Say, phrasebook
@@ -39,6 +40,8 @@ def class_table(
 ) -> Table:
     """A `Counts`, with the prior and the undivided factors of a model if one is given."""
     say, V = phrasebook(lang), len(counts.vocabulary)
+    corrections = getattr(model, "corrections", None)
+    model = model.bayes if corrections else model
     labels = sorted(nsmallest(MOST_CLASSES, counts.labels, key=lambda c: -counts.documents[c]))
     asked = V if terms is None else len(terms)
     if terms is None:
@@ -51,6 +54,10 @@ def class_table(
         header += [model.factor_name.format(t="t", c=label) for label in labels]
         _add_factors(rows, model, terms, labels, say)
         note = say("sizes", V, number(model.alpha))
+    if corrections:
+        header += [f"w({label})" for label in labels]
+        _add_corrections(rows, corrections, terms, labels)
+        note += f", k = {number(corrections.k)}"
     if (len(terms), len(labels)) != (asked, len(counts.documents)):
         note += " " + say("some terms", len(terms), asked, len(labels), len(counts.documents))
     return Table(header, rows, note=note)
@@ -76,6 +83,16 @@ def _add_factors(
     starts = [model.start({}, c) for c in labels]
     if all(starts):
         rows.append([f"({say('prior')})", *blanks, *(_power(*start[0]) for start in starts)])
+
+
+def _add_corrections(
+    rows: list[list[str]], corrections: Any, terms: Sequence[str], labels: list[Any]
+) -> None:
+    """Put each term's weights beside its factors, and the biases in a last row."""
+    for row, term in zip_longest(rows, terms):
+        row += ["" if term is None else number(corrections.weight(term, c)) for c in labels]
+    biases = [number(corrections.biases.get(c, 0)) for c in labels]
+    rows.append(["(b)", *[""] * (2 * len(labels)), *biases])
 
 
 def _power(ratio: tuple[float, float], x: float) -> str:

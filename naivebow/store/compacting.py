@@ -7,13 +7,17 @@ least are dropped, and a search finds how many of them have to go.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Mapping
 
+from ..bayes.corrections import Corrections
 from ..bayes.counts import Label
+from ..bow.vectors import Vector
 from ..engine.learned import Learned
 from ..engine.predictor import Predictor
 from . import model_file, model_format
 
 COUNT_BITS, IDF_BITS = 3, 6  # The binary digits that a fraction keeps.
+WEIGHT_STEP = 1 / 16  # A correction becomes a multiple of this.
 SPELLING = 3  # A term's letters take about as much room as this many counts.
 NEAR_ENOUGH = 0.01  # The search stops with at most this share of the counts left in doubt.
 
@@ -26,7 +30,11 @@ def compacted(predictor: Predictor, max_bytes: int | None) -> Learned:
     is_whole = settings.adds_up and settings.pruning.keeps_all
     state = learned.compacted or (None if is_whole else "exact")
     used = learned.copy(
-        terms=predictor.counts.terms, frequencies=None, compacted=state, tuning=None
+        terms=predictor.counts.terms,
+        corrections=_corrections_of(predictor.counts.terms, learned.corrections, float),
+        frequencies=None,
+        compacted=state,
+        tuning=None,
     )
     if max_bytes is None or _size(used) <= max_bytes:
         return used
@@ -61,7 +69,27 @@ def _only(used: Learned, cells: list[Cell]) -> Learned:
     if settings.pruning.vocabulary:  # It shrinks too, and still keeps all other words out.
         left = tuple(sorted({term for term, _, _ in cells}))
         settings = settings._replace(pruning=settings.pruning._replace(vocabulary=left))
-    return used.copy(settings=settings, terms=terms, idf=idf, compacted="approximate")
+    corrections = _corrections_of(terms, used.corrections, _coarse)
+    return used.copy(
+        settings=settings, terms=terms, idf=idf, corrections=corrections, compacted="approximate"
+    )
+
+
+def _corrections_of(
+    terms: Mapping[Label, Vector], corrections: Corrections | None, write: Callable[[float], float]
+) -> Corrections | None:
+    """Those that go with these counts, written as given. A weight of 0 needs no room."""
+    if corrections is None:
+        return None
+    weights = {}
+    for label, own in corrections.weights.items():
+        written = {term: write(own[term]) for term in own.keys() & terms[label].keys()}
+        weights[label] = {term: w for term, w in written.items() if w}
+    return corrections._replace(weights=weights)
+
+
+def _coarse(weight: float) -> float:
+    return round(weight / WEIGHT_STEP) * WEIGHT_STEP
 
 
 def _size(learned: Learned) -> int:

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
+from ..bayes.corrections import Corrections
 from ..bayes.counts import Label
 from ..bow.spelling import TOKENIZER_VERSION
 from ..engine import checks
@@ -17,12 +18,12 @@ from ..engine.variants import VARIANTS
 from ..engine.weighting import BINARY
 
 FORMAT = "naivebow"
-VERSION = 3
+VERSION = 4
 FUNCTION = {"function": True}  # Stands for a function or a class, which is never saved.
 FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer", "variant")
-FORMAT_1_VARIANTS = ("multinomial", "bernoulli", "complement", "mlia")
 COMPACTED = (None, "exact", "approximate")
 LARGEST_WEIGHT = 700  # e ** 710 does not fit in a float.
+LARGEST_CORRECTION, LARGEST_K = 200, 2  # So that count ** k * e ** weight fits too.
 LARGEST_IDF = 1000  # ln(documents) + 1 is nowhere near this.
 
 
@@ -31,7 +32,7 @@ def encode(learned: Learned) -> str:
     settings, counts = learned.settings, learned.counts
     content: dict[str, Any] = {
         "format": FORMAT,
-        "version": _version(learned),
+        "version": VERSION,
         "tokenizer_version": settings.analysis.tokenizer_version,
         "settings": {k: FUNCTION if callable(v) else v for k, v in settings.params().items()},
         "classes": [
@@ -45,6 +46,11 @@ def encode(learned: Learned) -> str:
     }
     if learned.tagger:
         content["tagger"] = dict(learned.tagger)
+    if learned.corrections:
+        content["k"], weights, biases = learned.corrections
+        for entry in content["classes"]:
+            if entry["label"] in biases:
+                entry.update(bias=biases[entry["label"]], corrections=weights[entry["label"]])
     for name, values in learned.stored.items():
         content[name] = [values[label] for label in counts.labels]
     if learned.compacted:
@@ -54,15 +60,6 @@ def encode(learned: Learned) -> str:
         pack(content)
     body = _canonical(content)
     return f'{{"checksum":{zlib.crc32(body)},{body[1:].decode()}\n'
-
-
-def _version(learned: Learned) -> int:
-    """The oldest format that can hold the model, so that older releases still read it."""
-    if learned.tagger:
-        return 3
-    settings = learned.settings
-    is_old = settings.analysis.tokenizer_version == 1 and not learned.compacted
-    return 1 if is_old and settings.estimation.variant in FORMAT_1_VARIANTS else 2
 
 
 def _canonical(content: object) -> bytes:
@@ -152,6 +149,8 @@ def _learned(content: dict[str, Any], settings: Settings) -> Learned:
     calibration, tuning = _calibration(content), _tuning(content)
     learned = Learned(settings, terms, sizes, df, idf, stored, compacted, calibration, tuning)
     _check_vocabulary(learned)
+    if "k" in content:
+        learned.corrections = _corrections(content, settings)
     if "tagger" in content:
         learned.tagger = _tagger(content["tagger"], settings)
     return learned
@@ -196,6 +195,22 @@ def _table(
     return table
 
 
+def _corrections(content: dict[str, Any], settings: Settings) -> Corrections:
+    if not settings.adds_up:
+        raise ValueError("its variant or its weighting cannot have corrections")
+    weights, biases = {}, {}
+    for entry in content["classes"]:
+        if "bias" in entry:
+            label, low, high = entry["label"], -LARGEST_CORRECTION, LARGEST_CORRECTION
+            weights[label] = _table(
+                entry["corrections"], f"the corrections of {label!r}", low, high
+            )
+            biases[label] = checks.number(entry["bias"], f"the bias of {label!r}", high, low)
+            if not weights[label].keys() <= entry["terms"].keys():
+                raise ValueError(f"{label!r} has a correction for a term that it has not counted")
+    return Corrections(checks.number(content["k"], "k", LARGEST_K, 1 / 1000), weights, biases)
+
+
 def _calibration(content: dict[str, Any]) -> Calibration | None:
     saved = content["calibration"]
     if saved is None:
@@ -205,7 +220,10 @@ def _calibration(content: dict[str, Any]) -> Calibration | None:
     for offset in offsets.values():
         checks.number(abs(offset), "a calibration offset's size")
     scale = checks.number(saved["scale"], "the calibration's scale")
-    return Calibration(scale, checks.number(saved["damping"], "damping", high=1), offsets)
+    damping = checks.number(saved["damping"], "damping", high=1)
+    return Calibration(
+        scale, damping, offsets, checks.flag(saved.get("keeps_prior", False), "keeps_prior")
+    )
 
 
 def _tuning(content: dict[str, Any]) -> Tuning | None:

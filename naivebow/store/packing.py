@@ -51,6 +51,7 @@ def unpack(content: dict[str, Any]) -> None:
 
 def _places(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
     places = [(entry, "terms") for entry in content["classes"]]
+    places += [(entry, "corrections") for entry in content["classes"] if "corrections" in entry]
     if content["idf"] is not None:
         places.append((content, "idf"))
     return places

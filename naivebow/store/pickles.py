@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from types import FunctionType
 from typing import Any
 
+from ..bayes.corrections import Corrections
 from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning
 from ..engine.learned import Learned
 from ..engine.settings import DEFAULTS, Settings
 from . import old_pickles
 
-VERSION = 2
+VERSION = 3
 
 
 def pack(attributes: dict[str, object], learned: Learned | None) -> dict[str, Any]:
@@ -22,10 +23,12 @@ def pack(attributes: dict[str, object], learned: Learned | None) -> dict[str, An
         return {**state, "learned": None, "calibration": None, "tuning": None}
     tables = learned.copy().fields()  # It is written later, when another thread may be learning.
     settings, calibration, tuning = map(tables.pop, ["settings", "calibration", "tuning"])
+    corrections = tables.pop("corrections")
     params = {**settings.params(), "tokenizer_version": settings.analysis.tokenizer_version}
     return {
         **state,
         "learned": (params, tables),
+        "corrections": corrections and tuple(corrections),
         "calibration": calibration and tuple(calibration),
         "tuning": tuning and (tuning.metric, tuning.held_out, list(map(tuple, tuning.trials))),
     }
@@ -39,9 +42,11 @@ def unpack(state: dict[str, Any]) -> tuple[dict[str, object], Learned | None]:
     if state["learned"] is None:
         return state["attributes"], None
     (params, tables), calibration, tuning = state["learned"], state["calibration"], state["tuning"]
+    corrections = state.get("corrections")
     return state["attributes"], Learned(
         Settings.checked({**DEFAULTS, **params}),
         **tables,
+        corrections=corrections and Corrections(*corrections),
         calibration=calibration and Calibration(*calibration),
         tuning=tuning and Tuning(tuning[0], tuning[1], list(map(Trial._make, tuning[2]))),
     )

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import math
 import random
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
 from ..bayes import em
-from ..bayes.counts import Counts
+from ..bayes.counts import Counts, Label
+from ..bayes.model import shares
+from ..bayes.scoring import log_ratio
 from ..engine import shortcuts
-from ..engine.calibration import Calibration, Trial, log_priors
+from ..engine.calibration import Calibration
+from ..engine.candidates import PAIRS, Params, kinds, settings_of, terms_in
 from ..engine.learned import Learned
 from ..engine.learning import SharedStrings, frequencies
 from ..engine.predictor import Predictor
-from .candidates import PAIRS, Params, kinds, settings_of, shown
-from .fit_calibration import HeldOut
-from .folds import Scored, held_out
-from .search import terms_in
-from .trials import MOST_SCORES, FoldedTexts, Outcome, Result, levelled, quick_calibration
+from ..evaluation.folds import Scored
+from .fit_calibration import HeldOut, fit_calibration, held_out, without_prior
+from .outcomes import Judge, Outcome
+from .trials import Texts
 
 MODEL = {"variant": "multinomial", "weighting": "tfidf", "sublinear_tf": True, "alpha": em.ALPHA}
 FEATURES = [  # The first is known to do well.
@@ -36,35 +40,35 @@ BY_HAND = 0.3  # A smaller spread of the classes' sizes may be no accident.
 class PoolJob(NamedTuple):
     """Labelled texts, a pool of others, and one kind of feature."""
 
-    data: FoldedTexts
+    data: Texts
     pool: list[str]  # In a random order, so that its start is a sample.
     params: Params
+    metric: str
     balance: bool = True
 
-    def run(self) -> Result:
+    @property
+    def marks(self) -> Params:
+        """What sets its trial apart."""
+        return {"unlabelled": len(self.pool), **({} if self.balance else {"balance": False})}
+
+    def run(self) -> Outcome | None:
         """Judge a short run, on a sample of the pool, for each fold."""
-        scores = 2 * len(set(self.data.labels))
-        for_a_text = terms_in(self.pool, self.params) / len(self.pool) + scores
+        priors = shares(_sizes(self.data))
+        for_a_text = terms_in(self.pool, self.params) + 2 * len(priors)
         fewest, most = TRIAL_TEXTS
         try:
             texts = _Vectors(self, min(max(int(TRIAL_WORK / for_a_text), fewest), most))
-            held = held_out(self._scored(texts), self.data.labels)
+            held = held_out(self._scored(texts), self.data.labels, list(priors))
         except ValueError:  # No term was left.
-            return Result([], [])
-        _, score, right = levelled(self.data, held, self._scale(held))
-        trial = Trial({**shown(self.params), **self._marks}, score)
-        return Result([Outcome(trial, self.params, right, held)], [trial])
-
-    @property
-    def _marks(self) -> Params:
-        return {"unlabelled": len(self.pool), **({} if self.balance else {"balance": False})}
+            return None
+        return Judge(priors, self.metric).marked(self.params, held, self.marks, self._scale(held))
 
     def _scored(self, texts: _Vectors) -> dict[int, Scored]:
         scored, fold_of = {}, self.data.fold_of
         for fold in self.data.folds:
             others = [i for i, own in enumerate(fold_of) if own != fold]
             learned, shifts = texts.learned(others, range(TRIAL_ROUNDS))
-            learned.calibration = _calibration(learned.counts, shifts, 1)
+            learned.calibration = Calibration(em.SHARPNESS, 0.0, shifts, keeps_prior=True)
             predictor = Predictor(learned, list)
             held = [i for i, own in enumerate(fold_of) if own == fold]
             documents = [texts.terms[i] for i in held]
@@ -74,36 +78,36 @@ class PoolJob(NamedTuple):
 
     def _scale(self, held: dict[int, HeldOut]) -> Calibration:
         """So few labels can say how sure to be, but the pool knows better where the classes lie."""
-        sizes = self.data.sizes
-        equal = self.data._replace(labels=sizes.labels)
-        documents = list(held.values())
-        fitted = quick_calibration(equal, documents, self.params, [0.0], MOST_SCORES, False)
-        offsets = {label: -share for label, share in zip(sizes.labels, log_priors(sizes))}
-        return fitted._replace(offsets=offsets)
+        priors = shares(_sizes(self.data))
+        equal = dict.fromkeys(priors, (1, len(priors)))
+        fitted = fit_calibration(list(held.values()), equal, [0.0], with_offsets=False)
+        return fitted._replace(offsets={c: -log_ratio(prior) for c, prior in priors.items()})
 
     def learned(self, outcome: Outcome, rounds: Iterable[int]) -> Learned:
-        """Learn from all the texts."""
-        texts = _Vectors(self, len(self.pool))
-        learned, shifts = texts.learned(range(len(self.data.texts)), rounds)
-        judged, _, _ = levelled(self.data, outcome.held, self._scale(outcome.held))
-        calibration = _calibration(learned.counts, shifts, judged.scale)
-        for label, share in zip(learned.counts.labels, log_priors(learned.counts)):
-            calibration.offsets[label] += judged.offsets[label] + share  # Any levelling.
-        learned.calibration = calibration
+        """Learn from all the texts. The lesson's sharpness and shifts join the calibration."""
+        learned, shifts = _Vectors(self, len(self.pool)).learned(
+            range(len(self.data.texts)), rounds
+        )
+        scale, _, offsets, _ = outcome.calibration
+        offsets = {label: offset + scale * shifts[label] for label, offset in offsets.items()}
+        learned.calibration = Calibration(scale * em.SHARPNESS, 0.0, offsets, keeps_prior=True)
+        learned.settings = settings_of(self.params)
         return learned
 
 
-def _calibration(counts: Counts, shifts: list[float], scale: float) -> Calibration:
-    """The lesson's sharpness and shifts, times a scale. The offsets undo the shares."""
-    offsets = [scale * shift - share for shift, share in zip(shifts, log_priors(counts))]
-    return Calibration(scale * em.SHARPNESS, 0.0, dict(zip(counts.labels, offsets)))
+def _sizes(data: Texts) -> Counts:
+    """A table that has only the number of documents in each class."""
+    sizes = Counts()
+    for label, n in zip(data.labels, data.copies):
+        sizes.add({}, label, n)
+    return sizes
 
 
 class _Vectors:
     """The TF-IDF vectors of the labelled texts, and of the first texts of the pool."""
 
     def __init__(self, job: PoolJob, size: int) -> None:
-        self.job, self.settings = job, settings_of(job.params)
+        self.job, self.settings = job, without_prior(settings_of(job.params))
         analyze, options = self.settings.analysis.build(), self.settings.tfidf
         shared = SharedStrings()
         self.terms = [list(shared.tuple_of(analyze(text))) for text in job.data.texts]
@@ -120,8 +124,9 @@ class _Vectors:
 
     def learned(
         self, positions: Sequence[int], rounds: Iterable[int]
-    ) -> tuple[Learned, list[float]]:
+    ) -> tuple[Learned, dict[Label, float]]:
         """What the pool and these labelled texts teach, and each class's shift."""
+        positions = [i for i in positions for _ in range(self.job.data.copies[i])]
         labels = [self.job.data.labels[i] for i in positions]
         labelled = Counts([self.labelled[i] for i in positions], labels)
         alpha, balance = self.settings.estimation.alpha, self.job.balance
@@ -129,21 +134,42 @@ class _Vectors:
         terms = self.settings.pruning.vocabulary or counts.vocabulary
         df = {term: self.df[term] for term in counts.vocabulary}
         idf = {term: self.idf[term] for term in terms}
-        return Learned(self.settings, counts.terms, counts.documents, df, idf), shifts
+        learned = Learned(self.settings, counts.terms, counts.documents, df, idf)
+        return learned, dict(zip(counts.labels, shifts))
 
 
 def pool_jobs(
-    data: FoldedTexts, pool: list[str], held: Mapping[str, Any], seed: int
+    data: Texts, pool: list[str], held: Mapping[str, Any], metric: str, seed: int
 ) -> list[PoolJob]:
     """None, if the settings ask for another kind of model."""
     if any(held.get(name, MODEL[name]) != MODEL[name] for name in ("variant", "weighting")):
+        warnings.warn(
+            "the unlabelled texts were not used, since only the multinomial with TF-IDF can "
+            "learn from them; leave out the variant and the weighting",
+            stacklevel=5,
+        )
         return []
     pool = random.Random(seed).sample(pool, len(pool))
-    possible = kinds(FEATURES, {**held, "fit_prior": False, "class_prior": None})
+    possible = kinds(FEATURES, held)
     shortest = min(possible, key=lambda params: terms_in(pool, params))
-    if terms_in(pool, shortest) > LONG_TEXT * len(pool):
+    if terms_in(pool, shortest) > LONG_TEXT:
         possible = [shortest]
-    jobs = [PoolJob(data, pool, params) for params in possible]
-    if em.spread(data.sizes) < BY_HAND:  # Then they say nothing of the pool's.
+    jobs = [PoolJob(data, pool, params, metric) for params in possible]
+    if em.spread(_sizes(data)) < BY_HAND:  # Then they say nothing of the pool's.
         jobs.append(jobs[0]._replace(balance=False))
     return jobs
+
+
+def helps(with_pool: list[Outcome], without: Outcome, jobs: list[PoolJob]) -> Outcome | None:
+    """The outcome with the pool that wins, if one does.
+
+    The trials use only a little of the pool, so it is the favourite, unless it is small. Another
+    must beat the favourite's score by a standard error.
+    """
+    if not with_pool:
+        return None
+    favourite = with_pool[0] if len(jobs[0].pool) >= len(jobs[0].data.texts) else without
+    best = max([*with_pool, without], key=lambda outcome: outcome.score)
+    noise = math.sqrt(len(favourite.right ^ best.right)) / (len(best.held) or 1)
+    chosen = favourite if best.score - favourite.score <= noise else best
+    return None if chosen is without else chosen

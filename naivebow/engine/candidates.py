@@ -1,43 +1,57 @@
-"""The kinds of feature that `tune` knows, with the user's own settings laid over them."""
+"""The kinds of term that `tune` and the tagger try, with the user's own settings laid over them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..engine.analysis import CHARACTER_ANALYZERS, WORD_SETTINGS
-from ..engine.settings import DEFAULTS, Settings
+from .analysis import CHARACTER_ANALYZERS, WORD_SETTINGS
+from .settings import DEFAULTS, Settings
 
 Params = dict[str, Any]
 
-PAIRS = {"ngram_range": (1, 2), "punctuation": True, "boundaries": True}
-WORDS_AND_PAIRS = {"weighting": "normalized", **PAIRS}
-WORDS = {"weighting": "normalized", "punctuation": True}
-BINARY_PAIRS = {"weighting": "binary", **PAIRS}
-CHARACTERS = {"weighting": "normalized", "analyzer": "char", "ngram_range": (1, 4)}
-INSIDE_WORDS = {"weighting": "binary", "analyzer": "char_wb", "ngram_range": (1, 4)}
+PAIRS: Params = {"ngram_range": (1, 2), "punctuation": True, "boundaries": True}
+WORDS_AND_PAIRS: Params = {"weighting": "normalized", **PAIRS}
+WORDS: Params = {"weighting": "normalized", "punctuation": True}
+# Commas and full stops are the most repeated tokens of all, so here they are left out.
+COUNTED_WORDS: Params = {"weighting": "sublinear"}
+CHARACTERS: Params = {"weighting": "normalized", "analyzer": "char", "ngram_range": (1, 4)}
 
-# In each list, the earlier wins a tie.
-FEATURES: list[Params] = [
-    WORDS_AND_PAIRS,
-    WORDS,
-    BINARY_PAIRS,
-    {"weighting": "count"},
-    CHARACTERS,
-    INSIDE_WORDS,
-]
-FOR_NBSVM: list[Params] = [WORDS_AND_PAIRS, WORDS, BINARY_PAIRS, CHARACTERS]
-PROBES: list[Params] = [WORDS_AND_PAIRS, WORDS, INSIDE_WORDS]  # One of each kind of term.
+LONG_TEXT = 300  # Characters, on average. In a shorter text, few words are repeated.
+# In all the texts, if they are short and if they are long, where pairs add little.
+MOST_TERMS = 10_000_000, 4_000_000
 
 # What a trial shows of its settings. The others are the same in every trial.
 SEARCHED = "variant", "alpha", "weighting", "analyzer", "ngram_range", "punctuation", "boundaries"
 FOR_WORDS = (*WORD_SETTINGS, "ngram_range", "vocabulary")
 
 
+def candidates(texts: list[str], size: int, held: Mapping[str, Any]) -> list[Params]:
+    """What to try on `size` texts like these. The first is the one that usually wins."""
+    smallest = kinds([WORDS, COUNTED_WORDS] if are_long(texts) else [WORDS], held)
+    larger = kinds([WORDS_AND_PAIRS] if are_long(texts) else [WORDS_AND_PAIRS, CHARACTERS], held)
+    fitting = [own for own in larger if size * terms_in(texts, own) <= MOST_TERMS[are_long(texts)]]
+    if are_long(texts) or not fitting:  # Single words are allowed at any size.
+        fitting += [own for own in smallest if own not in fitting]
+    return fitting or kinds([CHARACTERS], held)
+
+
+def are_long(texts: list[str]) -> bool:
+    """Whether it may matter how often a text has a word."""
+    return sum(map(len, texts)) > LONG_TEXT * len(texts)
+
+
+def terms_in(texts: list[str], params: Params) -> float:
+    """About how many terms a text has."""
+    analyze, some = settings_of(params).analysis.build(), texts[:: len(texts) // 200 + 1]
+    for_a_character = sum(len(analyze(text)) for text in some) / (sum(map(len, some)) or 1)
+    return for_a_character * sum(map(len, texts)) / len(texts)
+
+
 def kinds(features: Iterable[Params], held: Mapping[str, Any]) -> list[Params]:
     """Those of the features that can hold these settings, each once, with the settings.
 
-    >>> kinds(FEATURES, {"analyzer": "char", "weighting": "count"})
+    >>> kinds([WORDS, CHARACTERS], {"analyzer": "char", "weighting": "count"})
     [{'weighting': 'count', 'analyzer': 'char', 'ngram_range': (1, 4)}]
     """
     found: list[Params] = []

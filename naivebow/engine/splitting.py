@@ -10,10 +10,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..bayes.counts import Label
-from ..engine import checks
+from . import checks
 
 Group = list[int]  # The positions of one text's copies.
 Examples = tuple[list[str], list[Label]]
+
+
+def spelling(text: str) -> str:
+    """What the copies of a text have in common."""
+    return " ".join(text.casefold().split())
 
 
 def copies(texts: Sequence[str], seed: int) -> list[Group]:
@@ -24,7 +29,7 @@ def copies(texts: Sequence[str], seed: int) -> list[Group]:
     """
     by_text: dict[str, Group] = {}
     for position, text in enumerate(texts):
-        by_text.setdefault(" ".join(text.casefold().split()), []).append(position)
+        by_text.setdefault(spelling(text), []).append(position)
     groups = list(by_text.values())
     random.Random(seed).shuffle(groups)
     return groups
@@ -100,24 +105,32 @@ def hold_out(
     (['a', 'b'], ['a', 'b'])
     """
     texts, labels = checks.example_lists(texts, labels)
-    return _split(texts, labels, labels, share, seed)
+    return _split(texts, labels, _held(texts, labels, share, seed))
 
 
 def hold_out_tagged(
     texts: Iterable[str], tag_lists: Iterable[Label], share: float, seed: int
 ) -> tuple[Examples, Examples]:
     """The same for lists of tags, which have too many combinations to deal out evenly."""
-    texts = list(texts)
-    return _split(texts, list(tag_lists), [0] * len(texts), share, seed)
+    texts, tag_lists = list(texts), list(tag_lists)
+    held = _held(texts, [0] * len(texts), share, seed)
+    learned = {tag for i, own in enumerate(tag_lists) if i not in held for tag in own}
+    for group in copies(texts, seed):  # Every tag keeps a text to be learned from.
+        tags = {tag for i in group for tag in tag_lists[i]}
+        if not tags <= learned:
+            held.difference_update(group)
+            learned.update(tags)
+    return _split(texts, tag_lists, held)
 
 
-def _split(
-    texts: list[str], labels: list[Label], strata: list[Label], share: float, seed: int
-) -> tuple[Examples, Examples]:
+def _held(texts: list[str], strata: list[Label], share: float, seed: int) -> set[int]:
     share, seed = checks.number(share, "share", high=1), checks.whole_number(seed, "seed", 0)
-    held = held_positions(texts, strata, share, seed)
+    return held_positions(texts, strata, share, seed)
+
+
+def _split(texts: list[str], labels: list[Label], held: set[int]) -> tuple[Examples, Examples]:
     if not held:
-        raise ValueError(f"{len(texts)} documents are too few to hold out {share}; raise the share")
+        raise ValueError(f"{len(texts)} documents are too few to hold any out; raise the share")
     train, test = sorted(set(range(len(texts))) - held), sorted(held)
     return picked(texts, labels, train), picked(texts, labels, test)
 

@@ -1,0 +1,83 @@
+"""Add two models' counts, and keep what tuning gave to them."""
+
+from __future__ import annotations
+
+import warnings
+
+from ..bayes.corrections import Corrections
+from .core import Core
+from .learned import Learned
+from .settings import differences
+
+HOW_TO_MERGE = (
+    "count each part with the same settings and no tuning (TextClassifier().fit, or train "
+    "--no-tune); or tune one model, and let it learn the other texts"
+)
+
+
+def merged(one: Core, other: Core) -> Learned | None:
+    """What both have learned."""
+    settings = one.checked()[0]
+    settings.check_adds_up("merge")
+    if different := differences(settings.params(), other.checked()[0].params()):
+        raise ValueError(f"cannot merge: the models differ in {different}; {HOW_TO_MERGE}")
+    parts = []
+    for core in one, other:
+        with core.lock:
+            core.current().check_is_whole("merge")
+            if core.current().counts.documents:
+                parts.append(core.current().copy())
+    if len(parts) < 2:
+        return parts[0] if parts else None
+    total, more = parts
+    if total.settings.analysis.is_respelled != more.settings.analysis.is_respelled:
+        raise ValueError(
+            "cannot merge: the models differ in tokenizer_version, 1 against 2; "
+            "fit the older one again, or give it the other's texts with partial_fit"
+        )
+    _keep_tuning(total, more)
+    total.add(more)
+    return total
+
+
+def _keep_tuning(total: Learned, more: Learned) -> None:
+    """Adding plain counts to a tuned model is the same as letting it learn their texts."""
+    if not (more.calibration or more.corrections):
+        return
+    if not (total.calibration or total.corrections):
+        total.corrections, total.calibration = more.corrections, more.calibration
+        total.tuning = more.tuning
+    elif total.corrections or more.corrections:
+        if not _are_of_one_tuning(total.corrections, more.corrections):
+            raise ValueError(
+                "cannot merge: the models were tuned apart, and the corrections of one do not fit "
+                f"the other; {HOW_TO_MERGE}"
+            )
+        _put_back(total, more)
+    elif more.calibration != total.calibration:
+        warnings.warn("the calibrations differ, so the merged model has none", stacklevel=4)
+        total.calibration = total.tuning = None
+
+
+def _are_of_one_tuning(ours: Corrections | None, theirs: Corrections | None) -> bool:
+    """Copies of one model agree, except in what one of them has unlearned."""
+    if not ours or not theirs or ours.k != theirs.k:
+        return False
+    shared = ours.biases.keys() & theirs.biases.keys()
+    tables = [(ours.weights[label], theirs.weights[label]) for label in shared]
+    return (
+        bool(shared)
+        and all(ours.biases[label] == theirs.biases[label] for label in shared)
+        and all(a[term] == b[term] for a, b in tables for term in a.keys() & b.keys())
+    )
+
+
+def _put_back(total: Learned, more: Learned) -> None:
+    """What only one copy has unlearned comes back with the other's counts."""
+    assert total.corrections and more.corrections
+    total.corrections.biases.update(more.corrections.biases)
+    for label, weights in more.corrections.weights.items():
+        total.corrections.weights.setdefault(label, {}).update(weights)
+    if total.calibration and more.calibration:
+        offsets = {**more.calibration.offsets, **total.calibration.offsets}
+        total.calibration = total.calibration._replace(offsets=offsets)

@@ -1,0 +1,227 @@
+"""The model that `tune` gives: live counts, and fixed corrections."""
+
+import copy
+import json
+import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import arithmetic, tries
+
+from naivebow import ModelFileError, TextClassifier, evaluate, tune
+from naivebow.bayes import Corrected, log_scores
+from naivebow.engine.learned import Learned
+from naivebow.engine.weighting import WEIGHTINGS
+from naivebow.examples import CHINA, POSTS
+from naivebow.tuning import sample
+
+
+def echoing(size, seed, labels="abc"):
+    """One word tells the class. Another comes with five echoes and often lies, so counts err."""
+    chance, rows = random.Random(seed), []
+    for n in range(size):
+        label = chance.choice(labels)
+        loud = label if chance.random() < 0.5 else chance.choice("abc")
+        echoes = " ".join(f"{loud}echo{i}" for i in range(6))
+        rows.append((f"{label}{chance.randrange(12)} {echoes} only{seed}x{n}", label))
+    return [text for text, _ in rows], [label for _, label in rows]
+
+
+TRAIN, MORE, TEST = echoing(150, 0), echoing(30, 1, "abcd"), echoing(300, 2)
+WORDS = {"ngram_range": (1, 1)}
+
+
+@pytest.fixture(scope="module", params=["normalized", "sublinear", "binary"])
+def original(request):
+    model = tune(*TRAIN, weighting=request.param, **WORDS)
+    assert isinstance(model.lesson_, Corrected)
+    return model
+
+
+@pytest.fixture
+def tuned(original):
+    return copy.deepcopy(original)
+
+
+def test_corrections_mend_the_counts_unless_they_are_turned_off():
+    corrected, counted = tune(*TRAIN, **WORDS), tune(*TRAIN, nbsvm=False, **WORDS)
+    assert corrected.score(*TEST) > counted.score(*TEST) + 0.05
+    assert evaluate(corrected, *TEST).calibration_error < 0.1
+    for model in counted, tune(*TRAIN, variant="multinomial"):
+        assert not isinstance(model.lesson_, Corrected)
+
+
+def test_corrections_that_do_not_help_are_dropped():
+    chance = random.Random(0)
+    assert not isinstance(tune(TRAIN[0], chance.choices("ab", k=150)).lesson_, Corrected)
+
+
+@tries(25)
+@given(st.randoms(use_true_random=False))
+def test_the_order_of_learning_makes_no_difference(original, chance):
+    at_once, in_turn = copy.deepcopy(original).partial_fit(*MORE), copy.deepcopy(original)
+    for text, label in chance.sample(list(zip(*MORE)), 30):
+        in_turn.partial_fit([text], [label]).predict([text])
+    assert in_turn.to_json() == at_once.to_json()
+    assert in_turn.predict_proba(TEST[0][:9]) == at_once.predict_proba(TEST[0][:9])
+    assert in_turn.unlearn(*MORE).to_json() == original.to_json()
+
+
+def test_the_order_of_the_training_texts_makes_no_difference():
+    by_label = zip(*sorted(zip(*TRAIN), key=lambda row: row[1]))
+    assert tune(*by_label).to_json() == tune(*TRAIN).to_json()
+
+
+def test_a_new_label_is_learned_and_takes_little_from_the_others(tuned):
+    before, new = tuned.score(*TEST), [f"d{n} decho{n % 3} dword" for n in range(40)]
+    tuned.partial_fit(new[:30], ["d"] * 30)
+    assert tuned.predict(new[30:]) == ["d"] * 10 and tuned.score(*TEST) > before - 0.02
+
+
+def test_a_wrong_label_can_be_put_right():
+    texts, labels = [*TRAIN[0], "b1 secret words of mine"], [*TRAIN[1], "a"]
+    model = tune(texts, labels, **WORDS)
+    assert model.predict(texts[-1:]) == ["a"]
+    assert "secret" not in model.unlearn(texts[-1:], ["a"]).to_json()
+    assert model.partial_fit(texts[-1:], ["b"]).predict(texts[-1:]) == ["b"]
+
+
+def test_a_label_that_is_unlearned_leaves_the_file(tuned):
+    tuned.unlearn(*zip(*(row for row in zip(*TRAIN) if row[1] == "c")))
+    assert '"c"' not in tuned.to_json()
+    assert TextClassifier.from_json(tuned.to_json()).classes_ == ["a", "b"]
+
+
+def test_an_interrupted_unlearning_keeps_the_corrections(tuned, original, monkeypatch):
+    def interrupted(*both, subtract=Learned.subtract):
+        subtract(*both)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Learned, "subtract", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        tuned.unlearn(*zip(*(row for row in zip(*TRAIN) if row[1] == "c")))
+    assert tuned.to_json() == original.to_json()
+
+
+def test_merging_is_learning_or_is_refused(tuned, original):
+    counted = TextClassifier(**tuned.get_params()).fit(*MORE)
+    merged = {tuned.merge(counted).to_json(), counted.merge(tuned).to_json()}
+    assert merged == {copy.deepcopy(tuned).partial_fit(*MORE).to_json()}
+    tuned.unlearn(TRAIN[0][:5], TRAIN[1][:5])
+    assert tuned.merge(original).lesson_.corrections == original.lesson_.corrections
+    other = tune(*TEST, **{k: v for k, v in tuned.get_params().items() if k != "variant"})
+    with pytest.raises(ValueError, match="cannot merge.*--no-tune"):
+        tuned.merge(other)
+
+
+def test_the_quick_scores_are_the_lessons_through_writes(tuned):
+    tuned.calibration_, texts = None, [*TEST[0][:20], "a1 a1 a1 zebra", ""]
+    for write, rows in [(tuned.partial_fit, MORE), (tuned.unlearn, [own[:9] for own in TRAIN])]:
+        tuned.predict(texts)
+        write(*rows)
+        for text, scores in zip(texts, tuned.predict_joint_log_proba(texts)):
+            vector = WEIGHTINGS[tuned.weighting].vector(tuned.analyze(text))
+            assert scores == pytest.approx(log_scores(tuned.lesson_, vector), abs=1e-9)
+        assert tuned.predict(texts[:1]) == [tuned.classify(texts[0]).label]
+
+
+def test_it_shows_its_work(tuned):
+    text = "a1 becho1 becho1 zebra"
+    why, [scores] = tuned.explain(text), tuned.predict_joint_log_proba([text])
+    assert why.margin == pytest.approx(sorted(scores)[-1] - sorted(scores)[-2])
+    assert why.baseline + sum(weight for _, weight in why.evidence) == pytest.approx(why.margin)
+    board = tuned.show_work(text)
+    assert "Corrections" in str(board) and f"{why.probability:.5f}" in str(board)
+    for first, *others in filter(None, arithmetic(board)):
+        assert others == pytest.approx([first] * len(others), rel=1e-3, abs=1e-3)
+    assert "修正" in tuned.show_work(text, "zh").markdown() and "w(a)" in str(tuned.show_table())
+    assert all(term[0] == label for label, top in tuned.top_terms(3).items() for term, _ in top)
+    with pytest.raises(ValueError, match="no exact scores"):
+        tuned.exact_scores(text)
+
+
+def test_it_saves_pickles_and_compacts(tuned):
+    expected, small = tuned.predict_proba(TEST[0]), tuned.compact(1100)
+    copies = TextClassifier.from_json(tuned.to_json()), pickle.loads(pickle.dumps(tuned))
+    assert all(own.predict_proba(TEST[0]) == expected for own in (*copies, tuned.compact()))
+    assert small.compacted_ == "approximate" and small.score(*TEST) > tuned.score(*TEST) - 0.05
+    assert TextClassifier.from_json(small.to_json()).predict(TEST[0]) == small.predict(TEST[0])
+
+
+def test_a_file_with_a_stray_correction_is_refused(tuned, monkeypatch):
+    tuned.lesson_.corrections.weights["a"]["zebra"] = 1.0
+    with pytest.raises(ModelFileError, match="has not counted"):
+        TextClassifier.from_json(tuned.to_json())
+
+
+def test_threads_see_it_before_or_after_a_write(tuned):
+    texts = TEST[0][:20]
+    states = [tuned.predict_proba(texts), tuned.partial_fit(*MORE).predict_proba(texts)]
+    with ThreadPoolExecutor(3) as threads:
+        answers = [threads.submit(tuned.predict_proba, texts) for _ in range(100)]
+        for _ in range(10):
+            tuned.unlearn(*MORE).partial_fit(*MORE)
+    assert all(answer.result() in states for answer in answers)
+
+
+def test_what_tuning_gave_comes_back_with_its_settings(tuned, original):
+    tuned.alpha = 7
+    with pytest.warns(UserWarning, match="tuned for other settings"):
+        tuned.predict(["a1"])
+    assert tuned.calibration_ is None
+    tuned.alpha = original.alpha
+    assert tuned.to_json() == original.to_json()
+
+
+@pytest.mark.parametrize("office, food", [(570, 430), (100, 900), (45, 15)])
+def test_a_repeated_text_gets_the_odds_of_its_labels(office, food):
+    chance = random.Random(0)
+    labels = ["food", "office", "travel"] * 60
+    texts = [
+        f"card {c}{chance.randrange(15)} {c}{chance.randrange(15)} {n}"
+        for n, c in enumerate(labels)
+    ]
+    repeats = ["card amazon market"] * (office + food) + ["card amazon prime"] * 50
+    model = tune(texts + repeats, labels + ["office"] * office + ["food"] * food + ["travel"] * 50)
+    odds = model.classify("card amazon market").probabilities
+    assert odds["office"] == pytest.approx(office / (office + food), abs=0.05)
+    assert model.classify("card amazon prime", 0.9).label == "travel"
+    new = [f"card {c}{n} {c}{n + 1}" for n in range(9) for c in labels[:3]]
+    assert model.score(new, labels[:27]) == 1
+
+
+def test_past_the_limit_a_sample_chooses_and_all_are_counted(monkeypatch, command):
+    for name, value in {"MOST_TEXTS": 100, "FEWEST_TEXTS": 10, "MOST_BYTES_WAITING": 99}.items():
+        monkeypatch.setattr(sample, name, value)
+    rows = sorted([*zip(*echoing(1500, 3)), ("a rare one", "z")], key=lambda row: row[1])
+    piped = "".join(json.dumps({"text": text, "label": label}) + "\n" for text, label in rows)
+    assert "a random 100 of the texts" in command("train - -o m.json", piped.encode()).stdout
+    model = TextClassifier.load("m.json")
+    counted = TextClassifier(**model.get_params()).fit(*zip(*rows))
+    assert model.lesson_.counts.terms == counted.lesson_.counts.terms
+    assert model.score(*TEST) > 0.8
+    assert tune(*zip(*rows[::-1])).lesson_.counts.terms == counted.lesson_.counts.terms
+    assert tune(*zip(*rows[::-1])).calibration_ == model.calibration_
+
+
+@pytest.mark.parametrize("corpus", [CHINA, POSTS])
+def test_too_few_texts_give_the_textbooks_model(command, save, corpus):
+    save("label,text\n" + "".join(f"c{label},{text}\n" for text, label in zip(*corpus)))
+    assert "textbook's model" in command("train data.csv -o m.json").stdout
+    expected = TextClassifier().fit(*corpus).predict_proba(corpus.texts)
+    for model in TextClassifier.load("m.json"), tune(*corpus):
+        assert model.predict_proba(corpus.texts) == expected
+
+
+def test_train_needs_no_flag_and_its_model_goes_on_learning(command, save):
+    save("label,text\n" + "".join(f"{label},{text}\n" for text, label in zip(*TRAIN)))
+    report = command("train data.csv -o m.json").stdout
+    assert "NBSVM's corrections" in report and "held-out texts" in report and "error" in report
+    assert "corrections" not in command("train data.csv --no-nbsvm -o n.json").stdout
+    assert command("learn m.json - --as d", b"quite new words\n" * 5).returncode == 0
+    assert command("predict m.json", "quite new words\n\nжук\n".encode()).stdout == "d\n\n\n"
+    assert command("explain m.json 'quite new'").stdout.startswith("d (P")
+    assert "--no-tune" in command("merge m.json n.json -o both.json").stderr
