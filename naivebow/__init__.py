@@ -15,7 +15,8 @@ lessons are the whole of the theory.
 
     one_page.py     the whole idea, on its own
     render/         tables, plots and formulas, with which everything below shows itself
-    bow/            lesson 1, text to vector: tokenization, ngrams, vocabulary, vectors, tfidf
+    slips.py        warnings for a student's common slips
+    bow/            lesson 1, text to vector: tokenization, ngrams, vectors, vocabulary, tfidf
     bayes/          lesson 2, vector to label: counts, model, the four variants, scoring
     examples.py     three textbook corpora
     fast/           optional: quicker ways to the lessons' own results

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from operator import eq
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .bayes import NaiveBayes, scoring
 from .bayes.counts import Label
 from .engine import checks
-from .engine.array import Array
+from .engine.array import Array, table
 from .engine.calibration import Calibration, Tuning
 from .engine.core import Core
 from .engine.decisions import Classification, Costs
@@ -18,8 +19,8 @@ from .engine.estimator import Estimator, parameter_names, sklearn_tags
 from .engine.learned import Learned
 from .engine.learning import Chunks
 from .engine.merging import merged
+from .engine.plain import Progress
 from .engine.settings import DEFAULTS
-from .engine.shortcuts import Progress
 from .engine.variants import Variant
 from .store import model_file, model_format, pickles
 from .store.atomic import Path
@@ -133,13 +134,14 @@ class TextClassifier(Estimator):
         self.smooth_idf = smooth_idf
         self.norm = norm
         self._core = Core()
+        _read_settings(self)
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in DEFAULTS and isinstance(value, Iterator):  # A setting is read more than once.
             value = tuple(value)
         super().__setattr__(name, value)
         if name in DEFAULTS and "_core" in vars(self):
-            self._core.was_assigned = True
+            self._core.assign({name: value})
 
     # Learning
 
@@ -155,7 +157,9 @@ class TextClassifier(Estimator):
         >>> model.partial_fit(["cold milk"], ["b"]).classes_
         ['a', 'b']
         """
-        core_of(self).add(texts, labels)
+        if self._core.learned is None:  # This is its first fit.
+            _read_settings(self)
+        self._core.add(texts, labels)
         return self
 
     def unlearn(self, texts: Iterable[str], labels: Iterable[Label]) -> TextClassifier:
@@ -165,7 +169,7 @@ class TextClassifier(Estimator):
         >>> model.unlearn(["cold milk"], ["b"]).classes_
         ['a']
         """
-        core_of(self).subtract(texts, labels)
+        self._core.subtract(texts, labels)
         return self
 
     def merge(self, other: TextClassifier) -> TextClassifier:
@@ -176,7 +180,8 @@ class TextClassifier(Estimator):
         ['b']
         """
         both = untrained(self)
-        core_of(both).restore(merged(core_of(self), core_of(checked_model(other))))
+        both._core.assign(self._core.given)
+        both._core.restore(merged(self._core, checked_model(other)._core))
         return both
 
     # Predicting
@@ -194,7 +199,7 @@ class TextClassifier(Estimator):
         >>> TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"]).lesson_.factor("tea", "a")
         (2, 6)
         """
-        with core_of(self).read() as predictor:
+        with self._core.read() as predictor:
             return predictor.model
 
     @property
@@ -205,7 +210,7 @@ class TextClassifier(Estimator):
 
     @calibration_.setter
     def calibration_(self, calibration: Calibration | None) -> None:
-        core_of(self).annotate(calibration=calibration)
+        self._core.annotate(calibration=calibration)
 
     @property
     def tuning_(self) -> Tuning | None:
@@ -215,7 +220,7 @@ class TextClassifier(Estimator):
 
     @tuning_.setter
     def tuning_(self, tuning: Tuning | None) -> None:
-        core_of(self).annotate(tuning=tuning)
+        self._core.annotate(tuning=tuning)
 
     @property
     def compacted_(self) -> str | None:
@@ -224,23 +229,23 @@ class TextClassifier(Estimator):
 
     def predict(self, texts: Iterable[str]) -> Array:
         """The best label for each text."""
-        labels = Array()
-        with self._core.follow(self).read() as predictor:
+        labels: list[Label] = []
+        with self._core.read() as predictor:
             for chunk in checks.chunks(texts):
                 labels += predictor.best_labels(chunk)
-        return labels
+        return Array(labels)
 
     def predict_proba(self, texts: Iterable[str]) -> Array:
         """P(class | text): a row for each text, in the order of `classes_`."""
-        return Array(map(scoring.posteriors, _scores(self, texts)))
+        return table(map(scoring.posteriors, _scores(self, texts)))
 
     def predict_log_proba(self, texts: Iterable[str]) -> Array:
         """ln P(class | text), which stays finite where the probability rounds to 0."""
-        return Array(map(scoring.log_posteriors, _scores(self, texts)))
+        return table(map(scoring.log_posteriors, _scores(self, texts)))
 
     def predict_joint_log_proba(self, texts: Iterable[str]) -> Array:
         """ln(score) of each class, before the scores are scaled to sum to 1."""
-        return Array(_scores(self, texts))
+        return table(_scores(self, texts))
 
     def score(self, texts: Iterable[str], labels: Iterable[Label]) -> float:
         """The share of the texts that get their given label."""
@@ -268,7 +273,7 @@ class TextClassifier(Estimator):
         'b'
         """
         min_confidence = checks.number(min_confidence, "min_confidence", high=1)
-        with core_of(self).read() as predictor:
+        with self._core.read() as predictor:
             return predictor.classify(checks.text(text), min_confidence, costs)
 
     # Showing the work
@@ -279,7 +284,7 @@ class TextClassifier(Estimator):
         >>> TextClassifier(ngram_range=(1, 2)).analyze("Not bad")
         ['not', 'bad', 'not bad']
         """
-        return core_of(self).checked()[1](checks.text(text))
+        return self._core.checked()[1](checks.text(text))
 
     def exact_scores(self, text: str) -> dict[Label, Fraction]:
         """Each class's score as a fraction, before any calibration.
@@ -289,7 +294,7 @@ class TextClassifier(Estimator):
         """
         from .explain.exact import exact_scores
 
-        with core_of(self).read() as predictor:
+        with self._core.read() as predictor:
             if predictor.learned.compacted == "approximate":
                 predictor.learned.check_is_whole("score")
             return exact_scores(predictor, self.analyze(text))
@@ -303,14 +308,14 @@ class TextClassifier(Estimator):
         """
         from .explain.evidence import explain
 
-        with core_of(self).read() as predictor:
+        with self._core.read() as predictor:
             return explain(predictor, text, self.analyze(text), lang, against)
 
     def show_work(self, text: str, lang: str = "en") -> Board:
         """The calculation by hand, in English ("en") or Chinese ("zh"). Print it."""
         from .explain.work import show_work
 
-        with core_of(self).read() as predictor:
+        with self._core.read() as predictor:
             return show_work(predictor, self.analyze(text), lang)
 
     def show_table(self, terms: Iterable[str] | None = None, lang: str = "en") -> Table:
@@ -319,7 +324,7 @@ class TextClassifier(Estimator):
 
         if terms is not None:
             terms = [checks.text(term, "a term") for term in checks.iterate(terms, "terms")]
-        with core_of(self).read() as predictor:
+        with self._core.read() as predictor:
             return class_table(predictor.counts, predictor.model, terms, lang)
 
     def top_terms(self, n: int = 10) -> dict[Label, list[tuple[str, float]]]:
@@ -331,7 +336,7 @@ class TextClassifier(Estimator):
         """
         from .explain.top_terms import top_terms
 
-        with core_of(self).read() as predictor:
+        with self._core.read() as predictor:
             return top_terms(predictor.model, checks.whole_number(n, "n", 0))
 
     # Saving
@@ -339,20 +344,20 @@ class TextClassifier(Estimator):
     def compact(self, max_bytes: int | None = None) -> TextClassifier:
         """Return a new model with only what prediction uses, whose gzipped file is that small.
 
-        >>> model = TextClassifier(vocabulary=["tea", "milk"])
-        >>> small = model.fit(["secret tea", "milk"], ["a", "b"]).compact()
+        >>> model = TextClassifier(min_df=2)
+        >>> small = model.fit(["secret tea", "tea", "milk", "milk"], list("aabb")).compact()
         >>> "secret" in model.to_json(), "secret" in small.to_json(), small.predict(["tea"])
         (True, False, ['a'])
         """
         from .store.compacting import compacted
 
         budget = None if max_bytes is None else checks.whole_number(max_bytes, "max_bytes", 1)
-        with core_of(self).read() as predictor:
+        with self._core.read() as predictor:
             return restored(type(self), compacted(predictor, budget))
 
     def to_json(self) -> str:
         """The model as a string, for hosts with no disk."""
-        with core_of(self).read() as predictor:
+        with self._core.read() as predictor:
             return model_format.encode(predictor.learned)
 
     def save(self, path: Path) -> None:
@@ -400,15 +405,17 @@ class TextClassifier(Estimator):
     def _state(self) -> dict[str, Any]:
         attributes = {name: value for name, value in vars(self).items() if name != "_core"}
         with self._core.lock:
-            return pickles.pack(attributes, self._core.learned)
+            return pickles.pack(attributes, dict(self._core.given), self._core.learned)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        attributes, learned = pickles.unpack(state)
-        vars(self).update(attributes, _core=Core())
-        for name, default in DEFAULTS.items():
-            if not hasattr(self, name):  # The pickle is older than this setting.
-                setattr(self, name, default)
-        core_of(self).restore(learned)
+        attributes, given, learned = pickles.unpack(state)
+        vars(self).update({**DEFAULTS, **attributes}, _core=Core())  # It may lack a newer setting.
+        _read_settings(self)
+        self._core.assign(given)
+        self._core.restore(learned)
+        if learned is not None:
+            with suppress(ValueError):  # A setting that is wrong is refused on first use.
+                self._core.checked()
 
     def __copy__(self) -> TextClassifier:
         twin = object.__new__(type(self))
@@ -429,25 +436,29 @@ def _scores(model: TextClassifier, texts: Iterable[str]) -> Iterator[list[float]
             yield from predictor.all_scores(chunk)
 
 
+def _read_settings(model: TextClassifier) -> None:
+    model._core.assign({name: getattr(model, name) for name in DEFAULTS})
+
+
 def _up_to_date(model: TextClassifier) -> Learned | None:
-    """What the model has learned, unless its settings have changed since."""
-    core = core_of(model)
-    learned = core.learned
-    return learned if learned and learned.settings is core.checked()[0] else None
+    """What the model has learned, unless its settings now rule that out."""
+    with suppress(checks.NotFittedError):
+        return model._core.current() if model._core.learned else None
+    return None
 
 
 # The rest of the package works through these. They are not for export.
 
 
 def core_of(model: TextClassifier) -> Core:
-    """The model's state, told of any setting that has changed since the last call."""
-    return model._core.follow(model)
+    """The model's state."""
+    return model._core
 
 
 def fit(model: TextClassifier, chunks: Chunks, progress: Progress = iter) -> None:
     """Fit the model on checked documents."""
-    model._core.was_assigned = True  # Read even a long list again: it may have changed in place.
-    core_of(model).fit(chunks, progress)
+    _read_settings(model)
+    model._core.fit(chunks, progress)
 
 
 def checked_model(model: object) -> TextClassifier:

@@ -76,5 +76,5 @@ class _Job:
         self.settings, self.chunks = settings, chunks
 
     def __call__(self) -> dict[str, Any]:
-        fields = learn(self.chunks, self.settings.analysis.build(), self.settings).fields()
+        fields = learn(self.chunks, self.settings.analyzer(), self.settings).fields()
         return {name: fields[name] for name in ("terms", "documents", "frequencies")}

@@ -10,8 +10,8 @@ from .bayes.counts import Label
 from .classifier import TextClassifier, core_of, restored
 from .engine import checks, tags
 from .engine.candidates import COUNTED_WORDS, WORDS, WORDS_AND_PAIRS, Params, are_long, kinds
+from .engine.plain import Progress
 from .engine.settings import DEFAULTS
-from .engine.shortcuts import Progress
 from .store import model_file, model_format
 from .store.atomic import Path
 
@@ -155,7 +155,7 @@ def fit_tagger(
     all_texts, tag_sets = tags.checked_examples(texts, tag_lists)
     candidates = _candidates(tagger, all_texts)
     checked = [core_of(TextClassifier(**params)).checked()[0] for params in candidates]
-    if checked[0].estimation.family.adds_up:
+    if not checked[0].learns_weights:
         raise ValueError("only NBSVM sets each tag against the rest; leave out the variant")
     learned = learn_tags(all_texts, tag_sets, checked, tagger.metric, progress)
     model = TextClassifier(**candidates[checked.index(learned.settings)])

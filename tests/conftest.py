@@ -99,10 +99,14 @@ def copied(python, tmp_path):
     class Copy:
         home = tmp_path / "naivebow"
 
-        def edit(self, file, right, wrong):
-            source = (self.home / file).read_text("utf-8")
-            assert source.count(right) == 1
-            (self.home / file).write_text(source.replace(right, wrong), "utf-8")
+        def append(self, file, code):
+            with open(self.home / file, "a", encoding="utf-8") as source:
+                source.write(f"\n{code}\n")
+
+        def edit(self, file, name, function):
+            """Give a function a new body, which gets the old one as its first argument."""
+            wrap = f"lambda old: lambda *given, **named: ({function})(old, *given, **named)"
+            self.append(file, f"{name} = __import__('functools').wraps({name})(({wrap})({name}))")
 
         def run(self, *arguments):
             return python("-B", *arguments, env={"PYTHONPATH": str(tmp_path)})

@@ -173,34 +173,43 @@ def test_a_copy_learns_alone(duplicate):
 
 
 @pytest.mark.parametrize("size", [0, 2000])
-@pytest.mark.parametrize("then", ["fit", "set_params", "assign"])
-def test_a_list_that_is_changed_in_place_is_used(size, then):
-    words = ["tea", *map(str, range(size))]
-    model = TextClassifier(vocabulary=words).fit(*TEA)
-    assert model.predict(["milk"]) == ["a"]
+def test_a_list_is_read_when_it_is_assigned_and_at_fit(size):
+    words = ["cold", *map(str, range(size))]
+    model = TextClassifier(stop_words=words).fit(*TEA)
     words[0] = "milk"
-    if then == "fit":
-        model.fit(*TEA)
-    elif then == "set_params":
-        model.set_params(vocabulary=words)
-    else:
-        model.vocabulary += []
-    assert "milk" in model.lesson_.counts.vocabulary
+    for same in model, copy.deepcopy(model), pickle.loads(pickle.dumps(model)):
+        assert same.predict(["milk"]) == ["b"] and same.analyze("cold milk") == ["milk"]
+    with pytest.raises(NotFittedError, match="stop_words.*cold.*milk"):
+        model.set_params(stop_words=words).predict(["milk"])
+    words[0] = "tea"
+    assert model.fit(*TEA).analyze("cold tea") == ["cold"]
 
 
-def test_a_short_list_is_followed_even_with_no_assignment():
-    model = TextClassifier(class_prior=[0.9, 0.1], stop_words=["a"]).fit(*TEA)
-    assert model.predict([""]) == ["a"]
-    model.class_prior.reverse()
-    assert model.predict([""]) == ["b"]
-    model.stop_words.append("tea")
-    assert model.analyze("a warm tea") == ["warm"]
-    with pytest.raises(NotFittedError, match="stop_words"):
-        model.partial_fit(*TEA)
+def test_a_prior_stays_with_its_label():
+    model = TextClassifier(class_prior=[0.99, 0.01]).fit(["tea", "milk"], ["b", "c"])
+    with pytest.raises(ValueError, match="all of 'c'.*class_prior"):
+        model.unlearn(["milk"], ["c"])
+    with pytest.raises(ValueError, match="class_prior"):
+        model.partial_fit(["ale"], ["a"])
+    assert model.classify("").probabilities == pytest.approx({"b": 0.99, "c": 0.01})
+
+
+@pytest.mark.parametrize("settings", [{}, {"variant": "bernoulli"}, {"weighting": "tfidf"}])
+def test_a_fixed_vocabulary_is_all_that_is_stored(settings):
+    model = TextClassifier(vocabulary=["tea"], **settings).fit(["secret tea", "milk"], ["a", "b"])
+    assert "secret" not in model.to_json() and b"secret" not in pickle.dumps(model)
+
+
+@pytest.mark.parametrize(
+    "texts, labels", [(["a", "b"], ["\ud83d\ude00", "😀"]), (["\ud83d\ude00", "😀"], ["a", "b"])]
+)
+def test_two_halves_of_a_character_are_never_saved_as_the_whole(texts, labels):
+    with pytest.raises(ValueError, match="surrogate"):
+        TextClassifier(analyzer="char", ngram_range=(1, 2)).fit(texts, labels).to_json()
 
 
 def test_a_setting_from_an_iterator_serves_every_fit():
-    model = TextClassifier(vocabulary=iter(["tea"]))
+    model = TextClassifier(vocabulary=(word for word in ["tea"]))
     assert model.fit(*TEA).fit(*TEA).lesson_.counts.vocabulary == {"tea"}
 
 

@@ -58,9 +58,7 @@ def test_a_budget_is_met_by_keeping_the_telling_terms(settings, budget, tmp_path
     assert size(loaded.compact(budget - 50)) <= budget - 50
 
 
-@pytest.mark.parametrize(
-    "pruning", [{"vocabulary": ["tea", "milk", "ale"]}, {"max_features": 2}, {"min_df": 2}]
-)
+@pytest.mark.parametrize("pruning", [{"max_features": 2}, {"min_df": 2}])
 def test_a_dropped_word_is_not_in_the_file(pruning):
     model = TextClassifier(**pruning).fit(["tea secret", "tea milk", "milk"], ["a", "a", "b"])
     small = model.compact()

@@ -1,10 +1,12 @@
 """scikit-learn's classes, on their own."""
 
+import io
 import math
 import pickle
 
 import pytest
 
+import naivebow
 from naivebow import (
     BernoulliNB,
     ComplementNB,
@@ -109,3 +111,35 @@ def test_ready_made_tokens_and_a_subclass():
     assert Stemming().fit_transform(["cats cat"])[0] == {"cat": 2}
     for options in {"analyzer": list}, {"tokenizer": list, "preprocessor": list}:
         assert CountVectorizer(**options).fit_transform([["a", "a"]])[0] == {"a": 2}
+
+
+def test_a_subclasss_stop_words_are_used():
+    class WithoutTea(CountVectorizer):
+        def get_stop_words(self):
+            return ["tea"]
+
+    assert WithoutTea().fit_transform(["warm tea"])[0] == {"warm": 1}
+
+
+def test_a_fitted_attribute_refuses_a_change_that_would_do_nothing():
+    bayes = MultinomialNB().fit([[1, 0], [0, 1]], ["a", "b"])
+    for attribute in bayes.class_log_prior_, bayes.feature_log_prob_[0]:
+        with pytest.raises(ValueError, match="fit again"):
+            attribute[0] = 0
+
+
+def test_pickles_name_only_public_classes():
+    named = set()
+
+    class Reader(pickle.Unpickler):
+        def find_class(self, module, name):
+            named.update([name] if module.startswith("naivebow") else [])
+            return super().find_class(module, name)
+
+    vectorizer = TfidfVectorizer(ngram_range=(1, 2))
+    rows = vectorizer.fit_transform(["warm tea", "cold milk"])
+    bayes = MultinomialNB().fit(rows, ["a", "b"])
+    bayes.predict(rows)
+    vectorizer, bayes = Reader(io.BytesIO(pickle.dumps([vectorizer, bayes]))).load()
+    assert bayes.predict(vectorizer.transform(["milk"])) == ["b"]
+    assert named <= set(naivebow.__all__)

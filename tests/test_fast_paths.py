@@ -3,6 +3,7 @@
 import random
 import re
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
@@ -44,8 +45,8 @@ tfidf_options = st.fixed_dictionaries(
 )
 
 
-CASES = [(True, False, 2), (True, True, 2), (False, False, 2), (True, True, 1)]
-OPTIONS = [dict(zip(["lowercase", "punctuation", "version"], case)) for case in CASES]
+CASES = [(True, False), (True, True), (False, False)]
+OPTIONS = [dict(zip(["lowercase", "punctuation"], case)) for case in CASES]
 ANALYZERS = [tokenization.tokenizer(*case) for case in CASES]
 FINDER = TextClassifier(token_pattern=SKLEARN_PATTERN, lowercase=False).analyze
 
@@ -238,7 +239,7 @@ def test_the_same_nbsvm_weights(weighting, corpus, alpha):
 
 @given(st.lists(st.tuples(queries, st.sampled_from("ab"), st.booleans()), max_size=12))
 def test_the_quick_table_remembers_nothing_false(steps):
-    plain, quick, held = Counts(), QuickCounts(Counts()), []
+    plain, quick, held = Counts(), QuickCounts(), []
     for text, label, takes_back in steps:
         if takes_back and held:
             write, arguments = "subtract", held.pop(0)
@@ -249,9 +250,8 @@ def test_the_quick_table_remembers_nothing_false(steps):
             getattr(counts, write)(*arguments)
         assert (quick.terms, quick.vocabulary) == (plain.terms, plain.vocabulary)
         assert (quick.overall, quick.of_all("tea")) == (plain.overall, plain.of_all("tea"))
-        assert [+quick.spectrum(c) for c in plain.labels] == [
-            +plain.spectrum(c) for c in plain.labels
-        ]
+        for c in plain.labels:
+            assert +quick.spectrum(c) == Counter(plain.of(t, c) for t in plain.vocabulary)
 
 
 PRUNINGS = [{}, {}, {"min_df": 2}, {"max_df": 0.6}, {"min_df": 0.3}, {"max_features": 3}]
@@ -306,6 +306,18 @@ def test_bernoullis_rows_are_renewed_after_each_write(monkeypatch, pruning):
         write, i = (model.partial_fit, n) if n % 3 else (model.unlearn, n - 40)
         write([texts[i]], [labels[i]])
     assert pruning or len(set(used)) == 1 < len(used[0].packed)
+
+
+@pytest.mark.parametrize("model", ADDITIVE, ids=name)
+def test_one_class_may_replace_another_between_two_predictions(monkeypatch, model):
+    monkeypatch.setattr("naivebow.fast.scoring.SMALL_TABLE", 0)
+    texts = ["tea milk", "ale rum tea", "rum rum gin milk"] * 9
+    fitted = TextClassifier(**model).fit(texts[:2], ["b", "c"])
+    fitted.predict_proba(texts)
+    fitted.unlearn(texts[1:2], ["c"]).partial_fit(texts[2:3], ["a"])
+    afresh = TextClassifier(**model).fit([texts[0], texts[2]], ["b", "a"])
+    for ours, theirs in zip(fitted.predict_proba(texts), afresh.predict_proba(texts)):
+        assert ours == pytest.approx(theirs)
 
 
 FIRST_TEXTS = """

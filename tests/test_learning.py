@@ -2,6 +2,7 @@
 
 import multiprocessing
 import random
+import sys
 import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -315,3 +316,17 @@ def test_fit_parallel_loses_nothing_from_lists_that_are_refilled(wrap):
     whole = TextClassifier().fit([f"tea {number}" for number in range(8000)], [0, 1] * 4000)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         assert fit_parallel(TextClassifier(), batches(), pool).to_json() == whole.to_json()
+
+
+def test_the_work_of_unlearning_grows_as_the_classes_do():
+    def steps(classes):
+        texts, labels = [f"tea w{n}" for n in range(classes)], range(classes)
+        model, events = TextClassifier().fit(texts, labels), []
+        sys.setprofile(lambda *_: events.append(None))
+        try:
+            model.unlearn(texts[::2], labels[::2])
+        finally:
+            sys.setprofile(None)
+        return len(events)
+
+    assert steps(400) < 12 * steps(40)

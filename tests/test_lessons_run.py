@@ -1,10 +1,11 @@
 """An edit to a lesson's formula changes every answer alike."""
 
+import ast
 import compileall
-import inspect
 import json
 import shutil
 import warnings
+import zlib
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from naivebow.bayes import Bernoulli, Complement, Multinomial, NaiveBayes
 from naivebow.bow import tokenization
 from naivebow.examples import CHINA, CHINA_TEST
 from naivebow.fast import released
+from naivebow.fast.syntax import checksum_of_code
 
 PACKAGE = Path(naivebow.__file__).parent
 
@@ -50,26 +52,28 @@ if "tune" in sys.argv:
 print(json.dumps([answers, str(model.show_work(query))]))
 """
 BINARY, BERNOULLI = {"weighting": "binary"}, {"variant": "bernoulli"}
-CAP = "return smooth(n, T", "return smooth(min(n, 9), T"
+TFIDF, RIVALS = {"weighting": "tfidf"}, {"variant": "complement"}
+ESTIMATE, MODEL = ("bayes/multinomial.py", "Multinomial.estimate"), "bayes/model.py"
+TOKENS, VECTORS = "bow/tokenization.py", "bow/vectors.py"
 EDITS = {
-    "a cap": ("bayes/multinomial.py", *CAP, {}),
-    "smoothing": ("bayes/model.py", "return n + alpha,", "return n + 2 * alpha,", {}),
-    "count": ("bayes/model.py", "counts.of(term, label)", "counts.of(term, label) // 2", {}),
-    "factor": ("bayes/model.py", "estimate(self.count(", "estimate(2 * self.count(", {}),
-    "exponents": ("bayes/model.py", "{term: x for", "{term: min(x, 2) for", {}),
-    "start": ("bayes/model.py", "priors[label], 1)]", "priors[label], len(vector) + label)]", {}),
-    "absence": ("bayes/bernoulli.py", "[label] - n,", "[label] - n // 2,", BERNOULLI),
-    "rivals": ("bayes/complement.py", "term) - self", "term) + self", {"variant": "complement"}),
-    "bag": ("bow/vectors.py", "dict(Counter(terms))", "dict(Counter([*terms, *'aa']))", {}),
-    "set": ("bow/vectors.py", "fromkeys(terms, 1)", "fromkeys([*terms, 'a'], 1)", BINARY),
-    "norm": ("bow/vectors.py", "words(terms))", "words(terms), 'l1')", {"weighting": "normalized"}),
-    "idf": ("bow/tfidf.py", "math.log(documents", "math.log10(documents", {"weighting": "tfidf"}),
-    "tf": ("bow/tfidf.py", "x * idf[term]", "(x + 1) * idf[term]", {"weighting": "tfidf"}),
-    "shapes": ("bow/tokenization.py", "(?: j* [wm] )*", "(?: [jp]* [wm] )*", {}),
-    "first tokens": ("bow/tokenization.py", "    return tokens\n", "    return tokens[:7]\n", {}),
-    "one word": ("bow/vectors.py", "Counter(terms))", "Counter(terms) - Counter(milk=99))", {}),
-    "few factors": ("bayes/model.py", "label) + factors", "label) + factors[:3]", {}),
-    "pairs": ("bow/tokenization.py", "return characters + [", "return [", {}),
+    "a cap": (*ESTIMATE, "lambda f, m, n, c: f(m, min(n, 9), c)", {}),
+    "smoothing": (MODEL, "smooth", "lambda f, n, *a, **k: f(n + 1, *a, **k)", {}),
+    "count": (MODEL, "NaiveBayes.count", "lambda f, *a: f(*a) // 2", {}),
+    "factor": (MODEL, "NaiveBayes.factor", "lambda f, *a: (2 * f(*a)[0] - 1, f(*a)[1])", {}),
+    "exponents": (MODEL, "NaiveBayes.exponents", "lambda f, *a: dict.fromkeys(f(*a), 1)", {}),
+    "start": (MODEL, "NaiveBayes.start", "lambda f, m, v, c: f(m, v, c) * (len(v) + c)", {}),
+    "absence": ("bayes/bernoulli.py", "Bernoulli.absent", "lambda f, m, n, c: f(m, n // 2, c)",
+                BERNOULLI),
+    "rivals": ("bayes/complement.py", "Complement.count", "lambda f, *a: f(*a) // 2", RIVALS),
+    "bag": (VECTORS, "bag_of_words", "lambda f, terms: f([*terms, *'aa'])", {}),
+    "set": (VECTORS, "set_of_words", "lambda f, terms: f([*terms, 'a'])", BINARY),
+    "norm": (VECTORS, "normalized_set", "lambda f, t: scale(f(t), 0.5)",
+             {"weighting": "normalized"}),
+    "idf": ("bow/tfidf.py", "inverse_document_frequency", "lambda f, *a, **k: f(*a, **k) ** 2",
+            TFIDF),
+    "first tokens": (TOKENS, "tokenize", "lambda f, *a, **k: f(*a, **k)[:7]", {}),
+    "one word": (VECTORS, "bag_of_words", "lambda f, ts: f([t for t in ts if t != 'milk'])", {}),
+    "few factors": (MODEL, "NaiveBayes.product", "lambda f, *a: f(*a)[:4]", {}),
 }  # fmt: skip
 
 
@@ -101,19 +105,20 @@ def test_every_answer_follows_an_edit(copied, edit):
 
 
 def test_the_board_shows_the_count_that_the_lesson_used(copied):
-    copied.edit("bayes/multinomial.py", CAP[0], "return smooth(min(n, 1), T")
+    copied.edit(*ESTIMATE, "lambda f, m, n, c: f(m, min(n, 1), c)")
     board = copied.run("-m", "naivebow", "demo").stdout
     assert "P(chinese | yes) = (1+1)/(8+6) = 2/14" in board
 
 
 def test_the_twins_were_checked_against_these_very_lessons():
     files = [f"{path.parent.name}/{path.name}" for path in sorted(PACKAGE.glob("b[oa]*/*.py"))]
-    now = {file: released.checksum(file) for file in files}
+    sources = zip(files, map(released.source_of, files))
+    now = {file: (zlib.crc32(source), checksum_of_code(source)) for file, source in sources}
     new = {file: value for file, value in now.items() if released.CHECKSUMS.get(file) != value}
     assert now == released.CHECKSUMS, f"once fast/ agrees, put these in fast/released.py: {new}"
 
 
-def test_a_patched_factor_reaches_a_model_that_has_already_predicted(monkeypatch):
+def test_a_patch_reaches_a_model_when_a_setting_is_next_assigned(monkeypatch):
     model, factor = TextClassifier().fit(*CHINA), NaiveBayes.factor
     assert model.predict([CHINA_TEST]) == ["yes"]
 
@@ -122,64 +127,43 @@ def test_a_patched_factor_reaches_a_model_that_has_already_predicted(monkeypatch
 
     monkeypatch.setattr(NaiveBayes, "factor", patched)
     with pytest.warns(UserWarning, match="edited lessons.*NaiveBayes.factor") as caught:
-        board = model.show_work(CHINA_TEST)
+        board = model.set_params(alpha=1).show_work(CHINA_TEST)
         assert model.predict([CHINA_TEST]) == TextClassifier().fit(*CHINA).predict([CHINA_TEST])
     assert len(caught) == 1 and "= 0.64559" in str(board) and "classified as no" in str(board)
     for values in arithmetic(board):
         assert values == pytest.approx(values[-1:] * len(values), rel=1e-4)
     monkeypatch.undo()
     with calls() as called:
-        assert model.predict([CHINA_TEST]) == ["yes"]
+        assert model.fit(*CHINA).predict([CHINA_TEST]) == ["yes"]
     assert "product" not in called
 
 
 def test_a_patch_reaches_the_classes_with_scikit_learns_names(monkeypatch):
-    vectorizer = CountVectorizer(token_pattern=None)
-    bayes = MultinomialNB().fit(vectorizer.fit_transform(CHINA.texts), CHINA.labels)
-    analyze, rows = vectorizer.build_analyzer(), vectorizer.transform([CHINA_TEST])
-    assert (analyze("a b"), bayes.predict(rows)) == (["a", "b"], ["yes"])
-    monkeypatch.setattr(tokenization, "tokenize", lambda text, **_: [text])
-    monkeypatch.setattr(Multinomial, "estimate", lambda _, n, label: (len(label), 1 + n * n))
+    def answers():
+        vectorizer = CountVectorizer(token_pattern=None)
+        bayes = MultinomialNB().fit(vectorizer.fit_transform(CHINA.texts), CHINA.labels)
+        return vectorizer.build_analyzer()("a b"), bayes.predict(vectorizer.transform(["tokyo"]))
+
+    assert answers() == (["a", "b"], ["no"])
+    monkeypatch.setattr(tokenization, "tokenize", lambda text, **_: [text, "tokyo"])
+    monkeypatch.setattr(Multinomial, "estimate", lambda _, n, label: (len(label), 1))
     with pytest.warns(UserWarning, match="edited lessons"):
-        assert (analyze("a b"), bayes.predict(rows)) == (["a b"], ["no"])
+        assert answers() == (["a b", "tokyo"], ["yes"])
 
 
-LESSON_FUNCTIONS = [
-    (owner, name)
-    for owner in released.OWNERS
-    for name, value in vars(owner).items()
-    if inspect.isfunction(value) and not name.startswith("_") and name != "warn_if_text"
-]
-
-
-@pytest.mark.filterwarnings("ignore:the edited lessons")
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {"ngram_range": (1, 2)},
-        {"variant": "bernoulli"},
-        {"variant": "complement", "weighting": "tfidf"},
-        {"variant": "mlia", "analyzer": "char_wb"},
-        {"variant": "nbsvm"},
-    ],
-    ids=str,
-)
-def test_a_ready_model_calls_any_patched_function_that_the_lessons_would(settings):
-    def is_called(owner, name, model):
-        function, seen = vars(owner)[name], []
-        model.predict([CHINA_TEST])
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(owner, name, lambda *a, **k: seen.append(1) or function(*a, **k))
-            model.predict([f"{CHINA_TEST} 北京"])
-        return bool(seen)
-
-    ready = TextClassifier(**settings).fit(*CHINA)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tokenization, "PATCHED", True, raising=False)
-        plain = TextClassifier(**settings).fit(*CHINA)
-        used = [pair for pair in LESSON_FUNCTIONS if is_called(*pair, plain)]
-    TextClassifier().analyze("")  # This notices that the lessons are as released again.
-    assert len(used) > 10 and [pair for pair in used if not is_called(*pair, ready)] == []
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("variant", ["multinomial", "bernoulli", "complement", "mlia", "nbsvm"])
+def test_the_lessons_run_as_written_when_asked(monkeypatch, variant):
+    quick = TextClassifier(variant=variant).fit(*CHINA)
+    monkeypatch.setenv("NAIVEBOW_PLAIN", "1")
+    with calls() as in_fit:
+        fitted = TextClassifier(variant=variant).fit(*CHINA)
+    assert {"tokenize", "accumulate"} <= in_fit
+    for model in fitted, TextClassifier.from_json(quick.to_json()):
+        with calls() as in_predict:
+            [scores] = model.predict_joint_log_proba([CHINA_TEST])
+        assert {"tokenize", "product"} <= in_predict
+        assert scores == pytest.approx(quick.predict_joint_log_proba([CHINA_TEST])[0])
 
 
 class Capped(Multinomial):
@@ -220,7 +204,7 @@ print(TextClassifier().fit(["tea", "milk"], "a b".split()).predict(["milk"]), "p
 """
 
 
-@pytest.mark.parametrize("form", ["crlf", "zip", "bytecode", "edited zip"])
+@pytest.mark.parametrize("form", ["crlf", "reformatted", "zip", "bytecode", "edited zip"])
 def test_the_speed_stays_however_the_package_is_shipped(python, tmp_path, form):
     path, home = tmp_path / "project", tmp_path / "project" / "app" / "nb"
     shutil.copytree(PACKAGE, home, ignore=shutil.ignore_patterns("__pycache__"))
@@ -232,6 +216,9 @@ def test_the_speed_stays_however_the_package_is_shipped(python, tmp_path, form):
             file.unlink()
         elif form == "crlf":
             file.write_bytes(b"\r\n".join(file.read_bytes().splitlines()) + b"\r\n")
+        elif form == "reformatted":
+            code = ast.unparse(ast.parse(file.read_bytes())).replace(">>> ", ">>>  ")
+            file.write_text(f"# A licence.\n{code}\n", "utf-8")
         elif form == "edited zip" and file.name == "mlia.py":
             file.write_bytes(file.read_bytes() + b"x = 1\n")
     path = shutil.make_archive(str(path), "zip", path) if "zip" in form else str(path)
@@ -243,7 +230,6 @@ def test_the_speed_stays_however_the_package_is_shipped(python, tmp_path, form):
 
 
 def test_a_lesson_may_lose_a_name_that_only_its_twin_used(copied):
-    file = copied.home / "bow" / "tokenization.py"
-    file.write_text(file.read_text("utf-8").replace("TOKEN_SHAPES", "SHAPES"), "utf-8")
+    copied.append("bow/tokenization.py", "cut = lambda text, **_: text.split()\ndel TOKEN_SHAPES")
     result = copied.run("-m", "naivebow", "demo")
     assert result.returncode == 0 and result.stderr.count("edited lessons") == 1

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from collections import namedtuple
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ MODULES = sorted(PACKAGE.rglob("*.py"))
 # The reading order in the package's docstring, and then the two files that tie it together.
 LAYERS = [line.split()[0] for line in naivebow.__doc__.split("theory.")[1].strip().splitlines()]
 LAYERS = [layer.rstrip("/").removesuffix(".py") for layer in LAYERS] + ["__init__", "__main__"]
+ONE_MORE = "lambda f, *a: (f(*a)[0], f(*a)[1] + 1)"  # In the denominator.
 NO_CACHE = shutil.ignore_patterns("__pycache__")
 
 
@@ -43,9 +45,24 @@ def test_imports_run_one_way():
                 assert LAYERS.index(name.split(".")[0]) <= LAYERS.index(parts[0]), path
 
 
+def imported_modules(path):
+    """The package's modules that this one imports, also from inside its functions."""
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            home = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            files = [home, *(home / alias.name for alias in node.names)]
+            yield from {file.with_suffix(".py") for file in files}.intersection(MODULES)
+
+
+def test_no_imports_run_in_a_circle():
+    graph = {path: set(imported_modules(path)) for path in MODULES}
+    assert PACKAGE / "engine" / "core.py" in graph[PACKAGE / "classifier.py"]
+    TopologicalSorter(graph).prepare()  # It raises, and names the circle.
+
+
 def test_importing_loads_nothing_slow(python):
     loaded = python("-S", "-c", "import sys, naivebow; print(*sys.modules)").stdout.split()
-    slow = "argparse fractions csv gzip random dataclasses concurrent naivebow.cli naivebow.compat"
+    slow = "argparse csv gzip dataclasses concurrent naivebow.cli naivebow.compat"
     slow += " naivebow.course naivebow.playground naivebow.render naivebow.bayes.selection"
     assert "naivebow.classifier" in loaded and not set(loaded) & set(slow.split())
 
@@ -75,17 +92,17 @@ def test_a_copy_works_under_another_name(python, tmp_path, zipped):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "file, right, wrong",
+    "file, name, function",
     [
-        ("bayes/multinomial.py", "outcomes=V", "outcomes=V + 1"),
-        ("bayes/bernoulli.py", "documents[label] - n", "documents[label]"),
-        ("bayes/complement.py", "return denominator, numerator", "return numerator, denominator"),
-        ("bayes/mlia.py", "outcomes=2", "outcomes=1"),
-        ("bow/tfidf.py", "math.log(documents / df)", "math.log2(documents / df)"),
+        ("bayes/multinomial.py", "Multinomial.estimate", ONE_MORE),
+        ("bayes/bernoulli.py", "Bernoulli.absent", "lambda f, m, n, c: f(m, 0, c)"),
+        ("bayes/complement.py", "Complement.estimate", "lambda f, *a: f(*a)[::-1]"),
+        ("bayes/mlia.py", "MLiA.estimate", ONE_MORE),
+        ("bow/tfidf.py", "inverse_document_frequency", "lambda f, *a, **k: f(*a, **k) ** 2"),
     ],
 )
-def test_a_broken_formula_fails_the_textbook_tests(copied, file, right, wrong):
-    copied.edit(file, right, wrong)
+def test_a_broken_formula_fails_the_textbook_tests(copied, file, name, function):
+    copied.edit(file, name, function)
     result = copied.test("test_textbook.py")
     assert result.returncode == 1 and "AssertionError" in result.stdout
 
@@ -139,9 +156,9 @@ def test_one_lessons_doctests(copied, name):
     result = copied.run("-m", "naivebow", "doctest", name, "-v")
     assert 'MLiA(POSTS.sets()).factor("stupid", 1)' in result.stdout
     assert result.stdout.endswith("all 3 examples passed\n")
-    copied.edit("bayes/mlia.py", "outcomes=2", "outcomes=1")
+    copied.edit("bayes/mlia.py", "MLiA.estimate", ONE_MORE)
     result = copied.run("-m", "naivebow", "doctest", name)
-    assert result.returncode == 1 and "(4, 20)" in result.stdout
+    assert result.returncode == 1 and "(4, 22)" in result.stdout
 
 
 def test_doctests_of_another_file_or_of_nothing(python, tmp_path):

@@ -2,6 +2,7 @@
 
 import copy
 import linecache
+import os
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -163,3 +164,28 @@ def test_nothing_is_lost_if_even_the_undoing_is_interrupted(monkeypatch):
             with pytest.raises(KeyboardInterrupt):
                 call()
     assert model.to_json() == before
+
+
+FORKS = """
+import os, signal, sys, threading, warnings
+from naivebow import TextClassifier
+
+warnings.simplefilter("ignore")
+model, words = TextClassifier().fit(["tea", "milk"], ["a", "b"]), " ".join(map(str, range(300)))
+def write():
+    while True:
+        model.partial_fit([words, words], ["a", "b"])
+threading.Thread(target=write, daemon=True).start()
+sys.setswitchinterval(1e-4)
+for _ in range(25):
+    if not os.fork():
+        signal.alarm(10)
+        is_right, counts = model.predict(["milk"]) == ["b"], model.lesson_.counts
+        os._exit(not is_right or counts.of("0", "a") != counts.of("299", "b"))
+    print(os.wait()[1])
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_child_process_answers_though_a_thread_was_writing(python):
+    assert python("-c", FORKS).stdout.split() == ["0"] * 25

@@ -21,10 +21,11 @@ import numpy as np  # noqa: E402
 import scipy.sparse  # noqa: E402
 from sklearn import dummy, metrics, naive_bayes  # noqa: E402
 from sklearn.base import clone  # noqa: E402
+from sklearn.compose import make_column_transformer  # noqa: E402
 from sklearn.feature_extraction import text as extraction  # noqa: E402
 from sklearn.model_selection import GridSearchCV, cross_val_score  # noqa: E402
 from sklearn.multiclass import OneVsRestClassifier  # noqa: E402
-from sklearn.pipeline import make_pipeline  # noqa: E402
+from sklearn.pipeline import make_pipeline, make_union  # noqa: E402
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 SUITE = Path(__file__).parent / "sklearn_suite"
@@ -216,15 +217,56 @@ def test_scikit_learn_stratifies_our_folds():
         assert list(cross_val_score(model, texts, labels, cv=2)) == [1, 1]
 
 
-def test_results_compare_and_scale_as_numpys_do():
+def test_results_compare_item_by_item_and_do_no_arithmetic():
     model = TextClassifier().fit(["tea", "milk"], ["ham", "spam"])
     texts = ["milk", "milk", "tea", "milk", "tea"]
     labels, probabilities = model.predict(texts), model.predict_proba(texts)
     assert (np.sum(labels == "spam"), np.sum(labels != "spam")) == (3, 2)
     assert (np.sum(probabilities[:, 1] > 0.5), np.sum(probabilities <= 0.5)) == (3, 5)
-    same(probabilities[:, 1] * 100, np.array(probabilities)[:, 1] * 100)
-    same(100 * probabilities, np.array(probabilities) * 100)
-    assert labels[probabilities[:, 1] > 0.5] + labels[:1] == ["spam"] * 4
+    assert labels[probabilities[:, 1] > 0.5] == ["spam"] * 3
+    assert np.mean(labels == ["spam"] * 5) == 0.6 and labels != ["spam"] * 5
+    for result in labels, probabilities, probabilities[0]:
+        for calculate in lambda a: a * 2, lambda a: 2 * a, lambda a: a + a:
+            with pytest.raises(TypeError, match="numpy.array"):
+                calculate(result)
+    with pytest.raises(TypeError, match="numpy.array"):
+        probabilities * np.array([1, 5])
+
+
+@pytest.mark.skipif(sklearn.__version__.startswith("1.3"), reason="its pipelines do not route")
+def test_a_search_with_metadata_routing_gives_the_same_scores():
+    def scores():
+        pipeline = make_pipeline(naivebow.CountVectorizer(), naivebow.MultinomialNB())
+        search = GridSearchCV(pipeline, {"multinomialnb__alpha": [100, 0.1]}, cv=2)
+        return search.fit(*POSTS).cv_results_["mean_test_score"]
+
+    with sklearn.config_context(enable_metadata_routing=True):
+        routed = scores()
+    assert not np.isnan(routed).any() and list(routed) == list(scores())
+
+
+def test_vectorizers_side_by_side():
+    def joined(module):
+        words, letters = module.CountVectorizer(), module.TfidfVectorizer(analyzer="char")
+        columns = make_column_transformer((words, 0), (letters, 1), sparse_threshold=0)
+        table = np.array([POSTS.texts, POSTS.texts[::-1]], dtype=object).T
+        union = make_union(words, letters).fit_transform(POSTS.texts)
+        return columns.fit_transform(table), scipy.sparse.csr_matrix(union).toarray()
+
+    for ours, theirs in zip(joined(naivebow), joined(extraction)):
+        same(ours, theirs)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        (extraction.CountVectorizer(dtype=int), naive_bayes.MultinomialNB()),
+        (extraction.TfidfVectorizer(), naive_bayes.ComplementNB(alpha=1e-10)),
+    ],
+)
+def test_a_plain_int_and_a_tiny_alpha_are_imported(steps):
+    pipeline = make_pipeline(*steps).fit(*POSTS)
+    assert from_sklearn(pipeline).predict(POSTS.texts) == list(pipeline.predict(POSTS.texts))
 
 
 def test_several_labels_for_one_text():

@@ -14,6 +14,7 @@ from strategies import arithmetic, tries
 from naivebow import ModelFileError, TextClassifier, evaluate, tune
 from naivebow.bayes import Corrected, log_scores
 from naivebow.engine.learned import Learned
+from naivebow.engine.plain import Plain
 from naivebow.engine.weighting import WEIGHTINGS
 from naivebow.examples import CHINA, POSTS
 from naivebow.tuning import sample
@@ -123,7 +124,7 @@ def test_the_quick_scores_are_the_lessons_through_writes(tuned):
         tuned.predict(texts)
         write(*rows)
         for text, scores in zip(texts, tuned.predict_joint_log_proba(texts)):
-            vector = WEIGHTINGS[tuned.weighting].vector(tuned.analyze(text))
+            vector = WEIGHTINGS[tuned.weighting].vectorizer(Plain())(tuned.analyze(text))
             assert scores == pytest.approx(log_scores(tuned.lesson_, vector), abs=1e-9)
         assert tuned.predict(texts[:1]) == [tuned.classify(texts[0]).label]
 

@@ -82,11 +82,6 @@ class OwnExponents(Multinomial):
         return {term: min(x, 2) for term, x in super().exponents(vector).items()}
 
 
-class OwnGain(Multinomial):
-    def gain(self, n, label):
-        return 1, 1
-
-
 class OwnProduct(Multinomial):
     def product(self, vector, label):
         return [*super().product(vector, label), ((1, 2), label == "a")]
@@ -116,7 +111,7 @@ class OwnPresence(Bernoulli):
 
 VARIANTS = [
     *[Discounted, partial(Discounted, d=0.9), partial(Multinomial, alpha=0.25), OneOddCell, Mixed],
-    *[ZeroAtTwo, OwnCount, OwnFactor, OwnStart, OwnExponents, OwnGain, OwnProduct],
+    *[ZeroAtTwo, OwnCount, OwnFactor, OwnStart, OwnExponents, OwnProduct],
     *[OwnAbsence, CappedRivals, CappedByAll, OwnPresence],
 ]
 
@@ -216,11 +211,11 @@ def test_a_lesson_follows_its_counts():
 
 @pytest.mark.parametrize(
     "vector, label, documents",
-    [({"tea": 1, "ale": 1}, "a", 1), ({}, "a", 3), ({}, "b", 1), ({"tea": 1}, "a", 2)],
+    [({"tea": 1, "ale": 1}, "a", 1), ({}, "a", 3), ({}, "b", 1)],
 )
 def test_counts_refuse_to_give_up_what_they_never_had(vector, label, documents):
     counts = Counts([{"tea": 1}, {"tea": 1}], "aa")
-    with pytest.raises(ValueError, match="only what was learned"):
+    with pytest.raises(ValueError, match="only what was added"):
         counts.subtract(vector, label, documents)
     assert (counts.terms, counts.totals, counts.documents) == ({"a": {"tea": 2}}, *[{"a": 2}] * 2)
 

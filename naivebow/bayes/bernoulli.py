@@ -16,8 +16,6 @@ from .model import NaiveBayes, Power, Ratio, smooth
 class Bernoulli(NaiveBayes):
     """The only variant that also scores the words that a document lacks."""
 
-    weightings: tuple[str, ...] = ("binary",)
-
     def estimate(self, n: float, label: Label) -> Ratio:
         """P(t present|c) = (n + alpha) / (N + 2 alpha).
 
@@ -66,15 +64,3 @@ class Bernoulli(NaiveBayes):
         {'chinese': 1, 'tokyo': 1}
         """
         return set_of_words(super().exponents(vector))
-
-    # The lesson ends here. Nothing in the package uses `gain`, but it is public.
-
-    def gain(self, n: float, label: Label) -> Ratio:
-        """P(present) / P(absent): a term that joins the document also stops being absent.
-
-        >>> from naivebow.examples import CHINA
-        >>> Bernoulli(CHINA.sets()).gain(3, "yes")  # 4/5 over 1/5
-        (4, 1)
-        """
-        (a, b), (c, d) = self.estimate(n, label), self.absent(n, label)
-        return (a, c) if b == d else (a * d, b * c)

@@ -15,9 +15,6 @@ from .model import NaiveBayes, Power, Ratio, smooth
 class Complement(NaiveBayes):
     """Its factors are not probabilities, and it uses no prior."""
 
-    uses_prior = False
-    factor_name = "1/P({t}|not {c})"
-
     def count(self, term: str, label: Label) -> float:
         """n' = the term's count over all classes, less its count in this one.
 

@@ -11,11 +11,11 @@ The formulas of this lesson use four letters:
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterable
-from typing import Any, NoReturn
+from typing import Any
 
 from ..bow.vectors import Vector, accumulate, scale
+from ..slips import check_vector
 
 Label = Any  # Any values that can be sorted together, such as strings or ints.
 
@@ -67,10 +67,7 @@ class Counts:
         >>> Counts([{"tea": 2}, {"tea": 1}], ["a", "b"]).of_all("tea")
         3
         """
-        n: float = 0
-        for label in self.labels:
-            n += self.of(term, label)
-        return n
+        return sum(self.of(term, label) for label in self.labels)
 
     def add(self, vector: Vector, label: Label, documents: float = 1) -> None:
         """Learn one document, or the sum of several.
@@ -80,14 +77,10 @@ class Counts:
         >>> counts.terms, counts.documents
         ({'a': {'tea': 3}}, {'a': 2})
         """
-        if isinstance(vector, (list, str)):
-            raise ValueError("a vector is a dict; pass bag_of_words(tokens), without dense(...)")
-        if self.terms.get(label):
-            accumulate(self.terms[label], vector)
-        else:
-            self.terms[label] = dict(vector)
+        check_vector(vector)
+        accumulate(self.terms.setdefault(label, {}), vector)
         self.vocabulary.update(vector)
-        self.totals[label] = self.totals.get(label, 0) + _total(vector)
+        self.totals[label] = self.totals.get(label, 0) + sum(vector.values())
         self.documents[label] = self.documents.get(label, 0) + documents
 
     def subtract(self, vector: Vector, label: Label, documents: float = 1) -> None:
@@ -98,45 +91,13 @@ class Counts:
         >>> counts.labels, counts.vocabulary
         (['b'], {'milk'})
         """
-        self.add(scale(self.removable(vector, label, documents), -1), label, -documents)
-        for term in vector:
-            if not any(term in terms for terms in self.terms.values()):
-                self.vocabulary.discard(term)
+        if documents > self.documents.get(label, 0):
+            raise ValueError(f"{label!r} has too few documents; take out only what was added")
+        taken = {term: _taken(x, self.of(term, label)) for term, x in vector.items()}
+        self.add(scale(taken, -1), label, -documents)
+        self.vocabulary -= {term for term in vector if not self.of_all(term)}
         if not self.documents[label]:
             del self.terms[label], self.totals[label], self.documents[label]
-
-    def removable(self, vector: Vector, label: Label, documents: float = 1) -> Vector:
-        """What `subtract` would take from the class. It refuses what was never added.
-
-        >>> Counts([{"tea": 2}], ["a"]).removable({"tea": 3}, "a")
-        Traceback (most recent call last):
-        ValueError: the count of 'tea' in 'a' would be negative; take out only what was learned
-        """
-        N, terms = self.documents.get(label, 0), self.terms.get(label, {})
-        if documents > N or label not in self.terms:
-            _refuse(f"{documents} documents of {label!r} were given, and the model has {N}")
-        taken = {}
-        for term in sorted(vector):
-            n = terms.get(term, 0)
-            # Floats do not add up exactly, so nearly all of a count is all of it.
-            taken[term] = n if math.isclose(vector[term], n) else vector[term]
-            if taken[term] > n:
-                _refuse(f"the count of {term!r} in {label!r} would be negative")
-        if documents == N:
-            left = [term for term, n in terms.items() if taken.get(term, 0) < n]
-            if left:
-                _refuse(f"{min(left)!r} would stay in {label!r} with no document to hold it")
-        return taken
-
-    def spectrum(self, label: Label) -> Counter[float]:
-        """For each n, how many terms of the vocabulary occur n times in the class.
-
-        >>> Counts([{"warm": 1, "tea": 1}, {"milk": 1}], ["a", "b"]).spectrum("a")
-        Counter({1: 2, 0: 1})
-        """
-        spectrum = Counter(self.terms[label].values())
-        spectrum[0] += len(self.vocabulary) - len(self.terms[label])
-        return spectrum
 
     def over(self, vocabulary: Iterable[str]) -> Counts:
         """Copy the table with exactly these terms, seen or not, as its vocabulary.
@@ -152,24 +113,23 @@ class Counts:
             counts.add(vector, label, self.documents[label])
         return counts
 
-    # The lesson ends here. These two draw the table.
-
     def __repr__(self) -> str:
+        """Printing the counts draws their table."""
         from ..render.matrices import class_table
 
         return str(class_table(self))
 
     def _repr_html_(self) -> str:
+        """So does a notebook."""
         from ..render.matrices import class_table
 
         return class_table(self)._repr_html_()
 
 
-def _total(vector: Vector) -> float:
-    """Whole numbers stay whole. For floats, `fsum` gives the same sum in any order."""
-    total = sum(vector.values())
-    return math.fsum(vector.values()) if isinstance(total, float) else total
-
-
-def _refuse(reason: str) -> NoReturn:
-    raise ValueError(f"{reason}; take out only what was learned")
+def _taken(x: float, n: float) -> float:
+    """Floats do not add up exactly, so nearly all of a count is all of it."""
+    if math.isclose(x, n):
+        return n
+    if x > n:
+        raise ValueError("a count would be negative; take out only what was added")
+    return x

@@ -1,6 +1,6 @@
 """The estimator of Harrington's *Machine Learning in Action* (机器学习实战), chapter 4.
 
-It divides by the class's words, as the multinomial model does, but adds 2 below the line,
+It divides by the class's words, as the multinomial model does, but adds 2 to the denominator,
 as the Bernoulli model does. So it is neither, and its factors do not sum to 1. It favours
 the class with less text: use it to follow the book, and `Multinomial` for real work.
 

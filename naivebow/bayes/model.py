@@ -1,8 +1,8 @@
 """What every variant shares: a class's score is one product.
 
 Bayes' rule says that P(class | document) is proportional to P(class) P(document | class).
-The naive step treats terms as independent, which breaks the second part into a factor
-for each term:
+The naive step treats the terms as independent once the class is known. That breaks the second
+part into a factor for each term:
 
     score(c) = start(c) * product of factor(t, c) ** x[t]
 
@@ -17,22 +17,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
 from ..bow.vectors import Vector
+from ..slips import as_ratio
 from .counts import Counts, Label
-from .extras import Extras
 
 Ratio = tuple[float, float]  # numerator, denominator
 Power = tuple[Ratio, float]  # ratio, exponent
 
 
-class NaiveBayes(Extras, ABC):
+class NaiveBayes(ABC):
     """The counts, read with smoothing `alpha`. A variant says how to `estimate` a factor."""
-
-    # What a variant says about itself, for `TextClassifier`.
-    weightings: tuple[str, ...] = ("count", "binary", "normalized", "sublinear", "tfidf")
-    uses_prior = True
-    adds_up = True  # It learns by adding counts. If not, it has a `fit` that learns weights.
-    stores: tuple[str, ...] = ()  # What else `fit` learns: attributes with a number for each class.
-    count_name, factor_name = "n", "P({t}|{c})"  # How to write them.
 
     def __init__(
         self, counts: Counts, alpha: float = 1, priors: Mapping[Label, Ratio] | None = None
@@ -41,16 +34,16 @@ class NaiveBayes(Extras, ABC):
             raise ValueError(f"alpha must be a finite number, 0 or more, got {alpha!r}")
         self.counts = counts
         self.alpha = alpha
-        self.priors = priors or {}
+        self.given_priors = priors
 
     @property
     def priors(self) -> Mapping[Label, Ratio]:
         """P(c) for each class: as given, or else the shares of the counts as they now stand."""
-        return self._priors or shares(self.counts)
+        return self.given_priors or shares(self.counts)
 
     @priors.setter
     def priors(self, priors: Mapping[Label, Ratio]) -> None:
-        self._priors = priors
+        self.given_priors = priors
 
     @abstractmethod
     def estimate(self, n: float, label: Label) -> Ratio:
@@ -89,6 +82,18 @@ class NaiveBayes(Extras, ABC):
         factors = [(self.factor(term, label), x) for term, x in self.exponents(vector).items()]
         return self.start(vector, label) + factors
 
+    def __repr__(self) -> str:
+        """Printing a model draws its counts beside its factors."""
+        from ..render.matrices import class_table
+
+        return str(class_table(self.counts, self))
+
+    def _repr_html_(self) -> str:
+        """So does a notebook."""
+        from ..render.matrices import class_table
+
+        return class_table(self.counts, self)._repr_html_()
+
 
 def shares(counts: Counts) -> dict[Label, Ratio]:
     """P(c) = N / all documents: the prior, or belief in a class before any word is read.
@@ -116,19 +121,3 @@ def smooth(n: float, total: float, alpha: float, outcomes: int) -> Ratio:
     (0, 1)
     """
     return n + alpha, (total + alpha * outcomes) or 1
-
-
-def as_ratio(value: Ratio) -> Ratio:
-    """Catch a common slip in a variant of one's own: a ratio that is already divided.
-
-    >>> as_ratio(0.5)
-    Traceback (most recent call last):
-    ValueError: a variant must give (numerator, denominator), such as (1, 2); got 0.5
-    """
-    try:
-        numerator, denominator = value
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"a variant must give (numerator, denominator), such as (1, 2); got {value!r}"
-        ) from None
-    return numerator, denominator

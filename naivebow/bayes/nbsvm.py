@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from random import Random
 from typing import Union
 
 from ..bow.vectors import Vector
@@ -42,12 +43,6 @@ class NBSVM(NaiveBayes):
     >>> round(model.counts.of("tea", "a"), 2), model.counts.of("milk", "a")
     (1.02, 0)
     """
-
-    weightings: tuple[str, ...] = ("normalized", "binary", "sublinear")
-    uses_prior = False
-    adds_up = False
-    stores: tuple[str, ...] = ("biases",)
-    count_name, factor_name = "w", "e^w({t}|{c})"
 
     def __init__(
         self,
@@ -146,8 +141,6 @@ def corrected(
     >>> round(w, 4), round(b, 4)
     (0.8, 0.0333)
     """
-    from random import Random  # Slow to import, and a program that only predicts never needs it.
-
     w, b = [0.0] * len(r), 0.0
     pushed = [0.0] * len(examples)  # Each document's pushes so far. It may take them back.
     chance, done = Random(0), set()

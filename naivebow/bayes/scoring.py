@@ -8,14 +8,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from copy import copy
+from fractions import Fraction
 
 from ..bow.vectors import Vector
+from ..slips import as_ratio
 from .counts import Label
-from .model import NaiveBayes, Power, Ratio, as_ratio
-
-if TYPE_CHECKING:
-    from fractions import Fraction
+from .model import NaiveBayes, Power, Ratio
 
 ROUNDING = 1e-12  # Scores closer than this differ only by the rounding of their logs.
 
@@ -124,8 +123,6 @@ def exact(model: NaiveBayes) -> NaiveBayes:
     >>> exact(Multinomial(CHINA.bags(), alpha=0.1)).factor("chinese", "yes")
     (Fraction(51, 10), Fraction(43, 5))
     """
-    from copy import copy  # Slow to import, and most programs never need it.
-
     twin = copy(model)
     for name, value in vars(model).items():
         if name == "alpha" or (isinstance(value, float) and math.isfinite(value)):
@@ -168,10 +165,9 @@ def as_fraction(number: float) -> Fraction:
     >>> as_fraction(0.1), as_fraction(1 / 3)
     (Fraction(1, 10), Fraction(1, 3))
     """
-    from fractions import Fraction  # So is this.
-
     written = Fraction(str(number))
-    if isinstance(number, float) and float(f"{number:.14g}") != number:  # Its digits go on.
+    is_rounded = isinstance(number, float) and float(f"{number:.14g}") != number
+    if is_rounded:  # As 0.3333333333333333 is. Find the simplest fraction that rounds to it.
         for digits in range(1, 13):
             simple = written.limit_denominator(10**digits)
             if float(simple) == number:

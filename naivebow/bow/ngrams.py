@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 
-from .tokenization import warn_if_text
+from ..slips import takes_tokens
 
 
+@takes_tokens
 def word_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
     """List every run of `low` to `high` tokens, shortest first.
 
     >>> word_ngrams(["not", "very", "good"], 1, 2)
     ['not', 'very', 'good', 'not very', 'very good']
     """
-    warn_if_text(tokens)
     return [" ".join(tokens[start:end]) for start, end in _spans(len(tokens), low, high)]
 
 

@@ -1,4 +1,4 @@
-"""Unicode's odd corners, which `tokenization.normalize` irons out. A first reading can skip this.
+"""Unicode's odd corners, for `tokenization.normalize`. A first reading can skip this file.
 
 Unicode can write the same word in many ways. These tables give it one spelling.
 """
@@ -9,14 +9,10 @@ import re
 import unicodedata
 from typing import Literal
 
-# Saved with each model, which keeps the version that it learned with. Raise it whenever some
-# text would get other tokens.
-TOKENIZER_VERSION = 2
-
 # The soft hyphen and the variation selectors change only how a text is drawn.
 DRAWING_HINTS = dict.fromkeys([0xAD, *range(0xFE00, 0xFE10)])
 
-# What version 2 respells first, so that what reads the same is cut the same.
+# These are respelled first, so that texts that read the same give the same tokens.
 RESPELLINGS = {
     # Characters that cannot be seen. Spam hides them inside words. Three are not here: the two
     # joiners are part of a word's spelling, as in Persian, and the zero-width space parts words.
@@ -35,28 +31,24 @@ RESPELLINGS = {
 LONG_RUN = r"(?:[^\w\s\0-\x7f]|[ﾞﾟ]){500}"
 
 
-def respell(text: str, version: int = TOKENIZER_VERSION) -> str:
+def respell(text: str) -> str:
     """Apply the first two tables above.
 
-    >>> respell("Apple™ fr\\u2062ee"), respell("Apple™", version=1)
-    ('Apple ™  free', 'Apple™')
+    >>> respell("Apple™ fr\\u2062ee")
+    'Apple ™  free'
     """
     text = text.translate(DRAWING_HINTS)
-    if version == 1 or text.isascii():
-        return text
     for pattern, replacement in RESPELLINGS.items():
         text = re.sub(pattern, replacement, text)
     return text
 
 
-def fold_case(text: str, version: int = TOKENIZER_VERSION) -> str:
+def fold_case(text: str) -> str:
     """Lower the case. The Turkish İ would become an i with a second dot, so that dot goes.
 
     >>> fold_case("İyi Straße")
     'iyi strasse'
     """
-    if version == 1:
-        return text.casefold()
     return text.casefold().replace("i\u0307", "i")
 
 
@@ -66,6 +58,6 @@ def in_form(form: Literal["NFKC", "NFKD"], text: str) -> str:
     >>> len(in_form("NFKC", "é")), len(in_form("NFKD", "é"))
     (1, 2)
     """
-    cuts = [run.end() for run in re.finditer(LONG_RUN, text)] if len(text) > 500 else []
+    cuts = [run.end() for run in re.finditer(LONG_RUN, text)]
     pieces = zip([0, *cuts], [*cuts, len(text)])
     return "".join(unicodedata.normalize(form, text[start:end]) for start, end in pieces)

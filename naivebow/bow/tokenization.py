@@ -11,18 +11,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Container, Iterable
 
-from .spelling import (  # noqa: F401  The tables can be imported from here too.
-    DRAWING_HINTS,
-    LONG_RUN,
-    RESPELLINGS,
-    TOKENIZER_VERSION,
-    fold_case,
-    in_form,
-    respell,
-)
+from ..slips import takes_tokens
+from .spelling import fold_case, in_form, respell
 
 # w: a letter or digit, u: one with no spaces round it, m: a mark, j: a joiner,
 # e: an emoji, f: half of a flag, p: punctuation.
@@ -34,13 +26,7 @@ TOKEN_SHAPES = r"""
 """
 
 
-def tokenize(
-    text: str,
-    *,
-    lowercase: bool = True,
-    punctuation: bool = False,
-    version: int = TOKENIZER_VERSION,
-) -> list[str]:
+def tokenize(text: str, *, lowercase: bool = True, punctuation: bool = False) -> list[str]:
     """List the words and emoji of a text, and on request its punctuation.
 
     >>> tokenize("Plan B is ＦＲＥＥ! 👍")
@@ -54,7 +40,27 @@ def tokenize(
     >>> tokenize("买iPhone手机!", punctuation=True)
     ['买', 'iphone', '手', '机', '手机', '!']
     """
-    text = normalize(text, lowercase=lowercase, version=version)
+    return cut(normalize(text, lowercase=lowercase), punctuation=punctuation)
+
+
+def normalize(text: str, *, lowercase: bool = True) -> str:
+    """Give one spelling to texts that read the same: Unicode's form NFKC, in lower case.
+
+    >>> normalize("Straße ① don’t")
+    "strasse 1 don't"
+    """
+    text = in_form("NFKC", respell(text))
+    if not lowercase:
+        return text
+    return in_form("NFKC", fold_case(text))  # Folding can part a letter from its accent.
+
+
+def cut(text: str, *, punctuation: bool = False) -> list[str]:
+    """Find the tokens by the text's shape.
+
+    >>> cut("buy 2 手机!")
+    ['buy', '2', '手', '机', '手机']
+    """
     shape = "".join(kind(character) for character in text)
     tokens = []
     for match in re.finditer(TOKEN_SHAPES, shape, re.VERBOSE):
@@ -64,18 +70,6 @@ def tokenize(
         elif match.lastgroup != "punctuation" or punctuation:
             tokens.append(piece)
     return tokens
-
-
-def normalize(text: str, *, lowercase: bool = True, version: int = TOKENIZER_VERSION) -> str:
-    """Give one spelling to texts that read the same: Unicode's form NFKC, in lower case.
-
-    >>> normalize("Straße ① don’t")
-    "strasse 1 don't"
-    """
-    text = in_form("NFKC", respell(text, version))
-    if not lowercase:
-        return text
-    return in_form("NFKC", fold_case(text, version))  # Folding can part a letter from its accent.
 
 
 UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
@@ -115,23 +109,14 @@ def characters_and_pairs(run: str) -> list[str]:
     return characters + [left + right for left, right in zip(characters, characters[1:])]
 
 
+@takes_tokens
 def without(stop_words: Container[str], tokens: Iterable[str]) -> list[str]:
     """Drop the stop words: words too common to tell one class from another.
 
     >>> without(ENGLISH_STOP_WORDS, tokenize("This is not a good film"))
     ['not', 'good', 'film']
     """
-    warn_if_text(tokens)
     return [token for token in tokens if token not in stop_words]
-
-
-def warn_if_text(tokens: Iterable[str]) -> None:
-    """Catch a common slip: a str passes for a list of tokens, each of one character.
-
-    >>> warn_if_text(tokenize("my dog"))
-    """
-    if isinstance(tokens, str):
-        warnings.warn("got a str, so each character is a term; tokenize it first", stacklevel=3)
 
 
 # Negations are left out on purpose: "not good" must not become "good".

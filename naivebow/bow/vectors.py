@@ -10,28 +10,28 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from .tokenization import warn_if_text
+from ..slips import takes_tokens
 
 Vector = Mapping[str, float]
 
 
+@takes_tokens
 def set_of_words(terms: Iterable[str]) -> dict[str, float]:
     """Record whether each term occurs (词集模型).
 
     >>> set_of_words(["my", "my", "dog"])
     {'my': 1, 'dog': 1}
     """
-    warn_if_text(terms)
     return dict.fromkeys(terms, 1)
 
 
+@takes_tokens
 def bag_of_words(terms: Iterable[str]) -> dict[str, float]:
     """Record how often each term occurs (词袋模型).
 
     >>> bag_of_words(["my", "my", "dog"])
     {'my': 2, 'dog': 1}
     """
-    warn_if_text(terms)
     return dict(Counter(terms))
 
 
@@ -56,7 +56,7 @@ def add(u: Vector, v: Vector) -> dict[str, float]:
 
 
 def accumulate(total: dict[str, float], v: Vector, times: float = 1) -> None:
-    """total += times * v, in place. A term that comes to 0 is taken out.
+    """total += times * v, in place. A term that is cancelled out is deleted.
 
     >>> total = {"tea": 1}
     >>> accumulate(total, {"tea": 2, "milk": 1}, times=10)
@@ -65,7 +65,7 @@ def accumulate(total: dict[str, float], v: Vector, times: float = 1) -> None:
     """
     for term, x in v.items():
         total[term] = total.get(term, 0) + times * x
-        if total[term] == 0:
+        if x and total[term] == 0:
             del total[term]
 
 

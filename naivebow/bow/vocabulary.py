@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from .tokenization import warn_if_text
+from ..slips import takes_tokens
+from .vectors import bag_of_words, set_of_words
 
 
 class Vocabulary:
@@ -16,8 +17,8 @@ class Vocabulary:
     (1, 'tea', False)
     """
 
+    @takes_tokens
     def __init__(self, terms: Iterable[str]) -> None:
-        warn_if_text(terms)
         self.terms = list(terms)
         self.index = {term: column for column, term in enumerate(self.terms)}
         if len(self.index) < len(self.terms):
@@ -38,21 +39,19 @@ class Vocabulary:
         >>> Vocabulary.from_documents([["warm", "tea"], ["cold", "tea"]])
         Vocabulary(['cold', 'tea', 'warm'])
         """
-        bags: list[Counter[str]] = []
+        bags = [bag_of_words(document) for document in documents]
         totals: Counter[str] = Counter()
-        for document in documents:
-            warn_if_text(document)
-            bags.append(Counter(document))
-            totals.update(bags[-1])
+        for bag in bags:
+            totals.update(bag)
         return cls(prune(document_frequency(bags), totals, len(bags), min_df, max_df, max_features))
 
+    @takes_tokens
     def known(self, terms: Iterable[str]) -> list[str]:
         """Drop unknown terms: nothing was learned about them, so they are no evidence.
 
         >>> Vocabulary(["tea", "milk"]).known(["green", "tea"])
         ['tea']
         """
-        warn_if_text(terms)
         return [term for term in terms if term in self.index]
 
     def __contains__(self, term: object) -> bool:
@@ -76,8 +75,7 @@ def document_frequency(documents: Iterable[Iterable[str]]) -> Counter[str]:
     """
     df: Counter[str] = Counter()
     for document in documents:
-        warn_if_text(document)
-        df.update(set(document))
+        df.update(set_of_words(document))
     return df
 
 

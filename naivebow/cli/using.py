@@ -8,6 +8,7 @@ from os.path import basename
 
 from ..classifier import TextClassifier, core_of
 from ..evaluation import metrics, page
+from ..evaluation.figures import Mistake
 from ..render.table import Table
 from ..render.text import printable, shorten
 from ..store.atomic import write_atomically
@@ -84,7 +85,7 @@ def suspects(arguments: Namespace) -> None:
         print(_mistakes(shown, places))
 
 
-def _mistakes(mistakes: Sequence[metrics.Mistake], places: Sequence[str]) -> str:
+def _mistakes(mistakes: Sequence[Mistake], places: Sequence[str]) -> str:
     rows = [
         [place, m.label, m.predicted, f"{m.confidence:.4f}", shorten(" ".join(m.text.split()), 80)]
         for place, m in zip(places, mistakes)

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain
 from types import SimpleNamespace
 from typing import Any, Callable
 
-from ..bayes import NaiveBayes
-from ..bow.spelling import TOKENIZER_VERSION
 from ..bow.vectors import Vector
-from ..bow.vocabulary import Vocabulary, document_frequency
+from ..bow.vocabulary import Vocabulary
 from ..engine import checks, shortcuts
 from ..engine.analysis import Analysis
 from ..engine.array import Array
 from ..engine.estimator import Estimator, sklearn_tags
+from ..engine.old_tokenizer import TOKENIZER_VERSION
+from ..engine.plain import Analyzer
 from ..engine.pruning import Pruning, no_terms
-from ..engine.shortcuts import Analyzer
 from ..engine.weighting import BINARY, COUNT
-from .rows import Rows, as_rows
+from .rows import Rows, as_rows, plain_state, set_state
 
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
 
@@ -55,7 +56,7 @@ class CountVectorizer(Estimator):
     """
 
     _columns: Vocabulary | None = None
-    _tokenizer_version = 1  # For a pickle from release 1.0, which has none of its own.
+    _tokenizer_version = TOKENIZER_VERSION
 
     def __init__(
         self,
@@ -93,7 +94,6 @@ class CountVectorizer(Estimator):
         self.max_features = max_features
         self.vocabulary = vocabulary
         self.binary = binary
-        self._tokenizer_version = TOKENIZER_VERSION
 
     def fit(self, raw_documents: Iterable[object], y: object = None) -> CountVectorizer:
         """Learn the vocabulary."""
@@ -148,6 +148,8 @@ class CountVectorizer(Estimator):
         analysis, cls = self._analysis(), type(self)
         if cls.build_preprocessor is not CountVectorizer.build_preprocessor:  # In a subclass.
             analysis = analysis._replace(preprocessor=self.build_preprocessor())
+        if cls.get_stop_words is not CountVectorizer.get_stop_words:
+            analysis = analysis._replace(stop_words=tuple(self.get_stop_words() or ()) or None)
         if cls.build_tokenizer is not CountVectorizer.build_tokenizer:
             analysis = analysis._replace(tokenizer=self.build_tokenizer())
         source = checks.choice(self.input, "input", ("content", "file", "filename"))
@@ -168,6 +170,12 @@ class CountVectorizer(Estimator):
             self._columns = Vocabulary(fixed)
         return self._columns
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**plain_state(self), "_tokenizer_version": self._tokenizer_version}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        set_state(self, {"_tokenizer_version": 1, **state})  # Release 1.0 wrote no version.
+
     def __sklearn_is_fitted__(self) -> bool:
         return self._columns is not None or self.fixed_vocabulary_
 
@@ -182,9 +190,8 @@ def bags_of(
 ) -> Iterator[Vector]:
     """Each document's counts, of the terms that `then` passes on."""
     analyze = vectorizer.build_analyzer()
-    count: Callable[[Any], Vector] = (
-        BINARY if checks.flag(vectorizer.binary, "binary") else COUNT
-    ).vector
+    weighting = BINARY if checks.flag(vectorizer.binary, "binary") else COUNT
+    count = weighting.vectorizer(shortcuts.choose())
     # A function of the user's may take anything, such as a list of ready-made tokens.
     own = any(map(callable, (vectorizer.analyzer, vectorizer.preprocessor, vectorizer.tokenizer)))
     for index, document in enumerate(checks.iterate(raw_documents, "texts")):
@@ -198,19 +205,23 @@ def bags_of(
 def learn_rows(vectorizer: CountVectorizer, raw_documents: Iterable[object]) -> Rows:
     """Count the documents, and choose their vocabulary. The vectorizer is not changed."""
     analysis, pruning = vectorizer._analysis(), Pruning.checked(vars(vectorizer))
-    analysis.warn()
+    way = shortcuts.choose()
+    analysis.warn(way)
     seen: dict[str, str] = {}  # So that all rows share one str for a term.
     bags = list(bags_of(vectorizer, raw_documents, lambda t: map(seen.setdefault, t, t)))
-    if pruning.vocabulary is not None:
-        if analysis.lowercase and any(term != term.lower() for term in pruning.vocabulary):
-            warnings.warn("lowercase=True, so no capital in vocabulary can match", stacklevel=3)
-    elif not seen:
+    if analysis.lowercase and not all(map(_is_lower, pruning.vocabulary or ())):
+        warnings.warn("lowercase=True, so no capital in vocabulary can match", stacklevel=3)
+    if not seen and pruning.vocabulary is None:
         raise no_terms(len(bags), analysis.stop_words)
     if pruning.keeps_all:
         return Rows(bags, Vocabulary(sorted(set[str]().union(*bags))), checked=True)
-    totals = shortcuts.weighted_sum((bag, 1) for bag in bags) if pruning.max_features else {}
-    columns = Vocabulary(pruning.terms(document_frequency(bags), totals, len(bags)))
+    totals = way.weighted_sum((bag, 1) for bag in bags) if pruning.max_features else {}
+    columns = Vocabulary(pruning.terms(Counter(chain.from_iterable(bags)), totals, len(bags)))
     return Rows([{t: n for t, n in bag.items() if t in columns.index} for bag in bags], columns)
+
+
+def _is_lower(term: str) -> bool:
+    return term == term.lower()
 
 
 def keep_columns(vectorizer: CountVectorizer, rows: Rows) -> Rows:
@@ -220,17 +231,14 @@ def keep_columns(vectorizer: CountVectorizer, rows: Rows) -> Rows:
 
 
 class _Step:
-    """A function that an `Analysis` makes. This one can be pickled, and follows patched lessons."""
+    """A function that an `Analysis` makes, in a form that can be pickled."""
 
-    def __init__(self, analysis: Analysis, method: str) -> None:
-        self.analysis, self.method = analysis, method
-        self._made: tuple[object, Analyzer] | None = None
+    def __init__(self, analysis: Iterable[Any], method: str) -> None:
+        self.analysis, self.method = tuple(analysis), method
+        self.function: Analyzer = getattr(Analysis(*self.analysis), method)(shortcuts.choose())
 
     def __call__(self, text: str) -> list[str]:
-        if self._made is None or self._made[0] != shortcuts.state(NaiveBayes):
-            shortcuts.look_at_the_lessons()
-            self._made = shortcuts.state(NaiveBayes), getattr(self.analysis, self.method)()
-        return self._made[1](text)
+        return self.function(text)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _Step, (self.analysis, self.method)

@@ -49,7 +49,7 @@ def from_sklearn(pipeline: Any) -> TextClassifier:
         params["vocabulary"] = terms  # Later learning must not bring the dropped terms back.
 
     settings = Settings.checked({**DEFAULTS, **params})
-    idf = None if settings.counted_as.adds_up else _idf(weigher, terms)
+    idf = _idf(weigher, terms) if settings.has_idf else None
     model = restored(TextClassifier, Learned(settings, *_counts(bayes, terms, settings), idf=idf))
     _check_agreement(model, front, bayes, terms)
     return TextClassifier.from_json(model.to_json())
@@ -111,10 +111,7 @@ def _analysis(vectorizer: Any) -> dict[str, Any]:
 def _weighting(front: list[Any], bayes: Any) -> dict[str, Any]:
     binary, weigher = front[0].binary, front[-1]
     is_tfidf = hasattr(weigher, "use_idf")
-    dtype = str(getattr(front[0], "dtype", "float64"))
-    exact = ["int64", "int32", "float64"] if is_tfidf else ["int64", "int32", "float64", "float32"]
-    if not any(name in dtype for name in exact):
-        _refuse(f"dtype={dtype}, which rounds the values")
+    _check_dtype(getattr(front[0], "dtype", float), is_tfidf)
     if type(bayes).__name__ == "BernoulliNB":
         if not _means_present(bayes.binarize, binary, is_tfidf):
             _refuse(f"binarize={bayes.binarize!r}, which does not mean 'the word is present'")
@@ -123,6 +120,13 @@ def _weighting(front: list[Any], bayes: Any) -> dict[str, Any]:
         return {"weighting": "binary" if binary else "count"}
     names = ("norm", "use_idf", "smooth_idf", "sublinear_tf")
     return {"weighting": "tfidf", "binary_tf": binary, **{n: getattr(weigher, n) for n in names}}
+
+
+def _check_dtype(dtype: object, is_tfidf: bool) -> None:
+    name = getattr(dtype, "__name__", str(dtype))
+    exact = ["int", "int32", "int64", "uint32", "uint64", "float", "float64"]
+    if name not in exact and (is_tfidf or name != "float32"):
+        _refuse(f"dtype={name}, which rounds the values")
 
 
 def _means_present(binarize: float | None, is_binary: bool, is_tfidf: bool) -> bool:
@@ -156,7 +160,10 @@ def _check_agreement(model: TextClassifier, front: list[Any], bayes: Any, terms:
             rows = step.transform(rows)
         ours += model.predict_joint_log_proba(texts)[0]
         theirs += list(bayes.predict_joint_log_proba(rows)[0])
-    if not all(math.isclose(a, b, abs_tol=1e-9) for a, b in zip(ours, theirs)):
+    # scikit-learn adds alpha to a total before it subtracts from it, so a tiny one loses digits.
+    lost = 1e-14 * max(scoring.counts.overall.values(), default=0) / (model.alpha or math.inf)
+    tolerance = 1e-9 + (lost if model.variant == "complement" else 0)
+    if not all(math.isclose(a, b, abs_tol=tolerance) for a, b in zip(ours, theirs)):
         _refuse("scores that its settings and counts do not give; refit it")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, reduce
 from operator import add
 from types import SimpleNamespace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..bayes import scoring
 from ..bayes.counts import Counts, Label
@@ -17,9 +17,10 @@ from ..bow import vectors as lesson
 from ..bow.vectors import Vector, dense
 from ..bow.vocabulary import Vocabulary
 from ..engine import checks, shortcuts
-from ..engine.array import Array
+from ..engine.array import Array, Frozen, table
 from ..engine.estimator import Estimator, sklearn_tags
-from ..engine.variants import Estimation
+from ..engine.plain import Scorer
+from ..engine.variants import VARIANTS, Estimation
 from .rows import Rows, as_rows
 
 NB = TypeVar("NB", bound="_NaiveBayes")
@@ -31,36 +32,28 @@ class _Fitted:
     """A lesson's model over a matrix's columns, with the views that are derived from it."""
 
     def __init__(self, model: NaiveBayes, columns: Vocabulary) -> None:
+        self.way = shortcuts.choose()
+        if type(model.counts) is not type(self.way.counts()):  # Each way has its kind of table.
+            model.counts = _table(model.counts.terms, model.counts.documents, columns)
         self.model, self.columns = model, columns
-        self._scorer: tuple[object, shortcuts.Scorer] | None = None
 
-    def scorer(self) -> shortcuts.Scorer:
-        """Made again if a lesson was patched."""
-        variant = type(self.model)
-        if self._scorer is None or self._scorer[0] != shortcuts.state(variant):
-            shortcuts.look_at_the_lessons()
-            scorer = shortcuts.scorer(self.model, None, _itself)
-            self._scorer = shortcuts.state(variant), scorer
-        return self._scorer[1]
+    @cached_property
+    def scorer(self) -> Scorer:
+        return self.way.scorer(self.model, None, _itself)
 
     @cached_property
     def feature_count(self) -> Array:
         counts = self.model.counts
-        return Array(dense(counts.terms[label], self.columns) for label in counts.labels)
+        return Frozen(Frozen(dense(counts.terms[label], self.columns)) for label in counts.labels)
 
     @cached_property
     def log_factors(self) -> Array:
         factor, labels = self.model.factor, self.model.counts.labels
-        return Array(
-            [scoring.log_ratio(factor(t, label)) for t in self.columns] for label in labels
-        )
+        return Frozen(Frozen(scoring.log_ratio(factor(t, c)) for t in self.columns) for c in labels)
 
     @cached_property
     def log_factor_sums(self) -> list[float]:
         return [math.fsum(row) or 1 for row in self.log_factors]
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _Fitted, (self.model, self.columns)
 
 
 class _NaiveBayes(Estimator):
@@ -116,9 +109,9 @@ class _NaiveBayes(Estimator):
         batches: dict[Label, list[tuple[Vector, float]]] = {}
         for vector, label, weight in zip(self._vectors(rows), labels, weights):
             batches.setdefault(label, []).append((vector, weight))
-        shortcuts.look_at_the_lessons()
+        way = shortcuts.choose()
         for label, batch in batches.items():
-            counts.add(shortcuts.weighted_sum(batch), label, _sum(weight for _, weight in batch))
+            counts.add(way.weighted_sum(batch), label, _sum(weight for _, weight in batch))
         self._state = _Fitted(estimation.model(counts, {}), rows.columns)
         return self
 
@@ -137,20 +130,20 @@ class _NaiveBayes(Estimator):
         """ln(score) of each class, for each row."""
         state = self._fitted()
         vectors = self._vectors(as_rows(X, state.columns))
-        return Array(scores for _, scores in state.scorer().scores(vectors, _itself))
+        return table(scores for _, scores in state.scorer.scores(vectors, _itself))
 
     def predict_log_proba(self, X: object) -> Array:
         """ln P(class | row), in the order of `classes_`."""
-        return Array(map(scoring.log_posteriors, self.predict_joint_log_proba(X)))
+        return table(map(scoring.log_posteriors, self.predict_joint_log_proba(X)))
 
     def predict_proba(self, X: object) -> Array:
         """P(class | row), in the order of `classes_`."""
-        return Array(map(scoring.posteriors, self.predict_joint_log_proba(X)))
+        return table(map(scoring.posteriors, self.predict_joint_log_proba(X)))
 
     def predict(self, X: object) -> Array:
         """The best label for each row."""
         labels = list(self.classes_)
-        return Array(labels[scoring.winner(row)] for row in self.predict_joint_log_proba(X))
+        return Array(labels[scoring.winner(list(row))] for row in self.predict_joint_log_proba(X))
 
     def score(self, X: object, y: Iterable[Label], sample_weight: object = None) -> float:
         """The share of the rows that get their given label."""
@@ -164,17 +157,17 @@ class _NaiveBayes(Estimator):
     @property
     def classes_(self) -> Array:
         """The labels, sorted."""
-        return Array(self._fitted().model.counts.labels)
+        return Frozen(self._fitted().model.counts.labels)
 
     @property
     def class_count_(self) -> Array:
         """N for each class."""
-        return Array(map(self._fitted().model.counts.documents.get, self.classes_))
+        return Frozen(map(self._fitted().model.counts.documents.get, self.classes_))
 
     @property
     def class_log_prior_(self) -> Array:
         """ln P(c) for each class."""
-        return Array(scoring.log_ratio(self._fitted().model.priors[c]) for c in self.classes_)
+        return Frozen(scoring.log_ratio(self._fitted().model.priors[c]) for c in self.classes_)
 
     @property
     def feature_count_(self) -> Array:
@@ -195,6 +188,26 @@ class _NaiveBayes(Estimator):
         if self._state is None:
             raise checks.NotFittedError(f"this {type(self).__name__} is not fitted; call fit")
         return self._state
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain data, which names none of our other classes, so that those can move."""
+        state = dict(vars(self))
+        if fitted := state.pop("_state", None):
+            counts, model = fitted.model.counts, fitted.model
+            tables = {label: dict(terms) for label, terms in counts.terms.items()}
+            learned = tables, dict(counts.documents), list(fitted.columns)
+            state["_learned"] = *learned, model.alpha, dict(model.priors)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if learned := vars(self).pop("_learned", None):
+            terms, documents, names, alpha, priors = learned
+            columns = Vocabulary(names)
+            model = VARIANTS[self._variant](_table(terms, documents, columns), alpha, priors)
+            self._state = _Fitted(model, columns)
+        elif self._state:  # An earlier release pickled the object itself.
+            self._state = _Fitted(self._state.model, self._state.columns)
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._state is not None
@@ -302,7 +315,7 @@ class ComplementNB(_NaiveBayes):
     def predict_joint_log_proba(self, X: object) -> Array:
         """ln(score) of each class, for each row. A class with no examples cannot win."""
         sizes = self.class_count_
-        return Array(
+        return table(
             [score if size else -math.inf for score, size in zip(self._scaled(row), sizes)]
             for row in super().predict_joint_log_proba(X)
         )
@@ -313,14 +326,13 @@ class ComplementNB(_NaiveBayes):
         state = self._fitted()
         if not self.norm:
             return state.log_factors
-        return Array(
-            [w / s for w in row] for row, s in zip(state.log_factors, state.log_factor_sums)
-        )
+        pairs = zip(state.log_factors, state.log_factor_sums)
+        return Frozen(Frozen(w / total for w in row) for row, total in pairs)
 
     @property
     def feature_all_(self) -> Array:
         """Each feature's count over all classes."""
-        return Array(dense(self._fitted().model.counts.overall, self._fitted().columns))
+        return Frozen(dense(self._fitted().model.counts.overall, self._fitted().columns))
 
     def _scaled(self, scores: list[float]) -> list[float]:
         if not self.norm:
@@ -329,9 +341,16 @@ class ComplementNB(_NaiveBayes):
 
 
 def _blank(labels: Iterable[Label], columns: Vocabulary) -> Counts:
-    counts = Counts().over(columns)
-    for label in sorted(set(labels)):
-        counts.add({}, label, documents=0)
+    documents = dict.fromkeys(labels, 0)
+    return _table({label: {} for label in documents}, documents, columns)
+
+
+def _table(
+    terms: Mapping[Label, Vector], documents: Mapping[Label, float], columns: Vocabulary
+) -> Counts:
+    counts = shortcuts.choose().counts().over(columns)
+    for label in sorted(documents):
+        counts.add(terms[label], label, documents[label])
     return counts
 
 

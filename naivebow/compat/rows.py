@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..bow.vectors import Vector, accumulate, dense
 from ..bow.vocabulary import Vocabulary
 from ..engine import checks
-from ..engine.array import Array, positions
+from ..engine.array import Array, positions, table
 from ..render.matrices import document_table
 
-MOST_COLUMNS = 10_000_000
+MOST_COLUMNS, MOST_DENSE_CELLS = 10_000_000, 250_000_000
 
 
 class Row(dict[str, float]):
@@ -48,7 +49,7 @@ class Rows:
 
     def toarray(self) -> Array:
         """A list of lists, zeros included."""
-        return Array(dense(vector, self.columns) for vector in self.vectors)
+        return table(dense(vector, self.columns) for vector in self.vectors)
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, tuple):
@@ -63,6 +64,18 @@ class Rows:
         if hasattr(key, "__len__"):
             return Rows([self.vectors[i] for i in positions(key, len(self))], self.columns)
         return Row(self.vectors[key], self.columns)
+
+    def __array__(self, dtype: object = None, copy: object = None) -> Any:
+        """numpy calls this, as when `ColumnTransformer` or `FeatureUnion` joins two results."""
+        if self.shape[0] * self.shape[1] > MOST_DENSE_CELLS:
+            raise ValueError(
+                f"these sparse rows would be {self.shape[0]:,} by {self.shape[1]:,} as a numpy "
+                "array, which is too large; set max_features, or use scikit-learn's vectorizer"
+            )
+        array = sys.modules["numpy"].zeros(self.shape, dtype or float)
+        for row, vector in zip(array, self.vectors):
+            row[[self.columns.index[term] for term in vector]] = list(vector.values())
+        return array
 
     def __iter__(self) -> Iterator[Row]:
         return (Row(vector, self.columns) for vector in self.vectors)
@@ -81,6 +94,21 @@ def numbered(width: int) -> Vocabulary:
     """Columns with no names, each keyed by its number."""
     numbers: Any = range(checks.whole_number(width, "X's number of columns", 1, MOST_COLUMNS))
     return Vocabulary(numbers)
+
+
+def plain_state(estimator: object) -> dict[str, Any]:
+    """What a vectorizer or a transformer pickles: its attributes, with its columns as a list."""
+    state = dict(vars(estimator))
+    if state.get("_columns") is not None:
+        state["_columns"] = list(state["_columns"])
+    return state
+
+
+def set_state(estimator: object, state: dict[str, Any]) -> None:
+    """Undo `plain_state`."""
+    vars(estimator).update(state)
+    if state.get("_columns") is not None:
+        vars(estimator)["_columns"] = Vocabulary(state["_columns"])
 
 
 def as_rows(X: object, columns: Vocabulary | None = None) -> Rows:

@@ -11,11 +11,11 @@ from typing import Any, Callable
 from ..bow.vectors import Vector, dense
 from ..bow.vocabulary import Vocabulary
 from ..engine import checks, shortcuts
-from ..engine.array import Array
+from ..engine.array import Array, Frozen
 from ..engine.estimator import Estimator, sklearn_tags
 from ..engine.weighting import Tfidf
 from .count_vectorizer import SKLEARN_PATTERN, CountVectorizer, bags_of, keep_columns, learn_rows
-from .rows import Rows, as_rows, numbered
+from .rows import Rows, as_rows, numbered, plain_state, set_state
 
 
 class _Weigher(Estimator):
@@ -29,7 +29,7 @@ class _Weigher(Estimator):
         if not self._options().use_idf:
             raise AttributeError("there is no idf_ with use_idf=False")
         idf = self._fitted_idf()
-        return Array(dense(idf, self._columns_for(len(idf))))
+        return Frozen(dense(idf, self._columns_for(len(idf))))
 
     @idf_.setter
     def idf_(self, values: Iterable[float]) -> None:
@@ -57,11 +57,11 @@ class _Weigher(Estimator):
 
     def _weigh(self, bags: Iterable[Vector], columns: Vocabulary) -> Rows:
         options, idf = self._options(), self._fitted_idf()
-        shortcuts.look_at_the_lessons()
+        way = shortcuts.choose()
         if not options.use_idf:
             idf = options.idf(idf, 0)
         is_fit = options.norm is not None and not options.sublinear_tf  # 1 + ln(0.1) is negative.
-        return Rows([options.weigh(bag, idf) for bag in bags], columns, is_fit)
+        return Rows([options.weigh(bag, idf, way) for bag in bags], columns, is_fit)
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._idf is not None
@@ -115,6 +115,8 @@ class TfidfTransformer(_Weigher):
 
     def _columns_for(self, width: int) -> Vocabulary:
         return self._columns or numbered(len(self._idf or ()) or width)
+
+    __getstate__, __setstate__ = plain_state, set_state
 
     def __sklearn_tags__(self) -> SimpleNamespace:
         return sklearn_tags(classifier=False, text=False)

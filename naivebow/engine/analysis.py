@@ -14,9 +14,9 @@ from functools import partial
 from typing import Any, Callable, NamedTuple
 
 from ..bow import spelling, tokenization
-from ..bow.spelling import TOKENIZER_VERSION
-from . import checks, shortcuts
-from .shortcuts import Analyzer
+from . import checks
+from .old_tokenizer import TOKENIZER_VERSION, normalize_1, version_1
+from .plain import Analyzer, Plain
 
 LONGEST_NGRAM = 100
 START, END = "<s>", "</s>"  # The default tokenizer can produce neither.
@@ -27,7 +27,7 @@ CHARACTER_ANALYZERS = {"char": "char_ngrams", "char_wb": "char_ngrams_in_words"}
 class Analysis(NamedTuple):
     """The checked settings that decide a text's terms.
 
-    >>> Analysis(stop_words=("of",), ngram_range=(1, 2)).build()("Cup of tea")
+    >>> Analysis(stop_words=("of",), ngram_range=(1, 2)).build(Plain())("Cup of tea")
     ['cup', 'tea', 'cup tea']
     """
 
@@ -90,15 +90,15 @@ class Analysis(NamedTuple):
         defaults = self._field_defaults
         return {name: by for name, by in causes.items() if getattr(self, name) != defaults[name]}
 
-    def warn(self) -> None:
+    def warn(self, way: Plain) -> None:
         """Warn of settings, and of stop words, that can have no effect."""
         for name, cause in self.unused().items():
             warnings.warn(f"{name} is not used with this {cause}; remove one", stacklevel=2)
         if self.stop_words and self.analyzer == "word":
-            if problems := self._stop_word_problems(self.stop_words):
+            if problems := self._stop_word_problems(self.stop_words, way):
                 warnings.warn(". ".join(problems), stacklevel=2)
 
-    def _stop_word_problems(self, words: tuple[str, ...]) -> list[str]:
+    def _stop_word_problems(self, words: tuple[str, ...], way: Plain) -> list[str]:
         problems, unspaced = [], []
         if self.is_unicode:
             unspaced = [word for word in words if "u" in map(tokenization.kind, word)]
@@ -108,7 +108,7 @@ class Analysis(NamedTuple):
                 "cuts Chinese, Japanese and Thai into characters and pairs, which stay; pass one "
                 "as tokenizer=, or put spaces between the words and use the token pattern \\S+"
             )
-        tokens = self._replace(stop_words=None, boundaries=False, ngram_range=(1, 1)).build()
+        tokens = self._replace(stop_words=None, boundaries=False, ngram_range=(1, 1)).build(way)
         # A word that gives no token at all, such as "a" to scikit-learn, is stopped anyway.
         others = sorted(set(words).difference(unspaced))
         if idle := [word for word in others if word not in (tokens(word) or [word])]:
@@ -123,12 +123,10 @@ class Analysis(NamedTuple):
         if not self.stop_words or self.preprocessor or callable(self.strip_accents):
             return self  # Running a function of the user's twice may not be harmless.
         words = set(map(self.prepare, self.stop_words))
-        if self.is_unicode:
-            version = self.tokenizer_version
-            words = {
-                tokenization.normalize(word, lowercase=self.lowercase, version=version)
-                for word in words
-            }
+        if self.is_respelled:
+            words = {tokenization.normalize(word, lowercase=self.lowercase) for word in words}
+        elif self.is_unicode:
+            words = {normalize_1(word, self.lowercase) for word in words}
         return self._replace(stop_words=tuple(sorted(words)))
 
     def prepare(self, text: str) -> str:
@@ -146,24 +144,29 @@ class Analysis(NamedTuple):
             return decomposed.encode("ascii", "ignore").decode()
         return "".join(c for c in decomposed if not unicodedata.combining(c))
 
-    def splitter(self) -> Analyzer:
+    def splitter(self, way: Plain) -> Analyzer:
         """The function that cuts a prepared text into tokens."""
         if self.tokenizer is not None:
             return partial(terms_from, self.tokenizer)
         if self.token_pattern is not None:
-            return shortcuts.finder(self.token_pattern)
-        return shortcuts.tokenizer(self.lowercase, self.punctuation, self.tokenizer_version)
+            return way.finder(self.token_pattern)
+        today = way.tokenizer(self.lowercase, self.punctuation)
+        if self.tokenizer_version == 1:
+            return version_1(today, self.lowercase, self.punctuation)
+        return today
 
-    def build(self) -> Analyzer:
-        """The function from a text to its terms, for the lessons as they now stand."""
-        shortcuts.look_at_the_lessons()
+    def build(self, way: Plain) -> Analyzer:
+        """The function from a text to its terms."""
         if callable(self.analyzer):
             return partial(terms_from, self.analyzer)
-        ngrams, (low, high) = shortcuts.ngram_module(), self.ngram_range
-        if self.analyzer != "word":
-            name = CHARACTER_ANALYZERS[self.analyzer]
-            return lambda text: getattr(ngrams, name)(self.prepare(text), low, high)
-        split, stop_words = self.splitter(), frozenset(self.stop_words or ())
+        if self.analyzer == "word":
+            return self._words(way)
+        ngrams, (low, high) = way.ngrams(CHARACTER_ANALYZERS[self.analyzer]), self.ngram_range
+        return lambda text: ngrams(self.prepare(text), low, high)
+
+    def _words(self, way: Plain) -> Analyzer:
+        split, stop_words = self.splitter(way), frozenset(self.stop_words or ())
+        ngrams, has_ngrams = way.ngrams("word_ngrams"), self.ngram_range[1] > 1
         # The lesson's tokenizer lowers the case by itself.
         prepares = not self.is_unicode or self.preprocessor or self.strip_accents
 
@@ -171,17 +174,16 @@ class Analysis(NamedTuple):
             tokens = split(self.prepare(text) if prepares else text)
             if stop_words:
                 tokens = tokenization.without(stop_words, tokens)
-            return tokens if high == 1 else self._word_ngrams(ngrams, tokens)
+            return self._word_ngrams(ngrams, tokens) if has_ngrams else tokens
 
-        return analyze if prepares or stop_words or high > 1 else split
+        return analyze if prepares or stop_words or has_ngrams else split
 
-    def _word_ngrams(self, ngrams: Any, tokens: list[str]) -> list[str]:
+    def _word_ngrams(self, ngrams: Callable[..., list[str]], tokens: list[str]) -> list[str]:
         low, high = self.ngram_range
-        word_ngrams: Callable[[list[str], int, int], list[str]] = ngrams.word_ngrams
         if not self.boundaries or not tokens:
-            return word_ngrams(tokens, low, high)
+            return ngrams(tokens, low, high)
         # Add n-grams such as "<s> who": how a text opens and closes says much about it.
-        terms = word_ngrams([START, *tokens, END], max(low, 2), high)
+        terms = ngrams([START, *tokens, END], max(low, 2), high)
         return tokens + terms if low == 1 else terms
 
 

@@ -1,40 +1,63 @@
-"""A list with the few habits of a numpy array that scikit-learn's scorers rely on."""
+"""What a model's results come in: a list that compares item by item, and does no arithmetic.
+
+scikit-learn's scorers need a result to have a shape and columns, as a numpy array has. But `+`
+and `*` mean one thing to a list and another to an array, so either meaning would give someone a
+wrong number. It refuses both.
+"""
 
 from __future__ import annotations
 
 import operator
-from typing import Any, Callable
+from collections.abc import Iterable
+from typing import Any, Callable, NoReturn
+
+Operation = Callable[[Any, Any], Any]
+# For `if a == b` and `if a != b`, which mean what they do for lists.
+VERDICTS = {operator.eq: all, operator.ne: any}
 
 
-def _compared(operation: Callable[[Any, Any], Any]) -> Callable[[Array, object], Any]:
-    """Compare each item with one value, as numpy does, and with a list as lists do."""
-
-    def compare(array: Array, other: object) -> Any:
-        if not _is_scalar(other):
-            return getattr(list, f"__{operation.__name__}__")(array, other)
-        nested = array.ndim == 2
-        return _Answers(
-            compare(Array(item), other) if nested else bool(operation(item, other))
-            for item in array
-        )
+def _compared(operation: Operation) -> Callable[[Array, Any], Any]:
+    def compare(array: Array, other: Any) -> Any:
+        other = other.tolist() if hasattr(other, "tolist") else other
+        if isinstance(other, (str, int, float)):
+            others: list[Any] = [other] * len(array)
+        elif not isinstance(other, (list, tuple)):
+            return NotImplemented
+        elif array.ndim == 2 and other and isinstance(other[0], (int, float)):
+            others = [other] * len(array)  # One row stands for every row.
+        else:
+            others = list(other)
+        if len(others) == len(array):
+            return _Answers(map(operation, array, others), operation)
+        if operation not in VERDICTS:
+            raise ValueError(f"cannot compare {len(array)} items with {len(others)}; give as many")
+        return operation is operator.ne
 
     return compare
 
 
-class Array(list[Any]):
-    """A list, or a list of lists, that also has a shape, columns, and comparisons with one value.
+def _refuse_arithmetic(array: Array, other: object) -> NoReturn:
+    raise TypeError(
+        "a result does no arithmetic; use numpy.array(result) to calculate, or result.tolist() "
+        "to join or repeat lists"
+    )
 
-    >>> table = Array([[0.25, 0.75], [1.0, 0.0]])
-    >>> table.shape, table[:, 1], table[0, 1]
+
+class Array(list[Any]):
+    """A list, or a list of such lists.
+
+    >>> rows = table([[0.25, 0.75], [1.0, 0.0]])
+    >>> rows.shape, rows[:, 1], rows[0, 1]
     ((2, 2), [0.75, 0.0], 0.75)
-    >>> Array(["ham", "spam"]) == "spam", Array(["ham", "spam"]) == ["ham", "spam"]
-    ([False, True], True)
+    >>> Array(["ham", "spam"]) == "spam", Array(["ham", "spam"]) == ["ham", "ham"]
+    ([False, True], [True, False])
     """
 
     @property
     def shape(self) -> tuple[int, ...]:
         """(rows,) or (rows, columns)."""
-        return (len(self), len(self[0])) if self and isinstance(self[0], list) else (len(self),)
+        has_rows = len(self) and isinstance(self[0], list)
+        return (len(self), len(self[0])) if has_rows else (len(self),)
 
     @property
     def ndim(self) -> int:
@@ -49,38 +72,57 @@ class Array(list[Any]):
         if type(key) is int:  # As in predict([text])[0], which should not wait for the rest.
             return list.__getitem__(self, key)
         if isinstance(key, tuple):
-            rows, columns = key
-            if columns is Ellipsis:
-                return self[rows]
-            if isinstance(rows, slice) or hasattr(rows, "__len__"):
-                return Array(row[columns] for row in self[rows])
-            return self[rows][columns]
+            return self._cells(*key)
         if isinstance(key, slice):
             return Array(super().__getitem__(key))
         if hasattr(key, "__len__"):
             return Array(self[position] for position in positions(key, len(self)))
         return super().__getitem__(key)
 
+    def _cells(self, rows: Any, columns: Any) -> Any:
+        if columns is Ellipsis:
+            return self[rows]
+        if hasattr(rows, "__len__") and hasattr(columns, "__len__"):  # Each row has its column.
+            return Array(row[column] for row, column in zip(self[rows], columns))
+        if isinstance(rows, slice) or hasattr(rows, "__len__"):
+            return Array(row[columns] for row in self[rows])
+        return self[rows][columns]
+
     __eq__, __ne__ = _compared(operator.eq), _compared(operator.ne)
     __lt__, __le__ = _compared(operator.lt), _compared(operator.le)
     __gt__, __ge__ = _compared(operator.gt), _compared(operator.ge)
+    __add__ = __iadd__ = __mul__ = __rmul__ = __imul__ = _refuse_arithmetic
 
-    def __mul__(self, factor: Any) -> Array:
-        """Multiply the numbers. Only a list of words is repeated."""
-        if self and isinstance(self[0], str):
-            return Array(super().__mul__(factor))
-        return Array((Array(x) if isinstance(x, list) else x) * factor for x in self)
 
-    __rmul__ = __imul__ = __mul__
+def table(rows: Iterable[Iterable[Any]]) -> Array:
+    """An array whose rows are arrays too."""
+    return Array(map(Array, rows))
 
 
 class _Answers(Array):
+    """What a comparison gives."""
+
+    def __init__(self, answers: Iterable[Any] = (), operation: Operation = operator.eq) -> None:
+        super().__init__(answers)
+        self.operation = operation
+
     def __bool__(self) -> bool:
-        return bool(len(self)) and all(self)  # So `if labels == "spam"` is not always true.
+        if self.operation not in VERDICTS and len(self) != 1:
+            raise ValueError("that compares several items; say which with all(...) or any(...)")
+        return VERDICTS.get(self.operation, all)(iter(self))
 
 
-def _is_scalar(value: object) -> bool:
-    return isinstance(value, (str, int, float)) or getattr(value, "shape", None) == ()
+class Frozen(Array):
+    """A fitted attribute. It is worked out from the counts, so a change to it would do nothing."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise ValueError("a fitted attribute cannot be changed; set an argument and fit again")
+
+    __setitem__ = __delitem__ = append = extend = insert = _refuse
+    pop = remove = clear = sort = reverse = _refuse
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Array, (list(self),)  # A copy is the caller's own.
 
 
 def positions(key: Any, length: int) -> list[int]:

@@ -43,7 +43,7 @@ def are_long(texts: list[str]) -> bool:
 
 def terms_in(texts: list[str], params: Params) -> float:
     """About how many terms a text has."""
-    analyze, some = settings_of(params).analysis.build(), texts[:: len(texts) // 200 + 1]
+    analyze, some = settings_of(params).analyzer(), texts[:: len(texts) // 200 + 1]
     for_a_character = sum(len(analyze(text)) for text in some) / (sum(map(len, some)) or 1)
     return for_a_character * sum(map(len, texts)) / len(texts)
 
@@ -76,7 +76,7 @@ def _without_idle(params: Params, held: Mapping[str, Any]) -> Params:
     idle = set(settings.analysis.unused())
     if settings.analysis.ngram_range[1] == 1 or "ngram_range" in idle:
         idle.add("boundaries")
-    allowed = settings.estimation.family.weightings
+    allowed = settings.estimation.traits.weightings
     if params["weighting"] not in allowed and "weighting" not in held:
         params = {**params, "weighting": allowed[0]}
     return {name: value for name, value in params.items() if name in held or name not in idle}

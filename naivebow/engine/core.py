@@ -1,5 +1,8 @@
 """The state behind a model: its `Settings`, what it has `Learned`, and their `Predictor`.
 
+A model reads its settings when it is fitted or loaded, or when one is assigned, and at no other
+time. A list that is changed in place does nothing until then.
+
 Threads share it like this. A reader takes the lock only to sign in. A writer counts its batch
 apart, takes the lock, which keeps new readers out, and waits for the old ones to leave. If one
 stays, as it may on a slow stream, the write goes to a copy of the counts.
@@ -7,70 +10,55 @@ stays, as it may on a slow stream, the write goes to a copy of the counts.
 
 from __future__ import annotations
 
+import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, MappingView
+from copy import copy
 from threading import RLock
-from typing import Any
+from typing import Any, cast
+from weakref import WeakSet
 
 from ..bayes.counts import Label
-from ..bayes.model import NaiveBayes
-from ..bow.spelling import TOKENIZER_VERSION
-from . import checks, shortcuts
+from . import checks
 from .learned import Learned
 from .learning import Chunks, learn
+from .old_tokenizer import TOKENIZER_VERSION
+from .plain import Analyzer, Progress
 from .predictor import Predictor
-from .settings import DEFAULTS, Settings, differences
+from .settings import Settings, differences
 from .sharing import Readers, Visit
-from .shortcuts import Analyzer, Progress
+from .unlearning import check_includes
 
 PATIENCE = 0.25  # Seconds that a write waits for readers.
 TUNED = "corrections", "calibration", "tuning"  # What `tune` leaves in a `Learned`.
-LONGEST_WATCHED = 1000  # Items. Comparing a longer list before every call would slow it down.
 
 
 class Core:
     """It is told the settings as they were given, and checks them when they are first used."""
 
     def __init__(self) -> None:
-        self.lock = RLock()
-        self.was_assigned = True  # Whether a setting was assigned since they were read.
-        self._params: Mapping[str, object] = {}
-        self._lists: list[object] = []  # The settings that can be changed in place,
-        self._copies: list[object] = []  # and how they were.
-        self._last_used: Settings | None = None
-        self._variant: type = NaiveBayes
-        self._shortcuts: object = None
+        self.given: dict[str, object] = {}
         self._checked: tuple[Settings, Analyzer] | None = None
+        self._last_used: Settings | None = None  # Its warnings have been given.
         self._learned: Learned | None = None
         self._set_aside: tuple[Settings, dict[str, Any]] | None = None
         self._undo: Callable[[], Learned] | None = None  # Set while a write is not finished.
-        self._readers = Readers()
+        self.forget_threads()
+        _CORES.add(self)
+
+    def forget_threads(self) -> None:
+        """After a fork, the other threads are gone. Their write, if any, is undone on first use."""
+        self.lock, self._readers = RLock(), Readers()
         self._visit: Visit[Predictor] | None = None
 
     # The settings
 
-    def follow(self, model: object) -> Core:
-        """Notice a setting that was assigned or changed in place, or a lesson that was patched."""
-        if (
-            self.was_assigned
-            or self._lists != self._copies
-            or self._shortcuts != shortcuts.state(self._variant)
-        ):
-            self._configure({name: getattr(model, name) for name in DEFAULTS})
-        return self
-
-    def _configure(self, params: Mapping[str, Any]) -> None:
-        """Take the settings as they now stand, and drop all that was derived."""
+    def assign(self, params: Mapping[str, object]) -> None:
+        """Take a copy of these settings, and drop all that was derived."""
         with self.lock:
-            self._params, self._checked, self._visit = params, None, None
-            self._lists = [value for value in params.values() if _can_be_watched(value)]
-            self._copies = [type(value)(value) for value in self._lists]  # type: ignore[call-arg]
-            if self._shortcuts != shortcuts.state(self._variant):
-                shortcuts.look_at_the_lessons()
-                self._shortcuts = shortcuts.state(self._variant)
-                if learned := self.learned:  # Its table may remember what other lessons gave.
-                    self._learned = learned.copy()
-            self.was_assigned = False
+            for name, value in params.items():
+                self.given[name] = _copied(value)
+            self._checked = self._visit = None
 
     def checked(self) -> tuple[Settings, Analyzer]:
         """The settings, and their function from a text to its terms."""
@@ -78,19 +66,11 @@ class Core:
             if self._checked is None:
                 old = self.learned and self.learned.settings
                 version = old.analysis.tokenizer_version if old else TOKENIZER_VERSION
-                settings = Settings.checked({**self._params, "tokenizer_version": version})
-                if old and not differences(settings.params(), old.params()):
-                    settings = old
-                elif settings != self._last_used:
+                settings = Settings.checked({**self.given, "tokenizer_version": version})
+                if settings not in (old, self._last_used):
                     settings.warn()
-                self._use(settings)
-            assert self._checked is not None
+                self._checked, self._last_used = (settings, settings.analyzer()), settings
             return self._checked
-
-    def _use(self, settings: Settings) -> None:
-        self._checked = settings, settings.analysis.build()
-        self._last_used, self._variant = settings, settings.estimation.family
-        self._shortcuts = shortcuts.state(self._variant)
 
     # What was learned
 
@@ -127,27 +107,28 @@ class Core:
         """What tuning gave holds only for its own settings, so it waits until they are back."""
         if learned.calibration or learned.corrections:
             self._set_aside = learned.settings, {name: vars(learned)[name] for name in TUNED}
-        if self._set_aside and not differences(settings.params(), self._set_aside[0].params()):
-            learned, self._set_aside = learned.copy(settings=settings, **self._set_aside[1]), None
-            weights = dict(learned.corrections.weights) if learned.corrections else {}
-            for label, own in weights.items():  # It may have unlearned meanwhile.
-                learned.forget_corrections(list(own), label)
-            return learned
-        if self._set_aside:
-            changes = differences(settings.params(), self._set_aside[0].params())
+        if self._set_aside is None:
+            return learned.under(settings)
+        tuned_for, tuned = self._set_aside
+        if changes := differences(settings.params(), tuned_for.params()):
             warnings.warn(
                 f"this model was tuned for other settings ({changes}), so it now only counts, and "
                 "would be saved so; set them back, or pass them to tune",
                 stacklevel=2,
             )
-        return learned.copy(settings=settings, **dict.fromkeys(TUNED))
+            return learned.under(settings, **dict.fromkeys(TUNED))
+        learned, self._set_aside = learned.copy(settings=settings, **tuned), None
+        weights = dict(learned.corrections.weights) if learned.corrections else {}
+        for label, own in weights.items():  # It may have unlearned meanwhile.
+            learned.forget_corrections(list(own), label)
+        return learned
 
     def replace(self, learned: Learned) -> None:
         """Take what was learned elsewhere with the present settings, unless it cannot predict."""
         learned.settings.estimation.model(learned.kept(), learned.stored)
         with self.lock:
             self.restore(learned)
-            self._use(learned.settings)
+            self._checked = learned.settings, learned.settings.analyzer()
 
     def restore(self, learned: Learned | None) -> None:
         """The same, with no checks."""
@@ -178,8 +159,8 @@ class Core:
         """Forget everything, and learn these documents."""
         settings, analyze = self.checked()
         if settings.analysis.tokenizer_version != TOKENIZER_VERSION:
-            settings = Settings.checked(self._params)
-            analyze = settings.analysis.build()
+            settings = Settings.checked(self.given)
+            analyze = settings.analyzer()
         learned = learn(chunks, analyze, settings, progress)
         if self._set_aside or (self.learned and self.learned.calibration):
             warnings.warn(
@@ -195,10 +176,8 @@ class Core:
         with self.lock:
             learned = self.current()
             checks.labels(batch.counts.labels, learned.any_label)
-            estimation = learned.settings.estimation
-            if estimation.class_prior:  # Classes may be yet to come, but not too many.
-                classes = {*learned.counts.documents, *batch.counts.documents}
-                estimation.check_classes(max(len(classes), len(estimation.class_prior)))
+            before, more = learned.counts.documents, batch.counts.documents
+            learned.settings.estimation.check_labels_stay(before, {*before, *more})
             self._write(learned, Learned.add, batch)
 
     def subtract(self, texts: Iterable[str], labels: Iterable[Label]) -> None:
@@ -207,7 +186,7 @@ class Core:
         batch = self._batch("unlearn", texts, labels)
         with self.lock:
             learned = self.current()
-            learned.check_includes(batch)
+            check_includes(learned, batch)
             self._write(learned, Learned.subtract, batch)
 
     def _batch(self, action: str, texts: Iterable[str], labels: Iterable[Label]) -> Learned:
@@ -232,5 +211,20 @@ class Core:
         self._undo = None
 
 
-def _can_be_watched(value: Any) -> bool:
-    return type(value) in (list, set, dict) and len(value) <= LONGEST_WATCHED
+def _copied(value: object) -> object:
+    """A list, a set, a dict or an array could be changed in place."""
+    if isinstance(value, MappingView):  # Such as a dict's keys, which follow the dict.
+        return list(cast(Iterable[object], value))
+    if isinstance(value, Mapping):
+        return dict(value)
+    return copy(value) if isinstance(value, Iterable) and not callable(value) else value
+
+
+def _after_a_fork() -> None:
+    for core in _CORES:
+        core.forget_threads()
+
+
+_CORES: WeakSet[Core] = WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_a_fork)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
@@ -24,6 +25,13 @@ class Estimator:
         for name, value in params.items():
             setattr(self, name, value)
         return self
+
+    def get_metadata_routing(self) -> Any:
+        """With routing on, a pipeline gives `score` a `sample_weight` of None, if it is known."""
+        routing = sys.modules["sklearn.utils.metadata_routing"]  # Only scikit-learn calls this.
+        request = routing.MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=None)
+        return request
 
     def __repr__(self) -> str:
         defaults = _constructor(type(self)).__kwdefaults__ or {}

@@ -7,20 +7,22 @@ Learning more is then adding that to the model's, and unlearning is subtracting 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NoReturn
+from copy import copy
+from typing import Any
 
 from ..bayes.corrections import Corrections
 from ..bayes.counts import Counts, Label
 from ..bow.vectors import Vector, accumulate
-from . import checks, shortcuts
+from . import checks
 from .calibration import Calibration, Tuning
+from .plain import Vectorize
 from .pruning import no_terms
 from .settings import Settings
 from .weighting import BINARY
 
 
 class Learned:
-    """The counts of every term ever seen, with the settings that they were counted by.
+    """The counts before any pruning, with the settings that they were counted by.
 
     terms, documents  the sum of each label's vectors, and how many there were; they are copied
     frequencies       each term's number of documents, where pruning or TF-IDF needs it
@@ -46,9 +48,12 @@ class Learned:
         corrections: Corrections | None = None,
     ) -> None:
         self.settings = settings
-        self.counts = shortcuts.new_counts()
+        self.counts = settings.way.counts()
         for label in sorted(documents):
-            self.counts.add(terms[label], label, documents[label])
+            own, fixed = terms[label], settings.fixed_terms
+            if fixed is not None:  # No other word is ever stored.
+                own = {term: n for term, n in own.items() if term in fixed}
+            self.counts.add(own, label, documents[label])
         self.frequencies = None if frequencies is None else dict(frequencies)
         self.idf, self.stored, self.compacted = idf, stored or {}, compacted
         self.calibration, self.tuning, self.tagger = calibration, tuning, tagger
@@ -68,27 +73,38 @@ class Learned:
         """A copy with counts of its own."""
         return Learned(**{**self.fields(), **changes})
 
+    def under(self, settings: Settings, **changes: object) -> Learned:
+        """The same counts, read with other settings. Each way has its own kind of table."""
+        if settings.way is not self.settings.way:
+            return self.copy(settings=settings, **changes)
+        twin = copy(self)
+        vars(twin).update(settings=settings, **changes)
+        return twin
+
     @property
     def any_label(self) -> Label:
         """A label whose type new labels must share, or None if there is none yet."""
         return next(iter(self.counts.documents), None)
 
-    def vector(self, terms: list[str]) -> Vector:
-        """A document, as the lessons see it."""
-        vector = self.settings.counted_as.vector(terms)
-        return vector if self.idf is None else self.settings.tfidf.weigh(vector, self.idf)
+    def vectorizer(self) -> Vectorize:
+        """The function from a document's terms to the vector that the lessons see."""
+        count, settings, idf = self.settings.vectorizer(), self.settings, self.idf
+        if idf is None:
+            return count
+        return lambda terms: settings.tfidf.weigh(count(terms), idf, settings.way)
 
     def kept(self) -> Counts:
         """The table to score with: the counts over the vocabulary that the settings choose."""
-        counts, pruning, is_a_sum = self.counts, self.settings.pruning, self.settings.adds_up
-        if counts.documents and pruning.vocabulary and self.settings.estimation.family.adds_up:
-            return shortcuts.pruned(counts, None, pruning)
+        counts, settings, pruning = self.counts, self.settings, self.settings.pruning
+        if counts.documents and pruning.vocabulary and not settings.learns_weights:
+            return settings.way.pruned(counts, None, pruning)
         if not counts.vocabulary:
-            raise no_terms(sum(counts.documents.values()), self.settings.analysis.stop_words)
-        if pruning.keeps_all or self.compacted or not is_a_sum:  # The last two are pruned already.
+            raise no_terms(sum(counts.documents.values()), settings.analysis.stop_words)
+        is_pruned_already = self.compacted or not settings.adds_up
+        if pruning.keeps_all or is_pruned_already:
             return counts
-        df = counts.overall if self.settings.counted_as is BINARY else self.frequencies
-        return shortcuts.pruned(counts, df, pruning)
+        df = counts.overall if settings.counted_as is BINARY else self.frequencies
+        return settings.way.pruned(counts, df, pruning)
 
     def check_is_whole(self, action: str) -> None:
         """Refuse an action that needs all the counts."""
@@ -109,8 +125,8 @@ class Learned:
 
     def subtract(self, other: Learned) -> None:
         """Undo `add`."""
+        self.settings.way.subtract(self.counts, other.counts)
         for label, terms in other.counts.terms.items():
-            self.counts.subtract(terms, label, other.counts.documents[label])
             self.forget_corrections(terms, label)
         if self.frequencies and other.frequencies:
             accumulate(self.frequencies, other.frequencies, -1)
@@ -122,34 +138,6 @@ class Learned:
             if self.calibration and label not in self.counts.documents:  # It went with the bias.
                 offsets = {c: own for c, own in self.calibration.offsets.items() if c != label}
                 self.calibration = self.calibration._replace(offsets=offsets)
-
-    def check_includes(self, other: Learned) -> None:
-        """Refuse to subtract, if no set of documents could have given the counts that remain."""
-        try:
-            for label, terms in other.counts.terms.items():
-                self.counts.removable(terms, label, other.counts.documents[label])
-                if self.settings.counted_as is BINARY:
-                    self._check_sets(label, terms, other.counts.documents[label])
-            if self.frequencies and other.frequencies:
-                self._check_frequencies(self.frequencies, other.frequencies, other.counts)
-        except ValueError as error:
-            raise ValueError(f"cannot unlearn: {error}") from None
-
-    def _check_sets(self, label: Label, removed: Vector, documents: float) -> None:
-        """Counting sets of words, a term cannot occur more often than there are documents."""
-        terms, left = self.counts.terms[label], self.counts.documents[label] - documents
-        too_common = sum(size for n, size in self.counts.spectrum(label).items() if n > left)
-        put_right = [term for term, n in removed.items() if terms[term] > left >= terms[term] - n]
-        if too_common > len(put_right):
-            term = min(term for term, n in terms.items() if n - removed.get(term, 0) > left)
-            _refuse(f"{term!r} would stay in {label!r} with no document to hold it")
-
-    def _check_frequencies(self, df: Vector, removed: Vector, counts: Counts) -> None:
-        """A term's count and its number of documents must reach 0 together."""
-        for term, n in removed.items():
-            is_emptied = counts.of_all(term) == self.counts.of_all(term)
-            if n > df[term] or (n == df[term]) != is_emptied:
-                _refuse(f"the documents that hold {term!r} would not add up")
 
     def undoing(self, other: Learned) -> Callable[[], Learned]:
         """Note what adding or subtracting `other` will change. The result puts that back."""
@@ -175,7 +163,3 @@ class Learned:
             return self.copy(**fields)
 
         return undo
-
-
-def _refuse(reason: str) -> NoReturn:
-    raise ValueError(f"{reason}; take out only what was learned")

@@ -9,11 +9,10 @@ from typing import Any, Callable
 
 from ..bayes.counts import Counts, Label
 from ..bow.vectors import Vector
-from . import shortcuts
 from .learned import Learned
+from .plain import Bag, Plain, Progress
 from .pruning import Pruning
 from .settings import Settings
-from .shortcuts import Bag, Progress
 from .weighting import BINARY, NORMALIZED
 
 # A document is a text, or its terms, or whatever else the `Analyze` beside it takes.
@@ -27,38 +26,39 @@ def learn(
     """Read the documents once. Unless what they teach is a plain sum, they are all held."""
     if settings.adds_up:
         return _counted(chunks, analyze, settings)
-    if settings.estimation.family.adds_up:
+    if settings.has_idf and not settings.learns_weights:
         return _counted_with_idf(chunks, analyze, settings)
     return _fitted(chunks, analyze, settings, progress)
 
 
 def _counted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     """Sum each label's vectors."""
-    weighting, keeps_frequencies, df = settings.counted_as, settings.keeps_frequencies, None
+    way, weighting, vectorize = settings.way, settings.counted_as.name, settings.vectorizer()
+    keeps_frequencies, df = settings.keeps_frequencies, None
     sums: dict[Label, dict[str, float]] = {}
     sizes: dict[Label, float] = {}
     for label, group in _by_label(chunks):
         terms_of = analyze
         if keeps_frequencies:  # The terms are needed twice.
             group, terms_of = list(map(analyze, group)), list
-            df = BINARY.add_up(df, group, terms_of)
-        sums[label] = weighting.add_up(sums.get(label), group, terms_of)
+            df = _add_frequencies(df, group, way)
+        sums[label] = way.add_up(sums.get(label), group, terms_of, weighting, vectorize)
         sizes[label] = sizes.get(label, 0) + len(group)
     return Learned(settings, sums, sizes, df)
 
 
 def _counted_with_idf(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     """Count each term's documents, prune, and then sum each label's TF-IDF vectors."""
-    options, shared = settings.tfidf, SharedStrings()
+    options, count, shared = settings.tfidf, settings.vectorizer(), SharedStrings()
     bags: dict[Label, list[Bag]] = defaultdict(list)
     for label, group in _by_label(chunks):
         for terms in map(analyze, group):
-            bag = options.bag(settings.counted_as.vector(terms))
+            bag = options.bag(count(terms))
             bags[label].append((shared.tuple_of(bag), tuple(bag.values())))
     every_bag = list(chain.from_iterable(bags.values()))
-    df = frequencies(every_bag, settings.pruning)
+    df = frequencies(every_bag, settings)
     idf = options.idf(df, len(every_bag)) if every_bag else {}
-    sums = {label: options.add_up(own, idf) for label, own in bags.items()}
+    sums = {label: options.add_up(own, idf, settings.way) for label, own in bags.items()}
     sizes = {label: len(own) for label, own in bags.items()}
     return Learned(settings, sums, sizes, _without_zeros(df), idf)
 
@@ -71,15 +71,23 @@ def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings, progress: Prog
     for texts, their_labels in chunks:
         documents += texts if analyze is list else map(shared.tuple_of, map(analyze, texts))
         labels += their_labels
-    df: Vector = BINARY.add_up(None, documents, list)
+    df: Vector = _add_frequencies(None, documents, settings.way)
     df = _without_zeros(kept_frequencies(df, df, len(documents), settings.pruning))
     model = settings.estimation.build(Counts())
-    shortcuts.fit(model, documents, settings.counted_as, df, labels, progress)
-    stored = {name: dict(getattr(model, name)) for name in model.stores}
+    weighting, vectorize = settings.counted_as.name, settings.vectorizer()
+    settings.way.fit(model, documents, weighting, vectorize, df, labels, progress)
+    stored = {name: dict(getattr(model, name)) for name in settings.estimation.traits.stores}
     counts = model.counts
     if len(df) != len(counts.vocabulary):
         df = {term: n for term, n in df.items() if term in counts.vocabulary}
     return Learned(settings, counts.terms, counts.documents, df, stored=stored)
+
+
+def _add_frequencies(
+    df: dict[str, float] | None, documents: Sequence[Sequence[str]], way: Plain
+) -> dict[str, float]:
+    """A term's number of documents is the sum of their sets of words."""
+    return way.add_up(df, documents, list, BINARY.name, BINARY.vectorizer(way))
 
 
 class SharedStrings(dict[str, str]):
@@ -92,19 +100,19 @@ class SharedStrings(dict[str, str]):
 
 def documents_of(texts: Iterable[str], settings: Settings) -> list[tuple[str, ...]]:
     """Each text's terms, in little memory. A set of words has no use for repeats."""
-    documents: Iterable[Any] = map(settings.analysis.build(), texts)
+    documents: Iterable[Any] = map(settings.analyzer(), texts)
     if settings.counted_as in (BINARY, NORMALIZED):
         documents = map(dict.fromkeys, documents)
     return list(map(SharedStrings().tuple_of, documents))
 
 
-def frequencies(bags: Sequence[Bag], pruning: Pruning) -> Vector:
+def frequencies(bags: Sequence[Bag], settings: Settings) -> Vector:
     """The df of the terms to keep."""
     df: Vector = Counter(chain.from_iterable(terms for terms, _ in bags))
     totals = df
-    if pruning.max_features:
-        totals = shortcuts.weighted_sum((dict(zip(*bag)), 1) for bag in bags)
-    return kept_frequencies(df, totals, len(bags), pruning)
+    if settings.pruning.max_features:
+        totals = settings.way.weighted_sum((dict(zip(*bag)), 1) for bag in bags)
+    return kept_frequencies(df, totals, len(bags), settings.pruning)
 
 
 def kept_frequencies(df: Vector, totals: Vector, documents: int, pruning: Pruning) -> Vector:

@@ -35,6 +35,8 @@ def merged(one: Core, other: Core) -> Learned | None:
             "cannot merge: the models differ in tokenizer_version, 1 against 2; "
             "fit the older one again, or give it the other's texts with partial_fit"
         )
+    before = total.counts.documents
+    settings.estimation.check_labels_stay(before, {*before, *more.counts.documents})
     _keep_tuning(total, more)
     total.add(more)
     return total

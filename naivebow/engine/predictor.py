@@ -9,7 +9,6 @@ from typing import Any
 from ..bayes import Corrected, scoring
 from ..bayes.counts import Label
 from ..bayes.model import shares
-from . import shortcuts
 from .calibration import Calibrated, Calibration
 from .decisions import Classification, Costs, decide
 from .learned import Learned
@@ -30,19 +29,20 @@ class Predictor:
         self.learned, self.analyze, self.calibration = learned, analyze, learned.calibration
         self.counts = learned.kept()
         self.labels = self.counts.labels
-        self.bayes = (estimation or settings.estimation).model(self.counts, learned.stored)
+        estimation = estimation or settings.estimation
+        self.traits = estimation.traits
+        self.bayes = estimation.model(self.counts, learned.stored)
         corrections = learned.corrections
         self.model = Corrected(self.bayes, corrections) if corrections else self.bayes
-        weighting = settings.counted_as
-        self.vector = weighting.vector if learned.idf is None else learned.vector
-        self.scorer = shortcuts.scorer(self.model, weighting.name, self.vector)
+        self.vector = learned.vectorizer()
+        self.scorer = settings.way.scorer(self.model, settings.counted_as.name, self.vector)
         self.calibrated = self._calibrated(self.calibration) if self.calibration else None
 
     def _calibrated(self, calibration: Calibration) -> Calibrated:
         if not calibration.keeps_prior:
             return calibration.on(shares(self.counts))
         k = self.learned.corrections.k if self.learned.corrections else 1
-        return calibration.on(self.bayes.priors, power=k if self.bayes.uses_prior else 0)
+        return calibration.on(self.bayes.priors, power=k if self.traits.uses_prior else 0)
 
     def best_labels(self, texts: Sequence[str]) -> list[Label]:
         """Each text's class with the highest score."""

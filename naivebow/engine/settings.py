@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from . import checks
+from . import checks, shortcuts
 from .analysis import Analysis
+from .plain import Analyzer, Plain, Vectorize
 from .pruning import Pruning
 from .variants import Estimation
-from .weighting import BINARY, WEIGHTINGS, Tfidf, Weighting
+from .weighting import BINARY, TFIDF, WEIGHTINGS, Tfidf, Weighting
 
 
 class Settings(NamedTuple):
@@ -21,20 +22,24 @@ class Settings(NamedTuple):
     pruning: Pruning
     tfidf: Tfidf
     estimation: Estimation
+    way: Plain = shortcuts.PLAIN  # The lessons, or their twins.
+    fixed_terms: frozenset[str] | None = None  # The `vocabulary`, as a set.
 
     @classmethod
     def checked(cls, params: Mapping[str, Any]) -> Settings:
-        """Check a `TextClassifier`'s parameters."""
+        """Check a `TextClassifier`'s parameters, and choose its way."""
         estimation = Estimation.checked(params)
         weighting = checks.choice(params["weighting"], "weighting", WEIGHTINGS)
-        family = estimation.family
-        if weighting != "count" and weighting not in family.weightings:
+        family, allowed = estimation.family, estimation.traits.weightings
+        if weighting != "count" and weighting not in allowed:
             raise ValueError(
                 f"the variant {family.__name__.lower()} takes sets of words, so it cannot use "
-                f"weighting={weighting!r}; use {' or '.join(map(repr, family.weightings))}"
+                f"weighting={weighting!r}; use {' or '.join(map(repr, allowed))}"
             )
         analysis = Analysis.checked(params).with_normal_stop_words()
-        return cls(analysis, weighting, Pruning.checked(params), Tfidf.checked(params), estimation)
+        pruning, tfidf = Pruning.checked(params), Tfidf.checked(params)
+        fixed = frozenset(pruning.vocabulary) if pruning.vocabulary else None
+        return cls(analysis, weighting, pruning, tfidf, estimation, shortcuts.choose(), fixed)
 
     def params(self) -> dict[str, Any]:
         """The settings as one flat dict, as the constructor takes them."""
@@ -45,29 +50,46 @@ class Settings(NamedTuple):
 
     def warn(self) -> None:
         """Warn of settings that can have no effect."""
-        self.analysis.warn()
+        self.analysis.warn(self.way)
         self.estimation.warn()
 
     @property
     def counted_as(self) -> Weighting:
         """The weighting in effect. A variant that takes no bags has its own in place of "count"."""
-        allowed = self.estimation.family.weightings
+        allowed = self.estimation.traits.weightings
         return WEIGHTINGS[self.weighting if self.weighting in allowed else allowed[0]]
+
+    def analyzer(self) -> Analyzer:
+        """The function from a text to its terms."""
+        return self.analysis.build(self.way)
+
+    def vectorizer(self) -> Vectorize:
+        """The function from those terms to their vector, before any idf."""
+        return self.counted_as.vectorizer(self.way)
+
+    @property
+    def learns_weights(self) -> bool:
+        """Whether the table holds fitted weights, as NBSVM's does, and not counts."""
+        return self.estimation.traits.learns_weights
+
+    @property
+    def has_idf(self) -> bool:
+        """Whether the vectors are TF-IDF."""
+        return self.weighting == TFIDF.name
 
     @property
     def adds_up(self) -> bool:
         """Whether what is learned is a plain sum over the documents."""
-        return WEIGHTINGS[self.weighting].adds_up and self.estimation.family.adds_up
+        return not (self.learns_weights or self.has_idf)
 
     def check_adds_up(self, action: str) -> None:
         """Refuse an action that needs such a sum."""
-        family = self.estimation.family
-        if not family.adds_up:
+        if self.learns_weights:
             raise ValueError(
-                f"{family.__name__} cannot {action}: each of its weights depends on all the "
-                "documents; fit on all the texts, or use another variant"
+                f"{self.estimation.family.__name__} cannot {action}: each of its weights depends "
+                "on all the documents; fit on all the texts, or use another variant"
             )
-        if not WEIGHTINGS[self.weighting].adds_up:
+        if self.has_idf:
             raise ValueError(
                 f"TF-IDF cannot {action} exactly: each document changes the idf, and so the "
                 "weights of all the others; fit on all the texts, or use weighting='normalized'"
@@ -86,10 +108,10 @@ class Settings(NamedTuple):
             return
         new, before = self.params(), old.params()
         unblamed = ["fit_prior", "class_prior"]
-        if old.estimation.family.adds_up:
+        if not old.learns_weights:
             unblamed.append("alpha")
         changes = [
-            f"{name} from {before[name]!r:.60} to {value!r:.60}"
+            f"{name} {_change(before[name], value)}"
             for name, value in new.items()
             if name not in unblamed and _comparable(value) != _comparable(before[name])
         ]
@@ -100,13 +122,13 @@ class Settings(NamedTuple):
 
     def _counting(self, is_compacted: bool) -> dict[str, Any]:
         """All that shapes the stored counts."""
-        family = self.estimation.family
         shaping = {
             **self.analysis._asdict(),
             "weighting": self.counted_as.name,
             "frequencies": self.keeps_frequencies,
-            "fit": None if family.adds_up else self.estimation.alpha,
-            "variant": None if family.adds_up else self.estimation.variant,
+            "fit": self.learns_weights and self.estimation.alpha,
+            "variant": self.learns_weights and self.estimation.variant,
+            "vocabulary": self.fixed_terms,
         }
         if is_compacted or not self.adds_up:
             shaping.update(self.pruning._asdict(), **self.tfidf._asdict())
@@ -127,6 +149,13 @@ def differences(ours: Mapping[str, object], theirs: Mapping[str, object]) -> str
         for name, value in ours.items()
         if name in theirs and _comparable(value) != _comparable(theirs[name])
     )
+
+
+def _change(old: Any, new: Any) -> str:
+    """Two long lists may differ only at their ends, so name what is in just one of them."""
+    if isinstance(old, tuple) and isinstance(new, tuple) and len(old + new) > 8:
+        return f"(by {sorted(set(old) ^ set(new))[:5] or 'its order'})"
+    return f"from {old!r:.60} to {new!r:.60}"
 
 
 def _comparable(value: object) -> object:

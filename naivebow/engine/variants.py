@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Collection, Mapping
+from functools import lru_cache, partial
 from typing import Any, Callable, NamedTuple, Union
 
 from ..bayes import NBSVM, Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
 from ..bayes.counts import Label
 from . import checks
+from .weighting import WEIGHTINGS
 
 Variant = Union[str, Callable[..., NaiveBayes]]
 
@@ -20,6 +21,35 @@ VARIANTS: dict[str, type[NaiveBayes]] = {
     "mlia": MLiA,
     "nbsvm": NBSVM,
 }
+
+
+class Traits(NamedTuple):
+    """What the engine has to know about a variant."""
+
+    weightings: tuple[str, ...] = tuple(WEIGHTINGS)  # The first stands in for a missing "count".
+    uses_prior: bool = True
+    learns_weights: bool = False  # With a `fit` of its own, and not by adding counts.
+    stores: tuple[str, ...] = ()  # What else that learns: attributes with a number for each class.
+
+
+TRAITS: dict[type, Traits] = {
+    Bernoulli: Traits(("binary",)),
+    Complement: Traits(uses_prior=False),
+    NBSVM: Traits(("normalized", "binary", "sublinear"), False, True, ("biases",)),
+    NaiveBayes: Traits(),
+}
+
+
+@lru_cache(maxsize=100)
+def traits_of(family: type) -> Traits:
+    """Those of the nearest class above. A variant of one's own may set its own, as attributes."""
+    usual = next(TRAITS[cls] for cls in family.__mro__ if cls in TRAITS)
+    return Traits(
+        getattr(family, "weightings", usual.weightings),
+        getattr(family, "uses_prior", usual.uses_prior),
+        not getattr(family, "adds_up", not usual.learns_weights),
+        getattr(family, "stores", usual.stores),
+    )
 
 
 class Estimation(NamedTuple):
@@ -47,15 +77,20 @@ class Estimation(NamedTuple):
 
     @property
     def family(self) -> type[NaiveBayes]:
-        """The variant's class, which says how it learns and what it stores."""
+        """The variant's class."""
         if isinstance(self.variant, str):
             return VARIANTS[self.variant]
         family: Any = self.variant.func if isinstance(self.variant, partial) else self.variant
         return family  # type: ignore[no-any-return]
 
+    @property
+    def traits(self) -> Traits:
+        """Those of its class."""
+        return traits_of(self.family)
+
     def warn(self) -> None:
         """Warn of a prior that can have no effect."""
-        if self.class_prior is not None and not self.family.uses_prior:
+        if self.class_prior is not None and not self.traits.uses_prior:
             warnings.warn("this variant uses no prior; remove class_prior", stacklevel=2)
 
     def build(self, counts: Counts) -> NaiveBayes:
@@ -69,7 +104,7 @@ class Estimation(NamedTuple):
         model = self.build(counts)
         for name, values in stored.items():
             setattr(model, name, values)
-        if self.class_prior is not None and model.adds_up:
+        if self.class_prior is not None and not self.traits.learns_weights:
             self.check_classes(len(counts.documents))
             model.priors = {label: (p, 1) for label, p in zip(counts.labels, self.class_prior)}
         elif not self.fit_prior:
@@ -77,6 +112,19 @@ class Estimation(NamedTuple):
         else:
             model.priors = model.priors  # Worked out once, since a write gets a new model.
         return model
+
+    def check_labels_stay(self, before: Collection[Label], after: Collection[Label]) -> None:
+        """A `class_prior` goes by the labels' order, so once they are all there, they must stay."""
+        if self.class_prior is None:
+            return
+        if len(after) > len(self.class_prior):
+            self.check_classes(len(after))
+        if len(before) == len(self.class_prior) and 0 < len(after) < len(before):
+            gone = min(set(before).difference(after))
+            raise ValueError(
+                f"that would take out all of {gone!r}, and class_prior has a number for it; set "
+                "class_prior to None first, and give a new one afterwards"
+            )
 
     def check_classes(self, classes: int) -> None:
         """Refuse a `class_prior` of another length."""

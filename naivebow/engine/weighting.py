@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Callable, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from ..bow import tfidf, vectors
 from ..bow.vectors import Vector
-from . import checks, shortcuts
-from .shortcuts import Analyzer, Bag
+from . import checks
+from .plain import Bag, Plain, Vectorize
 
 # Floats that are multiples of this add up exactly, in any order, until they reach 2 ** 37.
 QUANTUM = 2.0**-16
@@ -19,37 +19,28 @@ def rounded(x: float) -> float:
     return (round(x / QUANTUM) or 1) * QUANTUM
 
 
-def rounded_normalized_set(terms: list[str]) -> Vector:
-    """The lesson's normalized set, rounded."""
-    return {term: rounded(x) for term, x in vectors.normalized_set(terms).items()}
-
-
-def rounded_sublinear_bag(terms: list[str]) -> Vector:
-    """The lesson's sublinear bag, rounded."""
-    return shortcuts.sublinear_bag(terms, rounded)
-
-
 class Weighting(NamedTuple):
-    """A kind of vector, and what can be done with it."""
+    """A kind of vector, and the name of the lesson's function that makes it."""
 
     name: str
-    vector: Callable[[list[str]], Vector]
-    adds_up: bool  # Whether a document's vector is the same whatever the other documents are.
-    is_whole: bool  # Whether its values are whole numbers, so that scores are fractions.
+    function: str
 
-    def add_up(
-        self, total: dict[str, float] | None, texts: Sequence[Any], analyze: Analyzer
-    ) -> dict[str, float]:
-        """Add the texts' vectors to `total`, which is None or an earlier result."""
-        return shortcuts.add_up(total, texts, analyze, self.name, self.vector)
+    @property
+    def is_whole(self) -> bool:
+        """Whether its values are whole numbers, so that scores are fractions."""
+        return self in (COUNT, BINARY)
+
+    def vectorizer(self, way: Plain) -> Vectorize:
+        """The function from a document's terms to its vector, before any idf."""
+        if self in (NORMALIZED, SUBLINEAR):
+            return way.rounding(self.function, rounded)
+        return way.vectorizer(self.function)
 
 
-# The lesson's functions are looked up on each call, so that a patch takes effect.
-COUNT = Weighting("count", lambda terms: vectors.bag_of_words(terms), adds_up=True, is_whole=True)
-BINARY = Weighting("binary", lambda terms: vectors.set_of_words(terms), adds_up=True, is_whole=True)
-NORMALIZED = Weighting("normalized", rounded_normalized_set, adds_up=True, is_whole=False)
-SUBLINEAR = Weighting("sublinear", rounded_sublinear_bag, adds_up=True, is_whole=False)
-TFIDF = Weighting("tfidf", COUNT.vector, adds_up=False, is_whole=False)  # Then `Tfidf.weigh`.
+COUNT, BINARY = Weighting("count", "bag_of_words"), Weighting("binary", "set_of_words")
+NORMALIZED = Weighting("normalized", "normalized_set")
+SUBLINEAR = Weighting("sublinear", "sublinear_bag")
+TFIDF = Weighting("tfidf", "bag_of_words")  # Then `Tfidf.weigh`.
 WEIGHTINGS = {own.name: own for own in (COUNT, BINARY, NORMALIZED, SUBLINEAR, TFIDF)}
 
 
@@ -84,10 +75,10 @@ class Tfidf(NamedTuple):
         """Each term's tf."""
         return tfidf.term_frequency(self.bag(bag), sublinear=self.sublinear_tf)
 
-    def weigh(self, bag: Vector, idf: Vector) -> dict[str, float]:
+    def weigh(self, bag: Vector, idf: Vector, way: Plain) -> Vector:
         """The TF-IDF vector."""
-        return shortcuts.tfidf(self.bag(bag), idf, self.sublinear_tf, self.norm)
+        return way.tfidf(self.bag(bag), idf, self.sublinear_tf, self.norm)
 
-    def add_up(self, bags: Iterable[Bag], idf: Vector) -> dict[str, float]:
+    def add_up(self, bags: Iterable[Bag], idf: Vector, way: Plain) -> dict[str, float]:
         """The sum of the TF-IDF vectors of some results of `bag`."""
-        return shortcuts.add_up_tfidf(bags, idf, self.sublinear_tf, self.norm)
+        return way.add_up_tfidf(bags, idf, self.sublinear_tf, self.norm)

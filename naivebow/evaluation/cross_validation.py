@@ -11,8 +11,9 @@ from ..classifier import TextClassifier, checked_model, core_of, untrained
 from ..engine import checks
 from ..engine.settings import Settings
 from ..engine.splitting import assign_folds, usual_size
+from .figures import tally_answer
 from .folds import Folds, Scored
-from .metrics import Report, tally_answer
+from .metrics import Report
 
 SMALL_CLASS = 10  # Texts. A larger class hardly misses one.
 

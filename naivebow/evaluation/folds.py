@@ -50,7 +50,7 @@ class Folds:
     @cached_property
     def whole(self) -> Learned:
         """What all the documents teach."""
-        analyze = self.settings.analysis.build()
+        analyze = self.settings.analyzer()
         rest = ((list(map(analyze, texts)), labels) for texts, labels in self.rest)
         return learn(chain(self._chunks(range(len(self.terms))), rest), list, self.settings)
 

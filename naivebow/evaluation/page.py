@@ -6,8 +6,9 @@ from ..classifier import TextClassifier
 from ..render.plot import Plot
 from ..render.table import Table
 from ..render.text import escaped
+from .figures import LARGEST_MATRIX
 from .metrics import Report
-from .tables import COVERAGE, LARGEST_MATRIX, report_tables
+from .tables import COVERAGE, report_tables
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1f2328; max-width: 62em; margin: 2em auto;

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ..render.table import AGAINST, FOR, Table
 from ..render.text import shorten
 from .class_metrics import each_class
+from .figures import LARGEST_MATRIX, Figures
 
-if TYPE_CHECKING:
-    from .metrics import Report
-
-LARGEST_MATRIX = 30  # Classes. Past this, only the commonest confusions are listed.
 COVERAGE = "Answering only when sure"
 
 
-def report_tables(report: Report) -> dict[str, Table]:
+def report_tables(report: Figures) -> dict[str, Table]:
     """Each table, under its title."""
     baseline = f"(always the commonest label: {report.baseline:.4f})"
     summary = [
@@ -39,7 +34,7 @@ def report_tables(report: Report) -> dict[str, Table]:
     return tables
 
 
-def _thresholds(report: Report) -> Table:
+def _thresholds(report: Figures) -> Table:
     rows = []
     for wanted, found in report.thresholds().items():
         cells = [repr(found.threshold), f"{found.answered:.4f}"] if found else ["none", ""]
@@ -48,7 +43,7 @@ def _thresholds(report: Report) -> Table:
     return Table(["to be right", "min confidence", "answered"], rows, note=note)
 
 
-def _confusions(report: Report) -> Table:
+def _confusions(report: Figures) -> Table:
     labels, classes = report.labels, report.classes
     if len(labels) > LARGEST_MATRIX:
         return Table(["label", "predicted", "documents"], report.commonest_confusions(), "<<>")

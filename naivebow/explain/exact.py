@@ -16,7 +16,7 @@ MOST_DIGITS = 4300  # Python will not print a longer number.
 
 def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction]:
     """The lesson's exact scores, or a quick refusal."""
-    if not predictor.model.adds_up or predictor.learned.corrections:
+    if predictor.traits.learns_weights or predictor.learned.corrections:
         raise ValueError(
             "NBSVM's weights are no fractions, so a model that has such weights has "
             "no exact scores; use predict_joint_log_proba"
@@ -38,7 +38,7 @@ def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction
 
 
 def digits(powers: Iterable[Power]) -> float:
-    """The most digits that the product can have, above or below the line.
+    """The most digits that the product can have, in its numerator or its denominator.
 
     >>> digits([((1, 10), 3), ((2, 200), 1)])
     5.0

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from ..bow import vectors, vocabulary
 from ..bow.vectors import Vector
-from ..engine import checks
+from ..engine import checks, shortcuts
 from ..engine.analysis import Analysis
 from ..engine.weighting import Tfidf
 from ..render.formulas import Math, formula, fraction, name
@@ -32,7 +32,7 @@ def show_tfidf(text: str, documents: Iterable[str], lang: str = "en") -> Board:
        milk   1   1  1.40547  1.40547  0.574962
     """
     writer, options = BoardWriter(lang), Tfidf()
-    tokenize = Analysis().build()
+    tokenize = Analysis().build(shortcuts.choose())
     corpus = [tokenize(document) for chunk in checks.chunks(documents) for document in chunk]
     df = vocabulary.document_frequency(corpus)
     bag = vectors.bag_of_words(tokenize(checks.text(text)))
@@ -51,11 +51,11 @@ def write_tfidf(
     """Write the step. `df` is None for a model that was imported with its idf alone."""
     writer.step("tfidf")
     writer.say("corpus", number(documents))
-    tf, x = options.tf(bag), options.weigh(bag, idf)
+    tf, x = options.tf(bag), options.weigh(bag, idf, shortcuts.PLAIN)
     if not x:
         writer.say("none known")
         return
-    raw = options._replace(norm=None).weigh(bag, idf)
+    raw = options._replace(norm=None).weigh(bag, idf, shortcuts.PLAIN)
     shown, hidden = list(x)[:MOST_TERMS], max(len(x) - MOST_TERMS, 0)
     if df is not None and options.use_idf:
         for term in shown:

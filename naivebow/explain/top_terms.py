@@ -11,6 +11,7 @@ from statistics import median_low
 from ..bayes import Bernoulli, Complement, Corrected, MLiA, Multinomial, NaiveBayes
 from ..bayes.counts import Label
 from ..bayes.scoring import log_ratio
+from ..engine.variants import traits_of
 
 CANDIDATES = 5000  # A class's commonest terms. Rarer ones would be smoothed out of the top.
 TEXTBOOK_VARIANTS = Multinomial, Bernoulli, Complement, MLiA
@@ -39,7 +40,7 @@ def _weigher(model: NaiveBayes) -> Callable[[str, Label], float]:
     if isinstance(model, Corrected):
         counted, corrections = _weigher(model.bayes), model.corrections
         return lambda t, label: corrections.k * counted(t, label) + corrections.weight(t, label)
-    if not model.adds_up:
+    if traits_of(type(model)).learns_weights:
         return lambda term, label: log_ratio(model.factor(term, label))
     if type(model) in TEXTBOOK_VARIANTS:
         cells = list(chain.from_iterable(terms.values() for terms in counts.terms.values()))

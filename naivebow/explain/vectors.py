@@ -23,9 +23,9 @@ def show_vectors(
     """
     checks.known_settings(settings, DEFAULTS)
     checked = Settings.checked({**DEFAULTS, **settings, "weighting": weighting})
-    analyze = checked.analysis.build()
+    analyze = checked.analyzer()
     documents = [analyze(text) for chunk in checks.chunks(texts) for text in chunk]
     learned = learn([(documents, [0] * len(documents))], list, checked)
     columns = checked.pruning.vocabulary or sorted(learned.kept().vocabulary)
-    vectors = [learned.vector(terms) for terms in documents[:MOST_DOCUMENTS]]
+    vectors = list(map(learned.vectorizer(), documents[:MOST_DOCUMENTS]))
     return document_table(vectors, columns, len(documents), lang)

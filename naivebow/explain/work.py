@@ -16,6 +16,7 @@ from ..bayes.counts import Label
 from ..bayes.model import Power, Ratio
 from ..engine.predictor import Predictor
 from ..render.formulas import Math, formula, fraction, name, power
+from ..render.matrices import names_of
 from ..render.table import Table
 from ..render.text import number, shorten
 from .board import Board, BoardWriter
@@ -45,6 +46,7 @@ class _Work:
         self.model = watched(predictor.bayes)
         self.corrections = predictor.learned.corrections
         self.counts = predictor.counts
+        self.count_name, self.factor_name = names_of(self.model)
         given = predictor.vector(terms)
         self.vector = self.model.exponents(given)
         self.shown_terms = list(self.vector)[:MOST_TERMS]
@@ -65,18 +67,18 @@ class _Work:
             self.writer.say("ignored", _listed(ignored))
         learned, documents = self.predictor.learned, sum(self.counts.documents.values())
         if learned.idf is not None:
-            bag, options = learned.settings.counted_as.vector(self.terms), learned.settings.tfidf
+            bag, options = learned.settings.vectorizer()(self.terms), learned.settings.tfidf
             write_tfidf(self.writer, bag, options, learned.idf, learned.frequencies, documents)
 
     def write_counts(self) -> None:
         writer, counts = self.writer, self.counts
         writer.step("counts")
         rows = [[writer.phrase("documents"), *(number(counts.documents[c]) for c in self.labels)]]
-        if self.model.adds_up and not isinstance(self.model, Bernoulli):
+        if not (self.predictor.traits.learns_weights or isinstance(self.model, Bernoulli)):
             rows.append([writer.phrase("total"), *(number(counts.totals[c]) for c in self.labels)])
         for term in self.shown_terms:
             cells = [number(counts.of(term, c)) for c in self.labels]
-            rows.append([f"{self.model.count_name}({term})", *cells])
+            rows.append([f"{self.count_name}({term})", *cells])
         writer.table(Table([writer.phrase("class"), *self.labels], rows))
         self._abridged("more terms", len(self.vector) - MOST_TERMS)
         self._abridged("more classes", len(self.scores) - MOST_CLASSES)
@@ -119,7 +121,7 @@ class _Work:
     def _write_factor(self, event: Math, label: Label, ratio: Ratio) -> None:
         rivals = name(self.writer.phrase("not", label))
         parts = {"{t}": event, "{c}": name(label), "not {c}": rivals, "|": formula(" | ")}
-        pieces = re.split(r"(\{t\}|not \{c\}|\{c\}|\|)", self.model.factor_name)
+        pieces = re.split(r"(\{t\}|not \{c\}|\{c\}|\|)", self.factor_name)
         sides = [formula(*(parts.get(piece, piece) for piece in pieces))]
         if any(isinstance(side, Smoothed) for side in ratio):
             sides.append(fraction(*map(_apart, ratio)))

@@ -6,6 +6,7 @@ reaches into it, by asking the lesson for each character's kind and normal form.
 
 from __future__ import annotations
 
+import os
 import re
 from itertools import groupby
 from threading import Lock
@@ -67,3 +68,13 @@ def _add_block(ranges: dict[str, str], codes: range) -> None:
         if letter in ranges:
             members = list(run)
             ranges[letter] += f"{chr(members[0])}-{chr(members[-1])}"
+
+
+def _after_a_fork() -> None:
+    """The thread that held the lock is gone."""
+    global _growing
+    _growing = Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_a_fork)

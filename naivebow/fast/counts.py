@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from itertools import filterfalse, repeat
-from operator import neg, sub
+from collections.abc import Iterable
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from ..bayes.counts import Counts, Label
@@ -20,21 +20,28 @@ if TYPE_CHECKING:
 
 
 class QuickCounts(Counts):
-    """It takes over the tables of the counts that it is given. Each result is made on first use."""
+    """Each result is made on first use."""
 
-    def __init__(self, counts: Counts) -> None:
-        self.terms, self.totals = counts.terms, counts.totals
-        self.documents, self.vocabulary = counts.documents, counts.vocabulary
+    def __init__(self) -> None:
+        super().__init__()
         self._overall: dict[str, float] | None = None
         self._spectra: dict[Label, Counter[float]] = {}
         self.rows: PackedRows | None = None  # For `scoring.py`.
-        self.pruned: QuickCounts | None = None  # For `vocabulary.py`, which also needs to know
-        self.written: set[str] = set()  # the terms that were written since it made that.
+        # For `vocabulary.py`: the pruned table, its pruning, and the terms written since.
+        self.pruned: QuickCounts | None = None
+        self.pruning: object = None
+        self.written: set[str] = set()
 
     def add(self, vector: Vector, label: Label, documents: float = 1) -> None:
         if label in self._spectra:
             self._change_spectrum(vector, label, -1)
-        super().add(vector, label, documents)
+        if self.terms.get(label):
+            accumulate(self.terms[label], vector)
+        else:
+            self.terms[label] = dict(vector)
+        self.vocabulary.update(vector)
+        self.totals[label] = self.totals.get(label, 0) + _total(vector)
+        self.documents[label] = self.documents.get(label, 0) + documents
         if label in self._spectra:
             self._change_spectrum(vector, label, +1)
         if self._overall is not None:
@@ -44,18 +51,27 @@ class QuickCounts(Counts):
         if self.pruned is not None:
             self.written.update(vector)
 
-    def subtract(self, vector: Vector, label: Label, documents: float = 1) -> None:
-        terms = self.terms.get(label, {})
-        left = map(sub, map(terms.get, vector, repeat(0)), vector.values())
-        # The lesson deals with a class that ends, and with a count that is nearly or over used up.
-        is_near = min(filter(None, left), default=math.inf) <= 1e-8 * max([0, *vector.values()])
-        if is_near or documents >= self.documents.get(label, 0):
-            return super().subtract(vector, label, documents)
-        self.add(dict(zip(vector, map(neg, vector.values()))), label, -documents)
-        gone = set(filterfalse(terms.__contains__, vector))
+    def subtract_all(self, part: Counts) -> None:
+        """The lesson's `subtract` for each class, with one look for the terms that are gone."""
+        gone: set[str] = set()
+        for label, vector in part.terms.items():
+            terms = self.terms[label]
+            taken = {t: -(terms[t] if math.isclose(x, terms[t]) else x) for t, x in vector.items()}
+            self.add(taken, label, -part.documents[label])
+            gone.update(filterfalse(terms.__contains__, vector))
+            if not self.documents[label]:
+                del self.terms[label], self.totals[label], self.documents[label]
         for others in self.terms.values():
             gone -= others.keys() & gone
         self.vocabulary -= gone
+
+    def over(self, vocabulary: Iterable[str]) -> QuickCounts:
+        counts = QuickCounts()
+        counts.vocabulary = kept = set(vocabulary)
+        for label in self.labels:
+            vector = {term: n for term, n in self.terms[label].items() if term in kept}
+            counts.add(vector, label, self.documents[label])
+        return counts
 
     @property
     def overall(self) -> dict[str, float]:
@@ -73,6 +89,7 @@ class QuickCounts(Counts):
         return (self._overall or self.overall).get(term, 0)
 
     def spectrum(self, label: Label) -> Counter[float]:
+        """For each n, how many terms of the vocabulary occur n times in the class."""
         if label not in self._spectra:
             self._spectra[label] = Counter(filter(None, self.terms[label].values()))
         spectrum = self._spectra[label].copy()
@@ -90,3 +107,9 @@ class QuickCounts(Counts):
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle is the lesson's plain table."""
         return Counts, (), {name: vars(self)[name] for name in vars(Counts())}
+
+
+def _total(vector: Vector) -> float:
+    """Whole numbers stay whole. For floats, `fsum` gives the same sum in any order."""
+    total = sum(vector.values())
+    return math.fsum(vector.values()) if isinstance(total, float) else total

@@ -18,6 +18,7 @@ from operator import ge, mul, sub, truediv
 from ..bayes import em as lesson
 from ..bayes.counts import Counts
 from ..bow.vectors import Vector
+from .counts import QuickCounts
 from .vectors import weighted_sum
 
 BLOCK = 100  # Classes in one integer, which bounds the memory.
@@ -104,7 +105,7 @@ def _balanced(odds: _Odds, shifts: list[float], shares: list[float]) -> list[flo
 def _maximization(
     labelled: Counts, pool: Sequence[Vector], odds: _Odds, shifts: list[float]
 ) -> Counts:
-    counts, lifts = Counts(), list(map(math.exp, shifts))
+    counts, lifts = QuickCounts(), list(map(math.exp, shifts))
     per_text = odds.per_text(lifts)
     for label, lift, column in zip(labelled.labels, lifts, odds.columns):
         guesses = list(map(mul, map(mul, column, per_text), repeat(lift)))

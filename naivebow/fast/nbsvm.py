@@ -16,7 +16,7 @@ from operator import itemgetter, mul
 from random import Random
 from typing import Any, Optional
 
-from ..bayes.counts import Counts, Label
+from ..bayes.counts import Label
 from ..bayes.nbsvm import (
     BAYES_SHARE,
     BIAS_SHARE,
@@ -28,6 +28,7 @@ from ..bayes.nbsvm import (
     SLACK_FOR_TAGS,
 )
 from ..bow.vectors import Vector
+from .counts import QuickCounts
 from .vectors import Vectorize, x_by_size
 
 Terms = Sequence[str]
@@ -62,7 +63,7 @@ def fit(
     for position, own in enumerate(labels):
         for label in own if are_tags else [own]:
             members.setdefault(label, []).append(position)
-    counts, biases, T_all = Counts(), {}, sum(everywhere)
+    counts, biases, T_all = QuickCounts(), {}, sum(everywhere)
     for label in progress(sorted(members)):
         inside = Counter(chain.from_iterable(examples[i][1] for i in members[label]))
         r = _ratios(inside, everywhere, T_all, model.alpha)

@@ -1,6 +1,6 @@
 """Are the lessons still those that this folder was written for?
 
-An edited file is found by its checksum, and a patched function by its identity. This module is
+An edited file is found by its checksums, and a patched function by its identity. This module is
 imported with the package, so it sees the lessons before any program can patch them.
 """
 
@@ -9,49 +9,54 @@ from __future__ import annotations
 import os
 import sys
 import zlib
-from operator import attrgetter
 from typing import Any
 
-from ..bayes import bernoulli, complement, mlia, model, multinomial, scoring
-from ..bayes.counts import Counts
-from ..bow import ngrams, tfidf, tokenization, vectors
+from .. import bayes, bow  # noqa: F401  So that `_owners` finds them.
 
-# After a change to a lesson, bring its twin into line. A test then prints the new checksum.
+# For each file: the checksum of its text, which is quick to find, and that of its code alone.
+# After a change to a lesson, bring its twin into line. A test then prints the new checksums.
 CHECKSUMS = {
-    "bow/__init__.py": 4063613567,
-    "bow/ngrams.py": 2973947916,
-    "bow/spelling.py": 3765222759,
-    "bow/tfidf.py": 3178542921,
-    "bow/tokenization.py": 3510917728,
-    "bow/vectors.py": 3582083481,
-    "bow/vocabulary.py": 292631700,
-    "bayes/__init__.py": 2265297522,
-    "bayes/bernoulli.py": 809297352,
-    "bayes/complement.py": 3457164958,
-    "bayes/corrections.py": 244976974,
-    "bayes/counts.py": 1027687427,
-    "bayes/em.py": 1192629705,
-    "bayes/extras.py": 1730093669,
-    "bayes/mlia.py": 3974315893,
-    "bayes/model.py": 3634136238,
-    "bayes/multinomial.py": 4169192777,
-    "bayes/nbsvm.py": 1262347494,
-    "bayes/scoring.py": 1097750435,
-    "bayes/selection.py": 2890010795,
+    "bow/__init__.py": (1356518698, 686000536),
+    "bow/ngrams.py": (932460862, 2402458419),
+    "bow/spelling.py": (110871046, 1485894981),
+    "bow/tfidf.py": (3178542921, 2487841746),
+    "bow/tokenization.py": (855851599, 1672227968),
+    "bow/vectors.py": (1573241444, 2843760637),
+    "bow/vocabulary.py": (494601752, 2207592233),
+    "bayes/__init__.py": (2265297522, 536172674),
+    "bayes/bernoulli.py": (4133172194, 3638331066),
+    "bayes/complement.py": (3567913011, 1533786561),
+    "bayes/corrections.py": (244976974, 3677866592),
+    "bayes/counts.py": (1768261291, 4113680757),
+    "bayes/em.py": (1192629705, 4211249805),
+    "bayes/mlia.py": (3808815467, 2110274761),
+    "bayes/model.py": (2519649240, 387732992),
+    "bayes/multinomial.py": (4169192777, 1854859050),
+    "bayes/nbsvm.py": (2543459615, 274773715),
+    "bayes/scoring.py": (2848461713, 738670505),
+    "bayes/selection.py": (2890010795, 3865547036),
 }
 
 PACKAGE = __name__.rsplit(".", 2)[0]  # A vendored copy has another name.
 HOME = os.path.dirname(os.path.dirname(__file__))
 
 
-def checksum(file: str) -> int | None:
-    """Of a lesson's source, whatever its line endings. None if there is only bytecode."""
+def source_of(file: str) -> bytes | None:
+    """A lesson's text, with plain line endings. None if there is only bytecode."""
     loader: Any = __spec__.loader  # It can also read from a zip.
     try:
-        source = loader.get_data(os.path.join(HOME, *file.split("/")))
+        return b"\n".join(loader.get_data(os.path.join(HOME, *file.split("/"))).splitlines())
     except (OSError, AttributeError):
         return None
-    return zlib.crc32(b"\n".join(source.splitlines()))
+
+
+def _is_edited(file: str) -> bool:
+    source, (of_text, of_code) = source_of(file), CHECKSUMS[file]
+    if source is None or zlib.crc32(source) == of_text:
+        return False
+    from .syntax import checksum_of_code  # Slow, and seldom needed.
+
+    return checksum_of_code(source) != of_code
 
 
 def _definitions() -> dict[tuple[Any, str], tuple[object, object]]:
@@ -59,7 +64,8 @@ def _definitions() -> dict[tuple[Any, str], tuple[object, object]]:
     found = {}
     for owner in OWNERS:
         for name, value in list(vars(owner).items()):
-            if callable(value) or not name.startswith("_"):
+            # `engine/old_pickles.py` adds a `__setstate__`.
+            if (callable(value) or not name.startswith("_")) and name != "__setstate__":
                 found[owner, name] = value, getattr(value, "__code__", None)
     return found
 
@@ -74,7 +80,7 @@ def _owners() -> list[Any]:
     return owners
 
 
-EDITED = [file for file, value in CHECKSUMS.items() if checksum(file) not in (value, None)]
+EDITED = list(filter(_is_edited, CHECKSUMS))
 OWNERS = _owners()
 DEFINITIONS = _definitions()
 
@@ -88,34 +94,3 @@ def changes() -> list[str]:
         return []
     patched = [key for key in {*now, *DEFINITIONS} if now.get(key) != DEFINITIONS.get(key)]
     return sorted(f"{owner.__name__}.{name}" for owner, name in patched)
-
-
-_hooks = attrgetter("estimate", "count", "factor", "start", "exponents", "product", "priors")
-_lessons: Any = tokenization, ngrams, vectors, tfidf, model, scoring
-_variants: Any = multinomial, bernoulli, complement, mlia
-
-
-def replaced_functions(variant: type) -> tuple[object, ...]:
-    """The functions that a fitted model of this variant no longer calls, since twins do their work.
-
-    `changes` takes too long to run before every prediction, but comparing these does not. A test
-    holds the list complete.
-    """
-    if EDITED:
-        return ()
-    tokens, ngrams, vectors, tfidf, model, scoring = _lessons
-    multinomial, bernoulli, complement, mlia = _variants
-    return (
-        (tokens.tokenize, tokens.normalize, tokens.kind, tokens.characters_and_pairs,
-         tokens.respell, tokens.in_form, tokens.fold_case,
-         ngrams.word_ngrams, ngrams.char_ngrams, ngrams.char_ngrams_in_words,
-         vectors.bag_of_words, vectors.set_of_words, vectors.normalized_set, vectors.unit,
-         vectors.length, vectors.accumulate, tfidf.tfidf, tfidf.term_frequency, tfidf.unit),
-        (Counts.of, Counts.of_all, model.shares, model.as_ratio,
-         model.NaiveBayes.start, model.NaiveBayes.exponents,
-         multinomial.smooth, bernoulli.smooth, complement.smooth, mlia.smooth,
-         bernoulli.set_of_words, bernoulli.Bernoulli.absent,
-         scoring.classify, scoring.log_scores, scoring.log_product, scoring.log_ratio,
-         scoring.as_ratio, scoring.with_ties, scoring.winner),
-        _hooks(variant),
-    )  # fmt: skip

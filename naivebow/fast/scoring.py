@@ -67,6 +67,7 @@ class Scorer:
         self.rows = variants.rows_for(model, family, 0 if self.is_flat else SPARE, are_whole)
         self.at_0 = self.rows.pack([as_field(variants.g(model, family, 0, c)) for c in labels])
         self.characters = 0  # Scored so far.
+        self.is_first_call = True
         # For `best`: the starts as a row, raised so that no field can fall below 0.
         low, self.start_row = min(self.starts), None
         if weighting in ("count", "binary") and max(self.starts) - low < LARGEST * MOST_TERMS:
@@ -83,7 +84,7 @@ class Scorer:
 
     def best(self, texts: Sequence[Sized], analyze: Analyze) -> list[Label]:
         """The label of each text's `winner`. A clear lead shows in the integers."""
-        if not self.characters and (label := self._first_answer(texts, analyze)) is not None:
+        if self.is_first_call and (label := self._first_answer(texts, analyze)) is not None:
             return [label]
         rows, start, found = self.rows, self.start_row, []
         for packed, group in self._with_rows(texts, analyze):
@@ -101,7 +102,7 @@ class Scorer:
     def _first_answer(self, texts: Sequence[Sized], analyze: Analyze) -> Label:
         """One short text after a write is not worth packing rows that the next write may drop."""
         rows, start = self.rows, self.start_row
-        self.characters = 1  # No later call is the first.
+        self.is_first_call = False
         is_short = len(texts) == 1 and len(texts[0]) * len(self.labels) <= SHORT
         if not is_short or start is None or rows.of_rivals or rows.weights:
             return None

@@ -38,13 +38,13 @@ _is_composed = partial(unicodedata.is_normalized, "NFC")
 
 
 @cache
-def tokenizer(lowercase: bool, punctuation: bool, version: int) -> Analyzer:
+def tokenizer(lowercase: bool, punctuation: bool) -> Analyzer:
     """`tokenize`, with these options.
 
-    >>> tokenizer(True, False, 2)("Buy 手机!")
+    >>> tokenizer(True, False)("Buy 手机!")
     ['buy', '手', '机', '手机']
     """
-    return Tokenizer(lowercase, punctuation, version).tokens
+    return Tokenizer(lowercase, punctuation).tokens
 
 
 def joined(texts: Sequence[Any], analyze: Analyzer) -> Sequence[Any]:
@@ -62,10 +62,10 @@ def joined(texts: Sequence[Any], analyze: Analyzer) -> Sequence[Any]:
 class Tokenizer:
     """The tables for one choice of `tokenize`'s options."""
 
-    def __init__(self, lowercase: bool, punctuation: bool, version: int) -> None:
-        self.lowercase, self.punctuation, self.version = lowercase, punctuation, version
+    def __init__(self, lowercase: bool, punctuation: bool) -> None:
+        self.lowercase, self.punctuation = lowercase, punctuation
         kept_kinds = "wp" if punctuation else "w"
-        characters = normalize(bytes(range(128)).decode(), lowercase=lowercase, version=version)
+        characters = normalize(bytes(range(128)).decode(), lowercase=lowercase)
         kept = "".join(c if kind(c) in kept_kinds else " " for c in characters)
         self.ascii_table = bytes.maketrans(bytes(range(128)), kept.encode())
         self.padded = {ord(c): (c.encode(), f" {c} ".encode()) for c in kept if kind(c) == "p"}
@@ -107,9 +107,9 @@ class Tokenizer:
     def _normalize(self, word: str) -> str:
         """The lesson's `normalize`. Most words need none of its tables."""
         if len(word) > 500 or _needs_respelling()(word):
-            return normalize(word, lowercase=self.lowercase, version=self.version)
+            return normalize(word, lowercase=self.lowercase)
         word = unicodedata.normalize("NFKC", word)
-        folded = fold_case(word, self.version) if self.lowercase else word
+        folded = fold_case(word) if self.lowercase else word
         return word if folded == word else unicodedata.normalize("NFKC", folded)
 
     def _tokens_of_word(self, word: str) -> list[str]:

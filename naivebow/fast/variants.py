@@ -42,7 +42,7 @@ _HOOKS = {_fixed_hooks(family): family for family in FAMILIES}
 
 def family_of(model: NaiveBayes) -> type | None:
     """Our variant from which the model differs only in `estimate` or `absent`, if there is one."""
-    if type(model.counts) not in (Counts, QuickCounts):
+    if type(model.counts) is not QuickCounts:
         return None
     if type(model) is Corrected:
         has_formula = _function(model.bayes.estimate) in LOG_RATIOS
@@ -75,10 +75,10 @@ def empty_score(model: Any, family: type, label: Label) -> float:
     return math.fsum([log_ratio(model.priors[label]), *map(mul, spectrum.values(), absences)])
 
 
-def rows_for(model: NaiveBayes, family: type, spare: int, are_whole: bool) -> PackedRows:
+def rows_for(model: Any, family: type, spare: int, are_whole: bool) -> PackedRows:
     """The model's rows. Those of a shared log ratio stay with the counts, and outlive a write."""
     counts, labels, of_rivals = model.counts, model.counts.labels, family is Complement
-    if family is Bernoulli and _is_plain_bernoulli(model) and isinstance(counts, QuickCounts):
+    if family is Bernoulli and _is_plain_bernoulli(model):
         return _bernoulli_rows(model, counts, spare)
     bayes, k, weights = model, 1.0, None
     if type(model) is Corrected:
@@ -89,8 +89,9 @@ def rows_for(model: NaiveBayes, family: type, spare: int, are_whole: bool) -> Pa
         return PackedRows(None, own, spare, of_rivals)
     alpha = model.alpha
     key = formula, alpha, labels, spare, of_rivals, k, id(weights)  # The rows keep them alive.
-    if isinstance(counts, QuickCounts) and counts.rows and counts.rows.key == key:
-        return counts.rows
+    known: PackedRows | None = counts.rows
+    if known and known.key == key:
+        return known
     shared = _as_fields(lambda n: k * formula(alpha, n))
     rows = PackedRows(key, dict.fromkeys(labels, shared), spare, of_rivals)
     if weights is not None or not are_whole:
@@ -99,8 +100,7 @@ def rows_for(model: NaiveBayes, family: type, spare: int, are_whole: bool) -> Pa
         if any(max(map(abs, own.values()), default=0) >= LARGEST for own in weights.values()):
             raise OverflowError("a weight is too large for a field")
         rows.weights = weights
-    if isinstance(counts, QuickCounts):
-        counts.rows = rows
+    counts.rows = rows
     return rows
 
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import Any, Callable
 
@@ -35,8 +35,25 @@ def x_by_size(vectorize: Vectorize) -> dict[int, float]:
 _TF = Remembered[int, float](lambda n: 1 + math.log(n))
 
 
-def sublinear_bag(terms: list[str], rounded: Callable[[float], float]) -> Vector:
-    """The lesson's, with each x rounded. Terms with the same count have the same x."""
+WHOLE: dict[str, Vectorize] = {
+    "bag_of_words": lambda terms: dict(Counter(terms)),
+    "set_of_words": lambda terms: dict.fromkeys(terms, 1),
+}
+
+
+@cache
+def rounding(name: str, rounded: Callable[[float], float]) -> Vectorize:
+    """The lesson's `normalized_set` or `sublinear_bag`, with each x rounded."""
+    return partial(_normalized_set if name == "normalized_set" else _sublinear_bag, rounded)
+
+
+def _normalized_set(rounded: Callable[[float], float], terms: list[str]) -> Vector:
+    different = dict.fromkeys(terms)
+    return dict.fromkeys(different, rounded(1 / (math.sqrt(len(different)) or 1)))
+
+
+def _sublinear_bag(rounded: Callable[[float], float], terms: list[str]) -> Vector:
+    """Terms with the same count have the same x."""
     bag: Any = Counter(terms)
     size = math.hypot(*map(_TF.__getitem__, bag.values()))
     x = {n: rounded(_TF[n] / size) for n in set(bag.values())}

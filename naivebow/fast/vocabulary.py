@@ -18,15 +18,15 @@ Pruning = Any  # The engine's `Pruning`, which this folder may not import.
 
 
 def pruned(counts: QuickCounts, df: Vector | None, pruning: Pruning) -> QuickCounts:
-    """`counts.over(pruning.terms(...))`. One table is always read with the same pruning."""
-    kept, written = counts.pruned, counts.written
+    """`counts.over(pruning.terms(...))`."""
+    kept, written = counts.pruned if counts.pruning is pruning else None, counts.written
     counts.pruned, counts.written = None, set()  # So an interrupted update is never used.
     is_behind = kept is not None and (written or kept.documents != counts.documents)
     if kept is not None and is_behind and kept.labels == counts.labels:
         _update(kept, counts, *_changes(kept, counts, written, df, pruning))
     if kept is None or kept.labels != counts.labels or not kept.vocabulary:
-        kept = QuickCounts(counts.over(pruning.terms(df, counts.overall, _documents(counts))))
-    counts.pruned = kept
+        kept = counts.over(pruning.terms(df, counts.overall, _documents(counts)))
+    counts.pruned, counts.pruning = kept, pruning
     return kept
 
 

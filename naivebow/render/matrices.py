@@ -16,6 +16,14 @@ from .table import Table
 from .text import number
 
 MOST_TERMS, MOST_DOCUMENTS, MOST_CLASSES = 40, 20, 10
+# How a variant's counts and factors are written, by the name of its class.
+NAMES = {"Complement": ("n", "1/P({t}|not {c})"), "NBSVM": ("w", "e^w({t}|{c})")}
+
+
+def names_of(model: object) -> tuple[str, str]:
+    """Those of the model's class, or of a class that it extends."""
+    known = (NAMES[cls.__name__] for cls in type(model).__mro__ if cls.__name__ in NAMES)
+    return next(known, ("n", "P({t}|{c})"))
 
 
 def document_table(
@@ -47,11 +55,12 @@ def class_table(
     if terms is None:
         overall = counts.overall
         terms = sorted(nsmallest(MOST_TERMS, counts.vocabulary, lambda t: (-overall.get(t, 0), t)))
-    header = [say("term"), *(f"{model.count_name}({c})" if model else c for c in labels)]
+    count_name, factor_name = names_of(model)
+    header = [say("term"), *(f"{count_name}({c})" if model else c for c in labels)]
     rows = _count_rows(counts, terms, labels, say)
     note = say("size", V)
     if model:
-        header += [model.factor_name.format(t="t", c=label) for label in labels]
+        header += [factor_name.format(t="t", c=label) for label in labels]
         _add_factors(rows, model, terms, labels, say)
         note = say("sizes", V, number(model.alpha))
     if corrections:

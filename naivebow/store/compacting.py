@@ -27,7 +27,7 @@ Cell = tuple[str, Label, float]
 def compacted(predictor: Predictor, max_bytes: int | None) -> Learned:
     """What the predictor reads, in a copy of its own."""
     learned, settings = predictor.learned, predictor.learned.settings
-    is_whole = settings.adds_up and settings.pruning.keeps_all
+    is_whole = settings.adds_up and (settings.pruning.keeps_all or settings.fixed_terms)
     state = learned.compacted or (None if is_whole else "exact")
     used = learned.copy(
         terms=predictor.counts.terms,
@@ -103,7 +103,7 @@ def _best_first(predictor: Predictor) -> list[Cell]:
     """
     counts, df = predictor.counts, predictor.learned.frequencies or {}
     cells = [(t, c, n) for c in counts.labels for t, n in counts.terms[c].items() if n]
-    if not predictor.model.adds_up:
+    if predictor.traits.learns_weights:
         return sorted(cells, key=lambda c: (-abs(c[2]) * math.sqrt(df.get(c[0], 1)), c[0]))
     overall, T = counts.overall, math.fsum(counts.totals.values())
     worth, room = dict.fromkeys(overall, 0.0), dict.fromkeys(overall, SPELLING)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import json
+import re
 import zlib
 from collections.abc import Mapping
 from typing import Any
 
 from ..bayes.corrections import Corrections
 from ..bayes.counts import Label
-from ..bow.spelling import TOKENIZER_VERSION
 from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning
 from ..engine.learned import Learned
+from ..engine.old_tokenizer import TOKENIZER_VERSION
 from ..engine.settings import DEFAULTS, Settings
 from ..engine.variants import VARIANTS
 from ..engine.weighting import BINARY
@@ -59,6 +60,7 @@ def encode(learned: Learned) -> str:
         content["compacted"] = learned.compacted
         pack(content)
     body = _canonical(content)
+    _check_halves(body)
     return f'{{"checksum":{zlib.crc32(body)},{body[1:].decode()}\n'
 
 
@@ -67,6 +69,18 @@ def _canonical(content: object) -> bytes:
         content, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False
     )
     return text.encode("utf-8", "backslashreplace")  # A lone surrogate becomes a JSON escape.
+
+
+def _check_halves(body: bytes) -> None:
+    """JSON reads two surrogates that stand side by side as one character, so they would change."""
+    if b"\\ud" in body:
+        for match in re.finditer(rb"\\\\|(\\ud[89ab]..\\ud[c-f]..)", body):
+            if match[1]:
+                raise ValueError(
+                    f"a label or a term has {match[1].decode()}, the two halves of one character, "
+                    "which a file cannot keep apart; join them in your texts and labels first, "
+                    "with text.encode('utf-16', 'surrogatepass').decode('utf-16', 'replace')"
+                )
 
 
 def _checksum_as_written(text: str) -> int:
@@ -137,11 +151,11 @@ def _settings(
 def _learned(content: dict[str, Any], settings: Settings) -> Learned:
     terms, sizes = _classes(content["classes"], settings)
     stored = {}
-    for name in settings.estimation.family.stores:
+    for name in settings.estimation.traits.stores:
         values = {label: content[name][i] for i, label in enumerate(sizes)}
         stored[name] = _table(values, name, -LARGEST_WEIGHT, LARGEST_WEIGHT)
     df, idf, compacted = content["document_frequency"], None, content.get("compacted")
-    if not settings.counted_as.adds_up:
+    if settings.has_idf:
         idf = _table(content["idf"], "idf", 1 / LARGEST_IDF, LARGEST_IDF)
     # An imported model has its idf, and not the frequencies that gave it.
     has_df = settings.keeps_frequencies and not compacted and (df is not None or idf is None)
@@ -169,7 +183,7 @@ def _classes(
         if not sizes[label]:
             raise ValueError(f"the class {label!r} has no documents")
         low, high = 0, checks.LARGEST_NUMBER
-        if not settings.estimation.family.adds_up:
+        if settings.learns_weights:
             low, high = -LARGEST_WEIGHT, LARGEST_WEIGHT
         elif settings.counted_as is BINARY:
             high = sizes[label]
@@ -242,7 +256,7 @@ def _tuning(content: dict[str, Any]) -> Tuning | None:
 
 
 def _tagger(saved: dict[str, Any], settings: Settings) -> dict[str, float]:
-    if settings.estimation.family.adds_up:
+    if not settings.learns_weights:
         raise ValueError("its variant cannot be a tagger's")
     threshold = checks.number(saved["threshold"], "threshold", low=-checks.LARGEST_NUMBER)
     return {

@@ -7,18 +7,19 @@ from types import FunctionType
 from typing import Any
 
 from ..bayes.corrections import Corrections
-from ..engine import checks
+from ..engine import checks, old_pickles
 from ..engine.calibration import Calibration, Trial, Tuning
 from ..engine.learned import Learned
 from ..engine.settings import DEFAULTS, Settings
-from . import old_pickles
 
 VERSION = 3
 
+Values = dict[str, object]
 
-def pack(attributes: dict[str, object], learned: Learned | None) -> dict[str, Any]:
-    """The state of a model with these attributes."""
-    state = {"version": VERSION, "attributes": attributes}
+
+def pack(attributes: Values, given: Values, learned: Learned | None) -> dict[str, Any]:
+    """The state of a model. `given` has its settings as it last read them."""
+    state = {"version": VERSION, "attributes": attributes, "given": given}
     if learned is None:
         return {**state, "learned": None, "calibration": None, "tuning": None}
     tables = learned.copy().fields()  # It is written later, when another thread may be learning.
@@ -34,21 +35,25 @@ def pack(attributes: dict[str, object], learned: Learned | None) -> dict[str, An
     }
 
 
-def unpack(state: dict[str, Any]) -> tuple[dict[str, object], Learned | None]:
+def unpack(state: dict[str, Any]) -> tuple[Values, Values, Learned | None]:
     """Undo `pack`, into counts of their own."""
     state = old_pickles.upgraded(state)
     if state["version"] > VERSION:
         raise ValueError("this pickle is from a newer release; upgrade naivebow")
     if state["learned"] is None:
-        return state["attributes"], None
+        return state["attributes"], state.get("given", {}), None
     (params, tables), calibration, tuning = state["learned"], state["calibration"], state["tuning"]
     corrections = state.get("corrections")
-    return state["attributes"], Learned(
-        Settings.checked({**DEFAULTS, **params}),
-        **tables,
-        corrections=corrections and Corrections(*corrections),
-        calibration=calibration and Calibration(*calibration),
-        tuning=tuning and Tuning(tuning[0], tuning[1], list(map(Trial._make, tuning[2]))),
+    return (
+        state["attributes"],
+        state.get("given", {}),
+        Learned(
+            Settings.checked({**DEFAULTS, **params}),
+            **tables,
+            corrections=corrections and Corrections(*corrections),
+            calibration=calibration and Calibration(*calibration),
+            tuning=tuning and Tuning(tuning[0], tuning[1], list(map(Trial._make, tuning[2]))),
+        ),
     )
 
 

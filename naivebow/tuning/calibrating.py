@@ -14,7 +14,7 @@ from ..engine import checks
 from ..engine.candidates import WORDS_AND_PAIRS
 from ..engine.splitting import fair_folds, usual_size
 from ..evaluation.cross_validation import score_folds, settings_of_model
-from ..evaluation.metrics import Mistake
+from ..evaluation.figures import Mistake
 from .fit_calibration import DAMPINGS, fit_calibration, held_out, without_prior
 
 FEWEST_TO_CALIBRATE = 5

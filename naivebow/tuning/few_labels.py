@@ -13,7 +13,6 @@ from ..bayes import em
 from ..bayes.counts import Counts, Label
 from ..bayes.model import shares
 from ..bayes.scoring import log_ratio
-from ..engine import shortcuts
 from ..engine.calibration import Calibration
 from ..engine.candidates import PAIRS, Params, kinds, settings_of, terms_in
 from ..engine.learned import Learned
@@ -108,18 +107,18 @@ class _Vectors:
 
     def __init__(self, job: PoolJob, size: int) -> None:
         self.job, self.settings = job, without_prior(settings_of(job.params))
-        analyze, options = self.settings.analysis.build(), self.settings.tfidf
+        analyze, options = self.settings.analyzer(), self.settings.tfidf
         shared = SharedStrings()
         self.terms = [list(shared.tuple_of(analyze(text))) for text in job.data.texts]
         documents = chain(self.terms, map(analyze, job.pool[:size]))
-        counted = map(self.settings.counted_as.vector, documents)
+        counted = map(self.settings.vectorizer(), documents)
         bags = [(shared.tuple_of(bag), tuple(bag.values())) for bag in counted]
-        df = frequencies(bags, self.settings.pruning)
+        df = frequencies(bags, self.settings)
         if self.settings.pruning.vocabulary is None:
             labelled = set().union(*self.terms)
             df = {term: n for term, n in df.items() if n >= FEWEST_TEXTS or term in labelled}
         self.df, self.idf = df, options.idf(df, len(bags))
-        vectors = [options.weigh(dict(zip(*bag)), self.idf) for bag in bags]
+        vectors = [options.weigh(dict(zip(*bag)), self.idf, self.settings.way) for bag in bags]
         self.labelled, self.pool = vectors[: len(self.terms)], vectors[len(self.terms) :]
 
     def learned(
@@ -130,7 +129,7 @@ class _Vectors:
         labels = [self.job.data.labels[i] for i in positions]
         labelled = Counts([self.labelled[i] for i in positions], labels)
         alpha, balance = self.settings.estimation.alpha, self.job.balance
-        counts, shifts = shortcuts.em(labelled, self.pool, alpha, rounds, balance)
+        counts, shifts = self.settings.way.em(labelled, self.pool, alpha, rounds, balance)
         terms = self.settings.pruning.vocabulary or counts.vocabulary
         df = {term: self.df[term] for term in counts.vocabulary}
         idf = {term: self.idf[term] for term in terms}

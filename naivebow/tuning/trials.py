@@ -11,8 +11,8 @@ from ..bayes.model import shares
 from ..engine.candidates import Params, settings_of
 from ..engine.learned import Learned
 from ..engine.learning import Chunks, learn
+from ..engine.plain import Progress
 from ..engine.settings import Settings
-from ..engine.shortcuts import Progress
 from ..engine.splitting import assign_folds, fair_folds
 from ..engine.variants import Estimation, Variant, takes_alpha
 from ..evaluation.folds import Folds, Scored
@@ -88,7 +88,7 @@ class Trials:
         best = best_of(self._counted(self._with(variant)) for variant in variants)
         variant, usual = best.params["variant"], best.params["alpha"]
         is_free = "alpha" not in self.params and takes_alpha(variant)
-        if is_free and self.settings.estimation.family.adds_up:
+        if is_free and not self.settings.learns_weights:
             step = ALPHAS.index(usual)
             for alphas in reversed(ALPHAS[:step]), ALPHAS[step + 1 :]:
                 if best.params["alpha"] == usual:
@@ -123,7 +123,7 @@ class Trials:
     @property
     def can_be_corrected(self) -> bool:
         """Naming a variant asks for that variant alone, and NBSVM reads only some weightings."""
-        nbsvm = Estimation("nbsvm").family
+        nbsvm = Estimation("nbsvm").traits
         return "variant" not in self.params and self.settings.weighting in nbsvm.weightings
 
     def corrected(self, counted: Outcome, progress: Progress = iter) -> Outcome:

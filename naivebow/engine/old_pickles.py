@@ -7,12 +7,13 @@ have since moved or gone are put back in those places, at the end of this file.
 from __future__ import annotations
 
 import sys
-from functools import partial
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
-from ..engine import analysis, pruning, variants
-from ..engine.analysis import Analysis
+from ..bayes import NaiveBayes
+from . import analysis, pruning, shortcuts, variants
+from .analysis import Analysis
 
 PACKAGE = __name__.rsplit(".", 2)[0]  # A vendored copy has another name.
 RELEASE_1_0_STATE = "_learner", "_predictor", "_prepared", "calibration_", "tuning_"
@@ -67,7 +68,18 @@ class _Memory(dict[Any, Any]):
 
 
 def _tokens(options: Analysis, text: str) -> list[str]:
-    return options.splitter()(text)
+    return options.splitter(_way())(text)
+
+
+@cache
+def _way() -> Any:
+    return shortcuts.choose()
+
+
+def _set_state(model: NaiveBayes, state: dict[str, Any]) -> None:
+    """A lesson's model kept its priors under two other names before."""
+    for name, value in state.items():
+        setattr(model, "priors" if name == "_priors" else name, value)
 
 
 def _chain(steps: list[Any], value: Any) -> Any:
@@ -93,3 +105,4 @@ OLD_PLACES: dict[str, dict[str, object]] = {
 for _place, _names in OLD_PLACES.items():
     _name = f"{PACKAGE}.{_place}"
     vars(sys.modules.setdefault(_name, ModuleType(_name))).update(_names)
+NaiveBayes.__setstate__ = _set_state  # type: ignore[attr-defined]

@@ -1,0 +1,164 @@
+"""The plain way to do each slow step: call the lesson.
+
+`shortcuts.py` has a subclass that calls the twins in `fast/`. This class is what they must equal.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, Callable, Protocol
+
+from ..bayes import em, scoring
+from ..bayes.counts import Counts, Label
+from ..bayes.model import NaiveBayes
+from ..bow import ngrams, tfidf, tokenization, vectors
+from ..bow.vectors import Vector
+from .pruning import Pruning
+
+Analyzer = Callable[[str], list[str]]
+Vectorize = Callable[[Any], Vector]
+Progress = Callable[[Iterable[Label]], Iterable[Label]]  # A slow `fit` takes its classes from it.
+Bag = tuple[Sequence[str], Sequence[float]]  # Terms and their counts, in less room than a dict.
+
+
+class Scorer(Protocol):
+    """Scores texts for one model. `analyze` takes a text to what the model's `vectorize` takes."""
+
+    def scores(
+        self, texts: Sequence[Any], analyze: Callable[[Any], Any]
+    ) -> Iterator[tuple[Any, list[float]]]:
+        """What `analyze` makes of each text, with ln(score) of each class."""
+
+    def best(self, texts: Sequence[Any], analyze: Callable[[Any], Any]) -> list[Label]:
+        """For each text, the class with the highest score."""
+
+
+class PlainScorer:
+    """The lesson, and nothing more."""
+
+    def __init__(self, model: NaiveBayes, vectorize: Vectorize) -> None:
+        self.model, self.vectorize = model, vectorize
+
+    def scores(
+        self, texts: Sequence[Any], analyze: Callable[[Any], Any]
+    ) -> Iterator[tuple[Any, list[float]]]:
+        for document in map(analyze, texts):
+            yield document, scoring.log_scores(self.model, self.vectorize(document))
+
+    def best(self, texts: Sequence[Any], analyze: Callable[[Any], Any]) -> list[Label]:
+        return [scoring.classify(self.model, self.vectorize(analyze(text))) for text in texts]
+
+
+class Plain:
+    """A model holds one of these, or of its subclass, as its `way`."""
+
+    # From a text to its terms
+
+    def tokenizer(self, lowercase: bool, punctuation: bool) -> Analyzer:
+        """The lesson's `tokenize`, with these options."""
+        return partial(tokenization.tokenize, lowercase=lowercase, punctuation=punctuation)
+
+    def finder(self, pattern: str) -> Analyzer:
+        """The function that lists a pattern's matches."""
+        return re.compile(pattern).findall
+
+    def ngrams(self, name: str) -> Callable[[Any, int, int], list[str]]:
+        """`word_ngrams`, `char_ngrams` or `char_ngrams_in_words`."""
+        function: Callable[[Any, int, int], list[str]] = getattr(ngrams, name)
+        return function
+
+    # From terms to vectors
+
+    def vectorizer(self, name: str) -> Vectorize:
+        """`bag_of_words`, `set_of_words`, `normalized_set` or `sublinear_bag`."""
+        function: Vectorize = getattr(tfidf if name == "sublinear_bag" else vectors, name)
+        return function
+
+    def rounding(self, name: str, rounded: Callable[[float], float]) -> Vectorize:
+        """The same, with each x rounded."""
+        vectorize = self.vectorizer(name)
+        return lambda terms: {term: rounded(x) for term, x in vectorize(terms).items()}
+
+    def tfidf(self, bag: Vector, idf: Vector, sublinear: bool, norm: str | None) -> Vector:
+        """The lesson's `tfidf`, of a bag that holds no 0."""
+        return tfidf.tfidf(bag, idf, sublinear=sublinear, norm=norm)
+
+    # From vectors to counts
+
+    def add_up(
+        self,
+        total: dict[str, float] | None,
+        texts: Sequence[Any],
+        analyze: Analyzer,
+        weighting: str,
+        vectorize: Vectorize,
+    ) -> dict[str, float]:
+        """Add the texts' vectors to `total`, which is None or an earlier result."""
+        total = total or {}
+        for text in texts:
+            vectors.accumulate(total, vectorize(analyze(text)))
+        return total
+
+    def weighted_sum(self, weighted: Iterable[tuple[Vector, float]]) -> dict[str, float]:
+        """The sum of weight * vector, where no value is negative."""
+        total: dict[str, float] = {}
+        for vector, weight in weighted:
+            vectors.accumulate(total, vector, weight)
+        return total
+
+    def add_up_tfidf(
+        self, bags: Iterable[Bag], idf: Vector, sublinear: bool, norm: str | None
+    ) -> dict[str, float]:
+        """The sum of the bags' TF-IDF vectors."""
+        rows = (self.tfidf(dict(zip(*bag)), idf, sublinear, norm) for bag in bags)
+        return self.weighted_sum((row, 1) for row in rows)
+
+    def counts(self) -> Counts:
+        """An empty table."""
+        return Counts()
+
+    def subtract(self, counts: Counts, part: Counts) -> None:
+        """Take out of the counts a part that they are known to include."""
+        for label, terms in part.terms.items():
+            counts.subtract(terms, label, part.documents[label])
+
+    def more_common_than(self, counts: Counts, label: Label, n: float) -> int:
+        """How many terms have a larger count in the class."""
+        return sum(own > n for own in counts.terms[label].values())
+
+    def pruned(self, counts: Counts, df: Vector | None, pruning: Pruning) -> Counts:
+        """The counts over the vocabulary that the pruning chooses."""
+        return counts.over(pruning.terms(df, counts.overall, sum(counts.documents.values())))
+
+    def fit(
+        self,
+        model: Any,
+        documents: Sequence[Sequence[str]],
+        weighting: str,
+        vectorize: Vectorize,
+        df: Vector,
+        labels: list[Label],
+        progress: Progress,
+    ) -> None:
+        """Train a variant that learns weights. `df` has the terms that are kept."""
+        whole = (vectorize(list(terms)) for terms in documents)
+        model.fit([{t: x for t, x in own.items() if t in df} for own in whole], labels, progress)
+
+    def em(
+        self,
+        labelled: Counts,
+        pool: Sequence[Vector],
+        alpha: float,
+        rounds: Iterable[int],
+        balance: bool,
+    ) -> tuple[Counts, list[float]]:
+        """The lesson's `em`."""
+        return em.em(labelled, pool, alpha, rounds, balance)
+
+    # From a vector to its scores
+
+    def scorer(self, model: NaiveBayes, weighting: str | None, vectorize: Vectorize) -> Scorer:
+        """`weighting` names the vectors that `vectorize` makes, if that is known."""
+        return PlainScorer(model, vectorize)
