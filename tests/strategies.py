@@ -1,5 +1,6 @@
 """Random corpora and settings. Few words, so that they repeat and scores tie."""
 
+import json
 import math
 import re
 import sys
@@ -79,3 +80,8 @@ def calls():
 def slow(*case):
     """A case of a test that runs only with --slow."""
     return pytest.param(*case, marks=pytest.mark.slow)
+
+
+def without_columns(saved):
+    """A model's file, but for what only the command line adds to it."""
+    return {k: v for k, v in json.loads(saved).items() if k not in ("checksum", "columns")}

@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import pytest
+from strategies import without_columns
 
 from naivebow import TextClassifier, __version__
 from naivebow.examples import CHINA, CHINA_TEST
@@ -48,7 +49,8 @@ def test_help_and_version(run):
 def test_train_gives_the_librarys_model(run, tmp_path, source):
     learned = json.loads(ok(run(f"train {source} -o new.json --no-tune --json", stdin=DATA)))
     assert (learned["documents"], learned["labels"]) == (20, {"milk": 10, "茶": 10})
-    assert (tmp_path / "new.json").read_bytes() == (tmp_path / "m.json").read_bytes()
+    new, old = (without_columns((tmp_path / n).read_bytes()) for n in ("new.json", "m.json"))
+    assert new == old
 
 
 def test_jobs_fall_back_where_there_are_no_processes(run, python):
@@ -249,9 +251,7 @@ def test_learners_at_once_lose_no_update(run, tmp_path):
 
 def test_a_save_from_elsewhere_is_not_overwritten(run, tmp_path):
     learner = run("learn m.json -", start=subprocess.Popen)
-    learner.stdin.write(DATA + "ale,some ale\n" * 200)
-    learner.stdin.flush()
-    assert "'ale' is new" in learner.stderr.readline()
+    learner.stdin.write(DATA + "ale,some ale\n" * 20_000)  # More than a pipe holds, so it waits.
     TextClassifier().fit(*CHINA).save(tmp_path / "m.json")
     assert "changed meanwhile" in learner.communicate()[1] and learner.returncode == 1
     assert TextClassifier.load(tmp_path / "m.json").classes_ == ["no", "yes"]

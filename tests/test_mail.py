@@ -4,7 +4,7 @@ import codecs
 import tarfile
 from base64 import b64encode
 from collections import Counter
-from email import policy
+from email import message_from_bytes
 from email.message import EmailMessage
 
 import pytest
@@ -14,7 +14,7 @@ from strategies import tries
 
 from naivebow import DataError, read_mail
 from naivebow.readers import charsets
-from naivebow.readers.mail import DEEPEST, MOST_BYTES, MOST_PARTS, _Limits, _Part
+from naivebow.readers.mail import DEEPEST, MOST_BYTES, MOST_PARTS
 
 
 def message(body, subject="Hello", **options):
@@ -62,7 +62,7 @@ def test_any_bytes_give_a_text(pieces):
     assert isinstance(read_mail(b"".join(pieces)), str)
 
 
-@pytest.mark.parametrize("boundary", ["boundary*=b; boundary*0=b", "boundary*=idna''b"])
+@pytest.mark.parametrize("boundary", ["boundary=b (c)", "(c) boundary=b", "boundary*=idna''b"])
 def test_a_strange_boundary_still_parts_the_mail(boundary):
     mail = f"Content-Type: multipart/mixed; {boundary}\n\n--b\n\nwarm tea\n--b--\n"
     assert read_mail(mail.encode()) == "warm tea"
@@ -126,6 +126,42 @@ def test_a_transfer_encoding_with_something_round_it(value):
     assert read_mail(f"Content-Transfer-Encoding:{value}\n\nd2FybSB0ZWE=\n".encode()) == "warm tea"
 
 
+@pytest.mark.parametrize("header", ["boundary*=b; boundary*0=b", "(" * 3000, "(c) a*"])
+def test_a_header_that_crashes_the_library_hides_no_text(header):
+    assert "warm tea" in read_mail(f"Content-Type: text/plain; {header}\n\nwarm tea".encode())
+
+
+@pytest.mark.parametrize(
+    "head, body",
+    [
+        ("Content-Type: text/plain; (c) charset=gbk", "中奖"),
+        ("Content-Type: text/html", "<meta charset=gb2312>中奖"),
+        (
+            "Content-Type: text/html; charset=us-ascii",
+            '<META http-equiv="Content-Type" content="text/html; charset=GBK">中奖',
+        ),
+        ("Subject: =?gb2312?q??=", "中奖"),
+        (
+            "Subject: 中奖\nContent-Type: multipart/mixed; boundary=--=_b",
+            "----=_b\nContent-Type: text/plain; charset=gbk\n\n\n----=_b--",
+        ),
+    ],
+)
+def test_a_charset_that_is_named_anywhere_is_used(head, body):
+    assert read_mail(f"{head}\n\n{body}".encode("gbk")) == "中奖"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<title>a <!-- b</title>", "<textarea><!--</textarea>", "<svg><style/></svg>", "<!-- ",
+        "<svg><style></svg>", "<script>", '<a href="x>', "<xmp><script></xmp>", "<a b ", "<? ",
+    ],
+)  # fmt: skip
+def test_no_markup_hides_the_rest_of_a_page(markup):
+    assert "free prize" in read_mail(f"Content-Type: text/html\n\n{markup}free prize".encode())
+
+
 @pytest.mark.parametrize(
     "transfer, body",
     [
@@ -133,37 +169,31 @@ def test_a_transfer_encoding_with_something_round_it(value):
         ("base64", "d2Fy!bSB0 ZWE="),
         ("base64", "d2FybQ==\nIHRlYQ==\n"),
         ("base64", "d2FybSB0ZWE=\n--\nTo leave the list, write to us"),
-        ("base64", "d2FybSB0ZWEgI"),
+        ("base64", "d2luIA== \nY2FzaCBub3c="),
+        ("quoted-printable", "fr= \nee"),
         ("x-uuencode", "begin 644 a\n(=V%R;2!T96$ more\n#\xe9\x1c\n`\nend\n"),
     ],
 )
-def test_a_damaged_body_reads_the_same_on_every_python(transfer, body):
-    assert read_mail(f"Content-Transfer-Encoding: {transfer}\n\n{body}".encode()) == "warm tea"
+def test_a_damaged_body_reads_as_the_library_reads_it(transfer, body):
+    mail = f"Content-Transfer-Encoding: {transfer}\n\n{body}".encode()
+    assert read_mail(mail) == message_from_bytes(mail).get_payload(decode=True).decode().strip()
 
 
 @pytest.mark.parametrize(
     "page, shown",
     [
         ("<p>one</p><!--><p>two</p>", "one two"),
-        ("<p>one</p><!-- x --!><p>two</p><!-- three", "one two"),
+        ("<p>one</p><!-- x --!><p>two</p><!-- three -->", "one two"),
         ("""<p title="a > b" alt='c > d'>one</p>""", "one"),
-        ("fr<wbr>ee fr<xyz>ee fr<br>ee", "free free fr ee"),
+        ("fr<wbr>ee fr<xyz>ee fr<sup></sup>ee fr<br>ee", "free free free fr ee"),
         ("1 < 2 <![x y> &lt;b&gt;", "1 < 2 <b>"),
-        ("<SCRIPT>'</p>'</script >one<style>two", "one"),
+        ("<SCRIPT>'</p>'</script >one<style>two</style>", "one"),
         ("&#" + "0" * 5000 + "65;&#" + "9" * 5000 + ";", "A\ufffd"),
     ],
     ids=range(7),
 )
-def test_html_gives_what_a_browser_shows(page, shown):
+def test_html_gives_its_words(page, shown):
     assert read_mail(b"Content-Type: text/html\n\n" + page.encode()) == shown
-
-
-def test_headers_that_are_not_read_are_not_kept():
-    """Or else the parser would search them again for every part."""
-    part = _Part(_Limits(b""), policy.compat32)
-    for name in "X-A", "Content-Type", "content-type", "X-B":
-        part.set_raw(name, "text/html")
-    assert part.items() == [("content-type", "text/html")]
 
 
 def test_limits():

@@ -8,6 +8,7 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+from strategies import without_columns
 
 from naivebow import (
     ModelFileError,
@@ -279,7 +280,7 @@ def test_every_way_to_write_tags_gives_the_same_tagger(command, save, tagger, na
     path = save(FILES[name], name)
     assert list(read_examples(path, tags=True)) == ROWS
     assert command(f"train {name} --tags -o m.json").returncode == 0
-    assert Path("m.json").read_text("utf-8") == tagger.to_json()
+    assert without_columns(Path("m.json").read_bytes()) == without_columns(tagger.to_json())
     assert "--tags" in command(f"train {name} -o other.json").stderr
 
 

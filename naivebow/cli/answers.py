@@ -8,6 +8,7 @@ from typing import Callable, NamedTuple
 from ..bayes.counts import Label
 from ..classifier import TextClassifier, core_of
 from ..engine.decisions import Classification, checked_costs
+from ..readers import tag_cells
 from ..readers.lines import Record
 from ..tagger import TextTagger, answers
 from .console import message
@@ -42,7 +43,7 @@ def _tagged(record: Record, tagger: TextTagger, arguments: Namespace) -> Answer:
         tags, listed = [], ""
     elif not tags and arguments.otherwise is not None:
         tags = [arguments.otherwise]
-    cells: dict[str, object] = {"tags": ", ".join(map(str, tags)), "scores": listed}
+    cells: dict[str, object] = {"tags": tag_cells.joined(tags), "scores": listed}
     return Answer(tags, {"tags": tags, "scores": scores}, cells)
 
 
@@ -92,6 +93,8 @@ def costs_of(arguments: Namespace, model: TextClassifier) -> dict[Label, float] 
     if not arguments.cost:
         return None
     costs = {label_named(name, model): cost for name, cost in arguments.cost}
+    if len(costs) < len(set(arguments.cost)):
+        raise ValueError("--cost gives one label two costs; leave one out")
     checked_costs(costs, model.classes_)
     _warn_unless_calibrated("--cost", model)
     return costs

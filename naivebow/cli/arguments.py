@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 from .. import __version__
 from .commands import GROUPS
 from .console import message
+from .flags import Once
 
 EXAMPLES = """\
 naivebow train reviews.csv -o model.json --holdout 0.2
@@ -21,6 +22,10 @@ naivebow demo"""
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, Once)
+
     def error(self, text: str) -> NoReturn:
         message(f"error: {text}; see {self.prog} --help")
         self.exit(2)

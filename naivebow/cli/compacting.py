@@ -26,7 +26,7 @@ NOTES = {
 def compact(arguments: Namespace) -> None:
     """Write a small copy of a model, and compare the two."""
     output, data = arguments.output, Input(arguments)
-    check_output(output, [arguments.model, *arguments.data])
+    check_output(output, [arguments.model, *arguments.data], is_a_model=True)
     model = load(arguments.model)
     test = list(data.examples(model)) if arguments.data else []
     progress("compacting")
@@ -41,7 +41,7 @@ def compact(arguments: Namespace) -> None:
         elif test and isinstance(each, TextClassifier):
             both[name]["accuracy"] = each.score(*columns(test))
     progress("")
-    with changing(output) as save:
+    with changing(output, [arguments.model]) as save:
         save(small)
     if arguments.max_bytes and not is_gzip(output) and both["after"]["bytes"] > arguments.max_bytes:
         message(f"warning: {output} fits --max-bytes only once it is gzipped; end its name in .gz")

@@ -6,25 +6,34 @@ import os
 import unicodedata
 import warnings
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import tee
+from itertools import islice, tee
 from typing import Any
 
 from ..bayes.counts import Label
-from ..readers.cells import is_number
+from ..classifier import core_of
+from ..engine.columns import Columns
 from ..readers.datasets import read_records
-from ..readers.labels import loosely, with_checked_labels
+from ..readers.labels import loosely, whole, with_checked_labels
 from ..readers.lines import DataError, Record, warn
 from ..readers.log import Log, Reading
 from ..readers.options import Options
+from ..readers.sources import expanded
 from ..render.text import printable, shorten
 from ..tagger import TextTagger, classifier_of
+from . import doubts
 from .console import amount, counted
 from .models import Model
 
 MOST_FILES_SHOWN = 20
-FLAGS = "label", "header", "encoding", "format", "separator", "quote"
+FLAGS = "header", "encoding", "format", "separator", "quote", "tag_separator"
+FROM_TEXT: dict[type, Callable[[str], Label]] = {
+    str: str,
+    int: lambda name: int(whole(name)),
+    float: float,
+    bool: lambda name: name.lower() == "true",
+}
 
 
 class Input:
@@ -33,33 +42,53 @@ class Input:
     def __init__(self, arguments: Namespace) -> None:
         self.arguments = arguments
         self.log = Log()
-
-    def records(
-        self, labelled: bool, blank_lines: bool = False, tags: bool = False
-    ) -> Iterator[Record]:
-        """The records, as the flags describe them."""
-        options = self._options()._replace(labelled=labelled, blank_lines=blank_lines, tags=tags)
-        return read_records(self.arguments.data, options, self.log)
-
-    def _options(self) -> Options:
-        given = vars(self.arguments)
+        given = vars(arguments)
         flags = {name: given[name] for name in FLAGS if given.get(name) is not None}
-        return Options(given.get("text") or (), keys=given.get("key") or (), **flags)
+        texts, labels, keys = (given.get(name) or () for name in ("text", "label", "key"))
+        self.options = Options(texts, list(dict.fromkeys(labels)), keys=keys, **flags)
+        data = set(map(os.path.realpath, expanded(given.get("data", []))))
+        pools = map(os.path.realpath, expanded(given.get("unlabelled") or []))
+        self.log.pools = {path: [] for path in pools if path in data}
+
+    def records(self, model: Model | None, **needs: Any) -> Iterator[Record]:
+        """The records, as the flags and the model describe them."""
+        saved = model and core_of(classifier_of(model)).fitted().columns
+        options = self.options._replace(trained_on=Columns(**(saved or {})), **needs)
+        records = read_records(self.arguments.data, options, self.log)
+        if not options.labelled:  # A pipe may never end, so its layout's doubts cannot wait.
+            first = list(islice(records, 1))
+            doubts.show()
+            yield from first
+        yield from records
+        doubts.show()
+
+    def columns(self) -> dict[str, Any] | None:
+        """What a model that was trained on this should remember."""
+        agreed = {
+            role: of_each_file[0]
+            for role, of_each_file in zip(("text", "label"), zip(*self.log.columns))
+            if len({str(names).casefold() for names in of_each_file}) == 1
+        }
+        flagged = [role for role in agreed if getattr(self.arguments, role)]
+        if not agreed and not self.options.tag_separator:
+            return None
+        signs = list(self.options.tag_separator)
+        return Columns(agreed.get("text", []), agreed.get("label", []), flagged, signs)._asdict()
 
     def unlabelled(self) -> list[str] | None:
-        """The texts of --unlabelled. Each file is read with the data's flags, if they fit it."""
+        """The texts of --unlabelled. Each file is read with the data's flags, if they fit it.
+
+        Of a file that is also the data, they are the rows with no label.
+        """
         if not self.arguments.unlabelled:
             return None
-        alike = self._options()._replace(labelled=False, label=None, keys=())
-        texts = []
-        for path in self.arguments.unlabelled:
-            options = (
-                alike
-                if _can_read(path, alike)
-                else Options(encoding=alike.encoding, labelled=False)
-            )
-            records = counted(read_records([path], options, self.log), "read")
-            texts += [record.text for record in records]
+        alike = self.options._replace(labelled=False, labels=(), keys=())
+        texts = [text for pool in self.log.pools.values() for text in pool]
+        for path in expanded(self.arguments.unlabelled):
+            if os.path.realpath(path) not in self.log.pools:
+                plain = Options(encoding=alike.encoding, labelled=False)
+                records = read_records([path], alike if _can_read(path, alike) else plain, self.log)
+                texts += [record.text for record in counted(records, "read")]
         return texts
 
     def examples(self, model: Model | None = None) -> Iterator[Record]:
@@ -73,20 +102,22 @@ class Input:
                 own[str(label)] = _converted(str(label), place, classes, are_tags)
             return own[str(label)]
 
-        for record in counted(self._labelled(are_tags), "read"):
+        for record in counted(self._labelled(model, are_tags), "read"):
             if classes and are_tags:
                 record = record._replace(label=[converted(t, record.place) for t in record.label])
             elif classes:
                 record = record._replace(label=converted(record.label, record.place))
             yield record
         if record is None:
-            raise DataError(f"found no documents in {', '.join(self.arguments.data)}")
+            has_rows = self.log.skipped["rows with no label"] or any(self.log.pools.values())
+            what = "no row with a label" if has_rows else "no documents"
+            raise DataError(f"found {what} in {', '.join(self.arguments.data)}")
 
-    def _labelled(self, are_tags: bool) -> Iterator[Record]:
+    def _labelled(self, model: Model | None, are_tags: bool) -> Iterator[Record]:
         forced = getattr(self.arguments, "as_label", None)
         if forced is None:
-            return self.records(labelled=True, tags=are_tags)
-        records = self.records(labelled=False)
+            return self.records(model, tags=are_tags)
+        records = self.records(model, labelled=False)
         return with_checked_labels(r._replace(label=forced) for r in records if r.text.strip())
 
     def as_dict(self) -> dict[str, Any]:
@@ -133,25 +164,31 @@ def _described(reading: Reading) -> Iterator[str]:
 
 
 def _converted(name: str, place: str, classes: list[Label], are_tags: bool) -> Label:
-    """A CSV's "1" is the label 1 of a model trained on numbers, and so is its "1.0"."""
+    """A label as the model would have it. A CSV's "1" or "1.0" is its 1, but "3.10" is not 3.1."""
     like = classes[0]
+    spelled = str.lower if isinstance(like, bool) else whole
+    for label in classes:
+        if spelled(str(label)) == spelled(name):
+            if not isinstance(like, (bool, float)):
+                warn(place, f"the label {name!r} is the model's {label!r}, written another way")
+            return label
+    with suppress(ValueError):
+        label = FROM_TEXT[type(like)](name)
+        if spelled(str(label)) == spelled(name):  # So nothing is lost.
+            _warn_of_a_new_label(name, place, classes, are_tags)
+            return label
+    raise DataError(
+        f"{place}: the label {name!r} is not like the model's, such as {like!r}; write it as they "
+        "are written, or train on labels that are text"
+    )
+
+
+def _warn_of_a_new_label(name: str, place: str, classes: list[Label], are_tags: bool) -> None:
     twin = next((label for label in classes if loosely(str(label)) == loosely(name)), None)
-    if twin is not None and (is_number(name) or isinstance(like, bool)):
-        if isinstance(like, (str, int)) and not isinstance(like, bool):
-            warn(place, f"the label {name!r} is the model's {twin!r}, written another way")
-        return twin
-    with suppress(ValueError, KeyError):
-        label = (
-            {"true": True, "false": False}[name.lower()]
-            if isinstance(like, bool)
-            else type(like)(name)
-        )
-        slip = "letter case" if str(twin).lower() == name.lower() else "spelling"
-        hint = "" if twin is None else f", and differs from {twin!r} only in {slip}"
-        if hint or not are_tags:  # Rare tags are often new, and the report lists them.
-            warn(place, f"the label {name!r} is new{hint}")
-        return label
-    raise DataError(f"{place}: the label {name!r} is not like the model's, such as {like!r}")
+    slip = "letter case" if str(twin).lower() == name.lower() else "spelling"
+    hint = "" if twin is None else f", and differs from {twin!r} only in {slip}"
+    if hint or not are_tags:  # Rare tags are often new, and the report lists them.
+        warn(place, f"the label {name!r} is new{hint}")
 
 
 def label_named(name: str | None, model: Model) -> Label:

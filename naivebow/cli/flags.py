@@ -20,6 +20,22 @@ DATA_HELP = (
 )
 
 
+class Once(argparse.Action):
+    """A flag with one value. argparse itself would keep the last of two, in silence."""
+
+    def __call__(self, parser: Any, given: Any, value: Any, flag: str | None = None) -> None:
+        if flag and vars(given).setdefault(f"first {self.dest}", value) != value:
+            parser.error(f"{flag} is given twice, in two ways; leave one out")
+        setattr(given, self.dest, value)
+
+
+class Switch(Once, argparse.BooleanOptionalAction):
+    """A flag and its opposite, such as --tune and --no-tune."""
+
+    def __call__(self, parser: Any, given: Any, value: Any, flag: str | None = None) -> None:
+        super().__call__(parser, given, not str(flag).startswith("--no-"), flag)
+
+
 def add_language(p: argparse.ArgumentParser) -> None:
     p.add_argument("--lang", choices=LANGUAGES, default="en", help="English or Chinese")
 
@@ -46,15 +62,18 @@ def add_data(p: argparse.ArgumentParser, labelled: bool = True, optional: bool =
     if labelled:
         about = "labelled texts on which to compare the two" if optional else DATA_HELP
         p.add_argument("data", metavar="DATA", nargs="*" if optional else "+", help=about)
-        add("--label", **column, help="the labels' column")
+        about = "the labels' column; with tags, repeat it for a column of 0 and 1 for each"
+        add("--label", **column, action="append", help=about)
+        about = 'what stands between the tags in a cell, such as "#" or " "; can be repeated'
+        add("--tag-separator", type=_sign, action="append", metavar="SIGN", help=about)
     else:
         about = "a text on each line, or a table (default: standard input)"
         p.add_argument("data", metavar="DATA", nargs="*", help=about)
     add("--encoding", default="utf-8", metavar="NAME", help="such as gb18030 (default: utf-8)")
     add("--format", choices=FORMATS, help="if the name and the first line do not show it")
-    add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
+    add("--header", action=Switch, help="whether a row names the columns")
     about = r'what stands between cells, such as " ", "@" or "\t"'
-    add("--separator", type=lambda s: s.replace(r"\t", "\t"), metavar="TEXT", help=about)
+    add("--separator", type=_sign, metavar="TEXT", help=about)
     add("--quote", metavar="SIGN", help='what stands round a cell; "" if nothing is quoted')
     add(
         "--key",
@@ -67,10 +86,9 @@ def add_data(p: argparse.ArgumentParser, labelled: bool = True, optional: bool =
 def add_training(p: argparse.ArgumentParser) -> None:
     add = p.add_argument_group("training").add_argument
     add("--tags", action="store_true", help='a text has several tags or none, as in "a, b"')
-    switch = argparse.BooleanOptionalAction
     about = "choose the settings, correct and calibrate (the default); or only count"
-    add("--tune", action=switch, help=about)
-    add("--nbsvm", action=switch, help="add NBSVM's corrections to the counts (the default)")
+    add("--tune", action=Switch, help=about)
+    add("--nbsvm", action=Switch, help="add NBSVM's corrections to the counts (the default)")
     about = "what to aim for; macro_f1 if rare labels or tags matter as much as common ones"
     add("--metric", choices=("accuracy", "micro_f1", "macro_f1"), help=about)
     about = "also learn from these texts with no label; can be repeated"
@@ -93,6 +111,10 @@ def add_training(p: argparse.ArgumentParser) -> None:
 
 def count(default: int | None, about: str) -> dict[str, Any]:
     return {"type": ranged(int, 0, 2**63), "default": default, "metavar": "N", "help": about}
+
+
+def _sign(text: str) -> str:
+    return text.replace(r"\t", "\t")
 
 
 def _sizes(text: str) -> tuple[float, float]:

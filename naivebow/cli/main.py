@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
+from . import doubts
 from .arguments import parse
 from .console import abandon_output, message
 
@@ -23,9 +24,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)
-            warnings.showwarning = lambda text, *_, **__: message(f"warning: {text}")
+            warnings.showwarning = lambda warning, *_, **__: doubts.take(warning)
             arguments = parse(argv)
-            status = arguments.run(arguments)
+            try:
+                status = arguments.run(arguments)
+            finally:
+                doubts.show()
         sys.stdout.flush()
         return status or 0
     except KeyboardInterrupt:

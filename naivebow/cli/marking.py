@@ -47,7 +47,7 @@ def check(arguments: Namespace) -> int:
     if not output:
         _report(marks, arguments, say)
         return 0 if all(each.total == len(names) for each in marks) else 1
-    write_rows(output, _rows(marks, names), separator_for(output))
+    write_rows(output, _rows(marks, names), separator_for(output), arguments.files)
     with reporting_on(output):
         _report(marks, arguments, say)
     return 0

@@ -10,13 +10,15 @@ from typing import Callable
 
 from ..readers.lines import STANDARD_INPUT
 from ..readers.sources import expanded
+from ..store import model_file
 from ..store.locking import fingerprint, locked
 from .console import abandon_output, message
 from .models import Model
+from .privacy import allowed_mode
 
 
-def check_output(output: str, inputs: Iterable[str]) -> None:
-    """Refuse an output that cannot be written, or would destroy an input."""
+def check_output(output: str, inputs: Iterable[str], is_a_model: bool = False) -> None:
+    """Refuse an output that cannot be written, or would destroy an input or an unlike file."""
     target = os.path.realpath(output)
     if os.path.isdir(target) or not os.path.isdir(os.path.dirname(target)):
         raise ValueError(f"cannot write {output}; name a file in a folder that exists")
@@ -31,6 +33,12 @@ def check_output(output: str, inputs: Iterable[str]) -> None:
             raise ValueError(
                 f"writing {output} would overwrite or join the input; name another file"
             )
+    if os.path.isfile(target) and os.path.getsize(target):
+        if model_file.is_a_model(target) != is_a_model:
+            kind = "is not a model" if is_a_model else "is a model"
+            raise ValueError(
+                f"{output} {kind}, so it is left alone; name another file, or delete it"
+            )
 
 
 def _is_part_of(source: str, target: str) -> bool:
@@ -43,7 +51,7 @@ def _is_part_of(source: str, target: str) -> bool:
 
 
 @contextmanager
-def changing(path: str) -> Iterator[Callable[[Model], None]]:
+def changing(path: str, sources: Iterable[str]) -> Iterator[Callable[[Model], None]]:
     """Hold a model file for the length of a command, and give the function that saves it."""
     with locked(path, lambda: message(f"waiting for another command to finish with {path}")):
         before = fingerprint(path)
@@ -53,7 +61,7 @@ def changing(path: str) -> Iterator[Callable[[Model], None]]:
                 raise ValueError(
                     f"{path} was changed meanwhile, so it is left alone; run this again"
                 )
-            model.save(path)
+            model_file.write(path, model.to_json(), allowed_mode(path, sources))
 
         yield save
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from argparse import Namespace
 from collections import Counter
@@ -21,6 +22,8 @@ from .models import load
 from .outputs import check_output, reporting_on
 from .spreadsheet import separator_for, write_rows
 
+DECIMAL = re.compile(r" *[+-]?\d[\d.,' ]{,30}([.,])\d\d? *[%€$]?")  # 1.234 could be either.
+
 
 def predict(arguments: Namespace) -> None:
     """Write a line for each record as soon as it is read, or else one table of them all."""
@@ -28,12 +31,13 @@ def predict(arguments: Namespace) -> None:
     if output:
         check_output(output, [arguments.model, *arguments.data])
         separator_for(output)
-    answer_to = answering(load(arguments.model), arguments)
-    records = data.records(labelled=False, blank_lines=bool(output))
+    model = load(arguments.model)
+    answer_to = answering(model, arguments)
+    records = data.records(model, labelled=False, blank_lines=bool(output))
     if output or not sys.stdout.isatty():
         records = counted(records, "labelled")
     if output:
-        return _write_table(output, records, answer_to, data, arguments.json)
+        return _write_table(output, records, answer_to, data, arguments)
     for record in records:
         answer = answer_to(record)
         if arguments.json:
@@ -44,7 +48,7 @@ def predict(arguments: Namespace) -> None:
 
 
 def _write_table(
-    output: str, records: Iterable[Record], answer_to: Answering, data: Input, as_json: bool
+    output: str, records: Iterable[Record], answer_to: Answering, data: Input, arguments: Namespace
 ) -> None:
     """The last record may still bring a new column, so the rows wait in a file until then."""
     target = os.path.realpath(output)
@@ -63,9 +67,13 @@ def _write_table(
         # Where Excel writes semicolons, it also expects them.
         has_semicolons = any(reading.get("separator") == ";" for reading in data.log.readings)
         separator = separator_for(output, ";" if has_semicolons else ",")
-        write_rows(output, chain([columns.header(added)], columns.rows(waiting)), separator)
+        has_commas = separator != "," and columns.has_decimal_commas(usually=has_semicolons)
+        numbers = [i for i, name in enumerate(added) if name.startswith(("probability", "scores"))]
+        body = columns.rows(waiting, numbers if has_commas else [])
+        sources = [arguments.model, *arguments.data]
+        write_rows(output, chain([columns.header(added)], body), separator, sources)
     with reporting_on(output):
-        if as_json:
+        if arguments.json:
             print_json({"output": output, "rows": rows, **data.as_dict()})
         else:
             print(f"{printable(output)}: {amount(rows, 'row')}\n{data}")
@@ -79,6 +87,7 @@ class _Columns:
         self.positions: dict[tuple[str, int], int] = {}
         self.titles: list[str] = []  # Those of the last record,
         self.places: list[int] = []  # and their positions.
+        self.decimal_signs: set[str] = set()
 
     def cells_of(self, record: Record) -> list[object]:
         """The record's cells, each in its column."""
@@ -93,7 +102,13 @@ class _Columns:
         cells: list[object] = [None] * len(self.positions)
         for place, cell in zip(self.places, record.cells):
             cells[place] = cell
+            if isinstance(cell, str) and (number := DECIMAL.fullmatch(cell)):
+                self.decimal_signs.add(number[1])
         return cells
+
+    def has_decimal_commas(self, usually: bool) -> bool:
+        """Whether the spreadsheet that wrote these cells takes a comma for the decimal point."""
+        return "," in self.decimal_signs or (usually and not self.decimal_signs)
 
     def header(self, added: list[str]) -> list[str]:
         """The titles, and after them some more, renamed if their names are taken."""
@@ -102,8 +117,10 @@ class _Columns:
             added = [f"predicted_{name}" for name in added]
         return titles + added
 
-    def rows(self, waiting: IO[str]) -> Iterator[list[object]]:
-        """The rows that were put aside, all of the full width."""
+    def rows(self, waiting: IO[str], with_commas: list[int]) -> Iterator[list[object]]:
+        """The rows that were put aside, all of the full width. Some answers get decimal commas."""
         waiting.seek(0)
         for cells, answer in map(json.loads, waiting):
+            for i in with_commas:
+                answer[i] = answer[i] and answer[i].replace(".", ",")
             yield cells + [None] * (len(self.positions) - len(cells)) + answer

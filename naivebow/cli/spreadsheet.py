@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 from ..readers.sources import EXTENSIONS, REFUSED, extension
 from ..store.atomic import replacing
+from .privacy import allowed_mode
 
 # A spreadsheet may also split at a semicolon, a tab or a line's end, even inside quotes.
 FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[^\S\t\r\n]*"*[=+\-@＝＋－＠])""")
@@ -23,9 +24,11 @@ def separator_for(path: str, usual: str = ",") -> str:
     return "\t" if EXTENSIONS.get(extension(path)) == "tsv" else usual
 
 
-def write_rows(path: str, rows: Iterable[Iterable[object]], separator: str) -> None:
-    """Write the rows as they come, all or nothing."""
-    with replacing(path) as file:
+def write_rows(
+    path: str, rows: Iterable[Iterable[object]], separator: str, sources: Iterable[str]
+) -> None:
+    """Write the rows as they come, all or nothing. `sources` are the files that they come from."""
+    with replacing(path, allowed_mode(path, sources)) as file:
         # Without the byte-order mark, Excel would not take it for UTF-8.
         file.write("\ufeff".encode())
         text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")

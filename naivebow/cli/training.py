@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from ..bayes.counts import Label
-from ..classifier import TextClassifier, fit
+from ..classifier import TextClassifier, core_of, fit
 from ..engine import checks
 from ..engine.splitting import hold_out, hold_out_tagged
 from ..evaluation.metrics import evaluate
@@ -21,7 +21,7 @@ from ..tuning.search import Tuner
 from .console import message, progress
 from .data import Input, columns
 from .learning_report import report, tuning_notes
-from .models import FOR_ONE_LABEL, load_classifier, refuse_flags
+from .models import FOR_ONE_LABEL, Model, load_classifier, refuse_flags
 from .outputs import changing, check_output
 from .workers import workers
 
@@ -36,8 +36,8 @@ Examples = tuple[Iterable[str], Iterable[Label]]
 
 def train(arguments: Namespace) -> None:
     """Fit a new model, and report on it."""
-    stop_words, unlabelled = arguments.stop_words, arguments.unlabelled or []
-    check_output(arguments.output, filter(None, [*arguments.data, *unlabelled, stop_words]))
+    stop_words = arguments.stop_words
+    check_output(arguments.output, _inputs(arguments), is_a_model=True)
     params = {k: v for k in SETTINGS.split() if (v := getattr(arguments, k)) is not None}
     if stop_words:
         params["stop_words"] = _stop_words(stop_words, arguments.encoding)
@@ -45,6 +45,18 @@ def train(arguments: Namespace) -> None:
         _train_tagger(params, arguments)
     else:
         _train_classifier(params, arguments)
+
+
+def _inputs(arguments: Namespace) -> list[str]:
+    return list(
+        filter(None, [*arguments.data, *(arguments.unlabelled or []), arguments.stop_words])
+    )
+
+
+def _save(model: Model, data: Input, arguments: Namespace) -> None:
+    core_of(classifier_of(model)).annotate(columns=data.columns())
+    with changing(arguments.output, _inputs(arguments)) as save:
+        save(model)
 
 
 def _train_classifier(params: dict[str, Any], arguments: Namespace) -> None:
@@ -55,7 +67,8 @@ def _train_classifier(params: dict[str, Any], arguments: Namespace) -> None:
     if arguments.metric == "micro_f1":
         raise ValueError("--metric micro_f1 is for --tags; with one label, it is --metric accuracy")
     data, held, notes = Input(arguments), None, []
-    learned: Examples = columns(data.examples())
+    # The rows that have no label are the pool, so all of them have to be read first.
+    learned: Examples = columns(list(data.examples()) if arguments.unlabelled else data.examples())
     if arguments.holdout:
         learned, held = hold_out(*learned, arguments.holdout, arguments.seed)
     with workers(arguments.jobs) as pool:
@@ -73,8 +86,7 @@ def _train_classifier(params: dict[str, Any], arguments: Namespace) -> None:
             fit(model, checks.examples(*learned), lambda labels: _shown("learning", list(labels)))
     progress("")
     judged = evaluate(model, *held) if held else None
-    with changing(arguments.output) as save:
-        save(model)
+    _save(model, data, arguments)
     report(model, arguments.output, arguments.json, data, judged, notes)
 
 
@@ -95,8 +107,7 @@ def _train_tagger(params: dict[str, Any], arguments: Namespace) -> None:
     fit_tagger(tagger, *learned, lambda tags: _shown("learning the tags", list(tags)))
     progress("")
     judged = evaluate(tagger, *held) if held else None
-    with changing(arguments.output) as save:
-        save(tagger)
+    _save(tagger, data, arguments)
     notes = [f"A text gets each tag that scores above {tagger.threshold_:.3f}."]
     report(classifier_of(tagger), arguments.output, arguments.json, data, judged, notes)
 
@@ -128,9 +139,10 @@ def _batches(learned: Examples) -> Iterator[tuple[list[str], list[Label]]]:
 
 def learn(arguments: Namespace) -> None:
     """Add documents to a saved model or, as `unlearn`, take them out."""
-    check_output(arguments.model, [])
-    with changing(arguments.model) as save:
+    added = arguments.data if arguments.command == "learn" else []
+    with changing(arguments.model, added) as save:
         model, data = load_classifier(arguments.model, NOT_A_SUM), Input(arguments)
+        check_output(arguments.model, [], is_a_model=True)
         change = model.unlearn if arguments.command == "unlearn" else model.partial_fit
         change(*columns(data.examples(model)))
         if not model.__sklearn_is_fitted__():
@@ -141,9 +153,10 @@ def learn(arguments: Namespace) -> None:
 
 def merge(arguments: Namespace) -> None:
     """Add saved models together."""
-    check_output(arguments.output, [])
-    with changing(arguments.output) as save:
-        models = (load_classifier(path, NOT_A_SUM) for path in [arguments.first, *arguments.others])
+    paths = [arguments.first, *arguments.others]
+    check_output(arguments.output, [], is_a_model=True)
+    with changing(arguments.output, paths) as save:
+        models = (load_classifier(path, NOT_A_SUM) for path in paths)
         model = reduce(TextClassifier.merge, models)
         save(model)
     report(model, arguments.output, arguments.json, Input(arguments))

@@ -9,6 +9,7 @@ from os.path import basename
 from ..classifier import TextClassifier, core_of
 from ..evaluation import metrics, page
 from ..evaluation.figures import Mistake
+from ..readers.sources import EXTENSIONS, extension
 from ..render.table import Table
 from ..render.text import printable, shorten
 from ..store.atomic import write_atomically
@@ -20,6 +21,7 @@ from .data import Input, columns
 from .learning_report import summary
 from .models import FOR_ONE_LABEL, load, load_classifier, refuse_flags
 from .outputs import check_output
+from .privacy import allowed_mode
 
 MISTAKES_ON_A_PAGE = 10
 
@@ -28,6 +30,8 @@ def evaluate(arguments: Namespace) -> None:
     """Judge a model on labelled data."""
     if arguments.html:
         check_output(arguments.html, [arguments.model, *arguments.data])
+        if extension(arguments.html) in EXTENSIONS:
+            raise ValueError(f"{arguments.html} would hold a page; end its name in .html")
     model, data = load(arguments.model), Input(arguments)
     title = f"{basename(arguments.model)} on {', '.join(map(basename, arguments.data))}"
     if isinstance(model, TextTagger):
@@ -36,12 +40,17 @@ def evaluate(arguments: Namespace) -> None:
         _evaluate_classifier(model, data, title, arguments)
 
 
+def _write_page(html: str, arguments: Namespace) -> None:
+    mode = allowed_mode(arguments.html, [arguments.model, *arguments.data])
+    write_atomically(arguments.html, html.encode(), mode)
+
+
 def _evaluate_tagger(tagger: TextTagger, data: Input, title: str, arguments: Namespace) -> None:
     refuse_flags(arguments, "--mistakes --cost", f"{FOR_ONE_LABEL}; leave it out")
     report = metrics.evaluate(tagger, *columns(data.examples(tagger)))
     if arguments.html:
         sections = {name: table.html() for name, table in report.tables().items()}
-        write_atomically(arguments.html, page.of_sections(sections, tagger, title).encode())
+        _write_page(page.of_sections(sections, tagger, title), arguments)
     if arguments.json:
         return print_json({**report.as_dict(), **data.as_dict()})
     print(report, data, sep="\n\n")
@@ -55,7 +64,7 @@ def _evaluate_classifier(
     costs = costs_of(arguments, model)
     report = metrics.evaluate(model, *columns(data.examples(model)), mistakes=kept, costs=costs)
     if arguments.html:
-        write_atomically(arguments.html, page.render(report, model, title).encode())
+        _write_page(page.render(report, model, title), arguments)
     del report.mistakes[wanted:]
     if arguments.json:
         return print_json({**report.as_dict(), **data.as_dict()})
@@ -109,6 +118,8 @@ def inspect(arguments: Namespace) -> None:
     shown.update({name: learned[name] for name in figures})
     if learned["k"]:
         shown["corrections"] = f"NBSVM's, with k = {learned['k']:g}"
+    if named := core_of(model).fitted().columns:
+        shown["columns"] = f"{' + '.join(named['text'])}; labels: {', '.join(named['label'])}"
     if model.compacted_:
         shown["compacted"] = f"it has lost counts, and its answers are {model.compacted_}"
     print(Table([], [[name, shorten(value, 70)] for name, value in shown.items()], "<"), end="\n\n")

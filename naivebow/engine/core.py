@@ -137,7 +137,7 @@ class Core:
             self._learned = learned
 
     def annotate(self, **fields: object) -> None:
-        """Set the `calibration` or the `tuning`."""
+        """Set the `calibration`, the `tuning` or the `columns`."""
         with self.lock:
             self._visit = None
             vars(self.current()).update(fields)

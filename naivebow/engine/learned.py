@@ -31,6 +31,7 @@ class Learned:
     compacted         if counts were dropped: whether answers are "exact" or "approximate"
     corrections       NBSVM's, from `tune`; they are copied
     tagger            if the classes are tags: their "threshold", and the number of "documents"
+    columns           the fields of its `Columns`, if it was trained on a table with a header
     """
 
     def __init__(
@@ -46,8 +47,9 @@ class Learned:
         tuning: Tuning | None = None,
         tagger: Mapping[str, float] | None = None,
         corrections: Corrections | None = None,
+        columns: dict[str, Any] | None = None,
     ) -> None:
-        self.settings = settings
+        self.settings, self.columns = settings, columns
         self.counts = settings.way.counts()
         for label in sorted(documents):
             own, fixed = terms[label], settings.fixed_terms

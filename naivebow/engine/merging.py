@@ -38,8 +38,19 @@ def merged(one: Core, other: Core) -> Learned | None:
     before = total.counts.documents
     settings.estimation.check_labels_stay(before, {*before, *more.counts.documents})
     _keep_tuning(total, more)
+    _keep_columns(total, more)
     total.add(more)
     return total
+
+
+def _keep_columns(total: Learned, more: Learned) -> None:
+    total.columns = total.columns or more.columns
+    ours, theirs = ((own.columns or {}).get("text") for own in (total, more))
+    if theirs and str(ours).casefold() != str(theirs).casefold():
+        warnings.warn(
+            f"the models read other columns, {ours} and {theirs}; the merged one reads the first",
+            stacklevel=4,
+        )
 
 
 def _keep_tuning(total: Learned, more: Learned) -> None:

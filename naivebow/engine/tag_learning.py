@@ -13,6 +13,7 @@ from .learned import Learned
 from .learning import documents_of, learn
 from .plain import Progress
 from .predictor import Predictor
+from .pruning import no_terms
 from .settings import Settings
 from .splitting import assign_folds
 
@@ -51,6 +52,8 @@ def learn_tags(
     if not any(tags):
         raise ValueError("no text has a tag, so there is nothing to learn; tag some of them")
     fold_of = assign_folds(texts, [0] * len(texts), FOLDS, seed=0)
+    if not any(map(candidates[0].analyzer(), texts)):
+        raise no_terms(len(texts), candidates[0].analysis.stop_words)
     trials = (_Trial(documents_of(texts, own), tags, own, metric, progress) for own in candidates)
     chosen, trial = max(((own.held_out(fold_of), own) for own in trials), key=lambda pair: pair[0])
     everything = range(len(texts))

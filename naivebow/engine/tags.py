@@ -25,9 +25,19 @@ def checked_examples(
             f"got {len(all_texts)} texts and {len(lists)} lists of tags; pass at least one text, "
             "and a list for each, which may be empty"
         )
-    if all(len(own) > 2 for own in lists) and set().union(*lists) == {0, 1}:
+    if are_marks(set(map(len, lists)), set().union(*lists)):
         raise ValueError("tag_lists is a table of 0 and 1; list the names of each text's tags")
     return all_texts, [set(own) for own in lists]
+
+
+def are_marks(lengths: set[int], tags: Iterable[Label]) -> bool:
+    """Whether lists of these lengths, with these tags, are rather rows with a 0 or 1 for each tag.
+
+    >>> are_marks({2}, [0, 1]), are_marks({1, 2}, [0, 1])
+    (True, False)
+    """
+    values = {str(tag).lower().removesuffix(".0") for tag in tags}
+    return len(lengths) == 1 and min(lengths) > 1 and values in ({"0", "1"}, {"false", "true"})
 
 
 def _checked_tags(tags: object, name: str, like: Label) -> list[Label]:

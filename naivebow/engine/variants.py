@@ -52,6 +52,9 @@ def traits_of(family: type) -> Traits:
     )
 
 
+NAMED_TRAITS = {name: traits_of(family) for name, family in VARIANTS.items()}
+
+
 class Estimation(NamedTuple):
     """The settings that turn counts into a model."""
 
@@ -86,7 +89,7 @@ class Estimation(NamedTuple):
     @property
     def traits(self) -> Traits:
         """Those of its class."""
-        return traits_of(self.family)
+        return NAMED_TRAITS[self.variant] if type(self.variant) is str else traits_of(self.family)
 
     def warn(self) -> None:
         """Warn of a prior that can have no effect."""

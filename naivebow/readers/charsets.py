@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import codecs
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 # Python's codecs, and their labels. Where no one codec covers a charset, the next is tried.
@@ -81,6 +82,19 @@ def decoded(content: bytes, label: str | None) -> str:
         return content.decode(possible[0], "replace")
     except FAILURES:
         return content.decode("utf-8", "replace")
+
+
+def decoded_by_any(content: bytes, own: str, others: Iterable[str]) -> str:
+    """By its own label. If it has none, or says ASCII, and is not UTF-8: by the first other.
+
+    >>> decoded_by_any(b"caf\\xe9", "us-ascii", ["utf-16", "latin1"])
+    'café'
+    """
+    text = decoded(content, own)
+    if (own and "ascii" not in own.lower()) or not ("\ufffd" in text or "\x1b" in text):
+        return text
+    usable = (c for c in others if _codecs(c) != ["utf-8"] and decoded(b"text", c) == "text")
+    return decoded(content, next(usable, own))
 
 
 def _codecs(label: str) -> list[str]:

@@ -144,36 +144,83 @@ def left_over(columns: list[Sampled]) -> list[Sampled]:
 LABEL_RULES: list[Rule] = [named_as_label, partly_named_as_label, repeating, left_over]
 
 
-def choose(
-    titles: Sequence[str], sample: list[Cells], options: Options, file: str
-) -> tuple[list[int], int | None]:
-    """The positions of the texts and of the label. `titles` is empty if there is no header."""
+class Chosen(NamedTuple):
+    """The positions of the texts and of the labels."""
+
+    texts: list[int]
+    labels: list[int]
+    are_marks: bool  # Whether each label's column says yes or no to the tag that is its name.
+
+    def label(self, values: Sequence[object], titles: Sequence[str]) -> object:
+        """A row's label, from its values in those columns."""
+        if self.are_marks:
+            return {titles[i]: value for i, value in zip(self.labels, values)}
+        return values[0] if values else None
+
+
+def choose(titles: Sequence[str], sample: list[Cells], options: Options, file: str) -> Chosen:
+    """`titles` is empty if there is no header."""
     columns = [Sampled(titles[i] if titles else None, own, i) for i, own in enumerate(sample)]
     try:
-        texts, label = _chosen(columns, options)
+        options = _as_trained(columns, options) if titles else options
+        texts, labels = _chosen(columns, options)
     except _Unsure as problem:
         raise DataError(f"{file}: {problem}; {_choices(columns, options)}") from None
-    for doubt in _doubts(_free(columns, [*texts, label]), texts, label, options):
+    for doubt in _doubts(_free(columns, texts + labels), texts, labels, options):
         warn(file, doubt)
-    return [text.position for text in texts], label.position if label else None
+    are_marks = len(labels) > 1 or (options.tags and bool(_marks(labels)))
+    if are_marks and not titles:
+        raise DataError(f"{file}: the tags' columns have no names; add a header")
+    return Chosen([c.position for c in texts], [c.position for c in labels], are_marks)
 
 
-def _chosen(columns: list[Sampled], options: Options) -> tuple[list[Sampled], Sampled | None]:
+def _as_trained(columns: list[Sampled], options: Options) -> Options:
+    """The model's own columns stand in for the flags that were not given."""
+    found, remembered = {column.name for column in columns}, options.remembered
+
+    def wanted(
+        role: str, given: Sequence[Column], own: Sequence[Column], usual: frozenset[str]
+    ) -> Sequence[Column]:
+        missing = [name for name in own if names.plain(str(name)) not in found]
+        if given or not missing:
+            return own
+        # The user never chose it, so another usual name is the same column.
+        if (
+            role not in options.trained_on.flagged
+            and found & usual
+            and names.plain(str(own[0])) in usual
+        ):
+            return ()
+        trained = " + ".join(map(repr, own))
+        raise _Unsure(f"there is no column {missing[0]!r}, and the model was trained on {trained}")
+
+    return options._replace(
+        texts=wanted("text", options.texts, remembered.texts, names.TEXT),
+        labels=wanted("label", options.labels, remembered.labels, names.LABEL_OR_TAGS),
+    )
+
+
+def _chosen(columns: list[Sampled], options: Options) -> tuple[list[Sampled], list[Sampled]]:
     """The flags come first, and the rules fill in the rest."""
     texts = [_flagged(columns, given) for given in options.texts]
-    label = None if options.label is None else _flagged(columns, options.label)
-    if options.tags and label is None:
-        label = _tags(_free(columns, texts))
-    if not texts:
-        texts = [_text(_free(columns, [label]))]
-    if options.labelled and label is None:
-        label = _label(_free(columns, texts), texts)
-    if label in texts:
+    labels = [_flagged(columns, given) for given in options.labels]
+    if options.tags and not labels:
+        labels = _tags(_free(columns, texts))
+    texts = texts or [_text(_free(columns, labels))]
+    if options.labelled and not labels:
+        labels = [_label(_free(columns, texts), texts)]
+    if any(label in texts for label in labels):
         raise _Unsure("the text and the label cannot be the same column")
-    return texts, label
+    return texts, labels
 
 
-def _free(columns: list[Sampled], taken: Sequence[Sampled | None]) -> list[Sampled]:
+def _marks(columns: list[Sampled]) -> list[Sampled]:
+    """The columns that are named for a tag, and say yes or no to it."""
+    named = [c for c in columns if c.name and c.name not in names.LABEL_OR_TAGS | names.INDEX]
+    return [column for column in named if tag_cells.are_marks(column.cells)]
+
+
+def _free(columns: list[Sampled], taken: list[Sampled]) -> list[Sampled]:
     return [c for c in columns if c not in taken and not _is_index(c, len(columns))]
 
 
@@ -218,27 +265,33 @@ def _text(free: list[Sampled]) -> Sampled:
 
 
 def _label(free: list[Sampled], texts: list[Sampled]) -> Sampled:
+    if free and not left_over(free) and not named_as_label(free):
+        raise _Unsure(f"column {free[0]} is empty, so the texts or the labels are missing")
     label = _by_the_rules(LABEL_RULES, free, "label")
+    filled = list(filter(None, label.cells))
     longest = max(25, *(cells.size(text.cells) for text in texts))
-    is_short = len(label.cells) < 20 or cells.size(label.cells) <= longest
-    if not (cells.could_be_labels(label.cells) or (label.name in names.LABEL and is_short)):
+    is_short = len(filled) < 20 or cells.size(filled) <= longest
+    if not (cells.could_be_labels(filled) or (label.name in names.LABEL and is_short)):
         raise _Unsure(f"column {label.position + 1} holds texts, not labels")
     return label
 
 
-def _tags(free: list[Sampled]) -> Sampled | None:
+def _tags(free: list[Sampled]) -> list[Sampled]:
     """A column that shows no sign of tags may still hold one label for each text."""
     named = [column for column in free if column.name in names.TAGS]
     others = [column for column in free if column.name not in names.TEXT]
     found = named or [column for column in others if tag_cells.are_tag_lists(column.cells)]
-    if len(found) > 1:
+    if len(found) > 1 or (not found and not named_as_label(free) and _marks(free)):
         raise _Unsure("cannot tell which column has the tags")
-    return found[0] if found else None
+    return found
 
 
 def _choices(columns: list[Sampled], options: Options) -> str:
     shown = ["".join(c.cells[:1])[:30] if c.title is None else c.title[:80] for c in columns]
     listing = ", ".join(f"{i}={title!r}" for i, title in enumerate(shown[:MOST_LISTED], 1))
+    if options.labelled and len(marks := _marks(columns)) > 1:
+        each = " ".join(["--tags"] * (not options.tags) + [f"--label {mark}" for mark in marks])
+        listing += f"; if each column of 0 and 1 is a tag, say {each}"
     flags = "--text and --label" if options.labelled else "--text"
     has_tags = any(c.name in names.TAGS or tag_cells.are_tag_lists(c.cells) for c in columns)
     advice = f"; {tag_cells.ADVICE}" if has_tags and options.labelled and not options.tags else ""
@@ -246,7 +299,7 @@ def _choices(columns: list[Sampled], options: Options) -> str:
 
 
 def _doubts(
-    free: list[Sampled], texts: list[Sampled], label: Sampled | None, options: Options
+    free: list[Sampled], texts: list[Sampled], labels: list[Sampled], options: Options
 ) -> list[str]:
     """The other readings that are plausible."""
     others = [column for column in free if any(column.cells)]
@@ -255,7 +308,7 @@ def _doubts(
         doubts.append(f"the text column {texts[0]} is empty in the first rows; choose with --text")
     elif not options.texts:
         doubts += _other_texts(others, texts[0])
-    if label and options.label is None and label.name not in names.LABEL_OR_TAGS:
+    if labels and not options.labels and (label := labels[0]).name not in names.LABEL_OR_TAGS:
         rivals = [c for c in others if cells.could_be_labels(c.cells) and _is_categorical(c.cells)]
         if rivals:
             listed = " or ".join(map(repr, rivals[:5]))

@@ -11,21 +11,22 @@ from ..engine import checks
 from ..store.atomic import Path
 from . import json_data, plain
 from .formats import FORMATS, format_of
-from .labels import with_checked_labels
+from .labels import has_no_label, with_checked_labels, with_checked_tags
 from .lines import DataError, Lines, Record, shown_name, warn
-from .log import Log, count
+from .log import Log, Reading, count
 from .opening import Opened, opened
 from .options import Column, Options
 from .sources import EXTENSIONS, Source, extension, sources
 from .tables import read_table
 
+WITH_LABELS_INSIDE = "csv", "tsv", "json", "jsonl", "fasttext"
 DOCUMENTS = "file", "mail", "mbox"  # These are reported by the folder.
 
 
 def read_examples(
     *paths: Path,
     text: Column | Sequence[Column] | None = None,
-    label: Column | None = None,
+    label: Column | Sequence[Column] | None = None,
     encoding: str = "utf-8",
     format: str | None = None,
     header: bool | None = None,
@@ -33,6 +34,7 @@ def read_examples(
     quote: str | None = None,
     key: str | Sequence[str] | None = None,
     tags: bool = False,
+    tag_separator: str | Sequence[str] | None = None,
 ) -> Iterator[tuple[str, Label]]:
     """Yield (text, label) from files or folders. The options are the command line's.
 
@@ -46,8 +48,9 @@ def read_examples(
     [('Win, win!', 'spam'), ('Lunch?', 'ham')]
     """
     options = Options(
-        _listed(text), label, header, encoding, format, separator, quote, _listed(key), tags=tags
+        _listed(text), _listed(label), header, encoding, format, separator, quote, _listed(key)
     )
+    options = options._replace(tags=tags, tag_separator=_listed(tag_separator))
     for record in read_records(paths, options, Log()):
         yield record.text, record.label
 
@@ -64,7 +67,7 @@ def read_texts(
 ) -> Iterator[str]:
     """Yield the texts alone, empty ones too, from files that need have no labels."""
     options = Options(
-        _listed(text), None, header, encoding, format, separator, quote, _listed(key), False
+        _listed(text), (), header, encoding, format, separator, quote, _listed(key), False
     )
     for record in read_records(paths, options, Log()):
         yield record.text
@@ -81,10 +84,18 @@ def read_records(paths: Sequence[Path], options: Options, log: Log) -> Iterator[
     has_a_line_end = set(f"{separator}{quote}") & set("\r\n")
     if separator in ("", quote) or len(quote) > 1 or has_a_line_end:
         raise DataError("the separator must be some characters, and the quote one other or none")
+    if (options.labels[1:] or options.tag_separator) and not options.tags:
+        flag = "--tag-separator" if options.tag_separator else "a second --label"
+        raise DataError(f"{flag} is for tags; train with --tags, or leave it out")
+    if "" in options.tag_separator:
+        raise DataError('the tags\' separator must be some characters, such as "#"')
     records = _records([os.fspath(path) for path in paths], options, log)
-    if options.labelled:
-        return with_checked_labels((r for r in records if r.is_readable), options.tags)
-    return records
+    if not options.labelled:
+        return records
+    records = (record for record in records if record.is_readable)
+    if options.tags:
+        return with_checked_tags(records, options.tag_separator or options.trained_on.tag_separator)
+    return with_checked_labels(records)
 
 
 def _records(paths: list[str], options: Options, log: Log) -> Iterator[Record]:
@@ -130,13 +141,37 @@ def _of_one_file(
         records = read(file, source, log)
     else:
         records = _texts(lines, format, source, options)
+    if options.labelled and format in WITH_LABELS_INSIDE:
+        records = _labelled(records, source, options, log, reading)
     for record in records:
         if record.label is not None and not options.labelled:  # Its place gave it one.
             record = record._replace(label=None)
         if record.is_readable:
             count(reading, record)
         yield record
+    if lines.columns:
+        log.columns.append(lines.columns)
     return format
+
+
+def _labelled(
+    records: Iterator[Record], source: Source, options: Options, log: Log, reading: Reading
+) -> Iterator[Record]:
+    """The rows that have a label. The others are counted, and go to the pool if there is one."""
+    pool = log.pools.get(
+        os.path.realpath(source.path), log.pools.get(os.path.realpath(source.given))
+    )
+    first, skipped = "", 0
+    for record in records:
+        if not has_no_label(record, options, reading.get("label")):
+            yield record
+        elif pool is not None:
+            pool.append(record.text)
+        else:
+            first, skipped = first or record.place, skipped + 1
+    if skipped:
+        log.skipped["rows with no label"] += skipped
+        warn(first, f"skipped the rows with no label, such as this one: {skipped:,}")
 
 
 def _texts(lines: Lines, format: str, source: Source, options: Options) -> Iterator[Record]:

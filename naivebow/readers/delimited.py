@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from .cells import TableRow, is_number
 from .lines import LONGEST_RECORD, DataError, Lines, warn
 from .names import is_usual
-from .options import TITLE_ROWS, Options
+from .options import Options
 
 SEPARATORS = "\t;,|"  # Where two fit equally, the earlier is meant.
 
@@ -71,6 +71,14 @@ class Dialect(NamedTuple):
         return rows
 
 
+def first_rows(lines: list[str], options: Options) -> Iterator[list[str]]:
+    """The first row, as each possible separator would cut it."""
+    for separator in [options.separator] if options.separator else SEPARATORS:
+        quote = '"' if options.quote is None else options.quote
+        with suppress(csv.Error):
+            yield Dialect(separator, "" if separator[1:] else quote).parse(lines, False) or []
+
+
 def find_dialect(sample: list[str], options: Options, preferred: str) -> Dialect | None:
     """The separator that shows a header, or else gives the most rows of one width.
 
@@ -92,7 +100,7 @@ def _fit(
 ) -> tuple[bool, float, bool]:
     """Whether it shows a header; the share of rows that it cuts alike; whether it is preferred."""
     rows = Dialect(separator, quote).loosely(sample)
-    named = any(_is_a_header(row, options) for row in rows[:TITLE_ROWS] if len(row) > 1)
+    named = any(_is_a_header(row, options) for row in rows[:1] if len(row) > 1)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     # Prose has commas, so for them a steady width matters. A tab is there on purpose.
     steady = sum(widths.values()) if separator == "\t" else max(widths.values(), default=0)
@@ -133,8 +141,8 @@ def _labels_end(rows: list[list[str]], separator: str, options: Options) -> str:
     >>> _labels_end([["0", "Why", "?"], ["4", "Name", "one", "."]], " ", Options())
     'first'
     """
-    if options.label in (1, 2):
-        return "first" if options.label == 1 else "last"
+    if list(options.labels) in ([1], [2]):
+        return "first" if options.labels[0] == 1 else "last"
     if list(options.texts) in ([1], [2]):
         return "first" if options.texts[0] == 2 else "last"
     first, last = ({row[end].strip() for row in rows} for end in (0, -1))
@@ -171,11 +179,16 @@ def _with_quotes(
 ) -> list[str]:
     """The cells of a row that may go on over more lines."""
     number, taken = lines.number, [line]
-    try:
-        skip = _has_a_space_before_a_quote(line, dialect)
-        cells, problem = dialect.parse(_continued(lines, taken, number), skip=skip) or [], None
-    except csv.Error as error:
-        cells, problem = [], error
+    skip = _has_a_space_before_a_quote(line, dialect)
+    for tidy in str, partial(_trimmed, dialect):
+        lines.put_back(taken[1:])
+        del taken[1:]
+        try:
+            cells = dialect.parse(map(tidy, _continued(lines, taken, number)), skip=skip) or []
+            problem = None
+            break
+        except csv.Error as error:
+            cells, problem = [], error
     # A TSV may quote nothing at all, and then a quote is a character like any other.
     if dialect.separator == "\t" and (problem or _is_stray(cells, taken, sample, width)):
         if taken[1:] and not problem:
@@ -184,11 +197,27 @@ def _with_quotes(
         lines.put_back(taken[1:])
         return dialect.split(line)
     if problem:
+        is_whole = len(dialect.split(line)) == width and not _has_quoted_cells(lines, dialect)
         raise DataError(
-            f"{lines.place(number)}: a quoted text is not closed properly ({problem}); "
-            'write a quote inside quotes twice, or say --quote "" if nothing is quoted'
+            f"{lines.place(number)}: a quoted text is not closed properly ({problem}); write a "
+            "quote inside quotes twice" + is_whole * ', or say --quote "" if nothing is quoted'
         )
     return cells
+
+
+def _trimmed(dialect: Dialect, line: str) -> str:
+    """As in: "Yes, soon" ,ham. The csv module allows nothing after a closing quote."""
+    if dialect.separator.isspace():
+        return line
+    separator, quote = re.escape(dialect.separator), re.escape(dialect.quote)
+    return re.sub(rf"(?<={quote})[ \t]+(?={separator}|\r?$)", "", line)
+
+
+def _has_quoted_cells(lines: Lines, dialect: Dialect) -> bool:
+    """Whether the file's start has a cell between quotes, which --quote "" would leave in it."""
+    start = lines.start.decode(lines.encoding, "replace").splitlines()
+    cells = (cell.strip() for line in start for cell in dialect.split(line))
+    return any(cell[1:] and cell[0] == cell[-1] == dialect.quote for cell in cells)
 
 
 def _has_a_space_before_a_quote(line: str, dialect: Dialect) -> bool:

@@ -79,7 +79,9 @@ def table_by_name(clues: Clues) -> str | None:
     """reviews.csv, or --separator @. But fastText's lines are often saved under such a name."""
     if clues.named not in ("csv", "tsv") and not clues.options.separator:
         return None
-    is_fasttext = re.match(rf"{plain.FASTTEXT_PREFIX}[^,;\s]*[ \t]", clues.first)
+    is_fasttext = re.match(
+        rf"{plain.FASTTEXT_PREFIX}[^,;\s]*([ \t]|[,;] *__label__|, )", clues.first
+    )
     return "fasttext" if is_fasttext and not clues.options.is_table else clues.named or "csv"
 
 
@@ -101,21 +103,26 @@ def fasttext_by_its_labels(clues: Clues) -> str | None:
 
 
 def refused_by_its_lines(clues: Clues) -> str | None:
-    """@attribute text string, as in ARFF; or Rasa's YAML"""
+    """@attribute text string, as in ARFF; or Rasa's YAML or Markdown"""
     is_yaml = clues.extension in (".yml", ".yaml") or any(
         a.rstrip() == "nlu:" for a in clues.sample
     )
     is_arff = any(re.match(r"(?i)@attribute\s+\S+\s+\S", line) for line in clues.sample)
-    if is_yaml or is_arff:
-        kind = "YAML, which naivebow does not read" if is_yaml else "an ARFF file"
-        raise DataError(f"{clues.lines.name} is {kind}; save its data as CSV in UTF-8")
+    is_rasa = any(re.match(r"##\s*intent:", line) for line in clues.sample)
+    kinds = {"YAML": is_yaml, "an ARFF file": is_arff, "Rasa's Markdown": is_rasa}
+    for kind in filter(kinds.get, kinds):
+        raise DataError(
+            f"{clues.lines.name} is {kind}, which naivebow does not read; save its data as CSV, "
+            "TSV or JSON, with a text and a label in each row"
+        )
     return None
 
 
 def table_by_its_header(clues: Clues) -> str | None:
     """id,text,label; or Excel's sep=;"""
     cells = re.split(r"[\t;,|]", clues.first.replace('"', ""))
-    are_names = all(names.is_usual(cell) or re.fullmatch(COLUMN_NAME, cell) for cell in cells)
+    known = {*names.TEXT, *names.LABEL, *map(names.plain, clues.options.trained_on.text)}
+    are_names = all(names.plain(c) in known or re.fullmatch(COLUMN_NAME, c) for c in cells)
     has_header = len(cells) > 1 and are_names and clues.options.is_named_by(cells)
     return "csv" if has_header or re.fullmatch(r'(?i)"?sep=.?"?', clues.first) else None
 

@@ -12,12 +12,16 @@ from typing import Optional
 
 from . import cells, names
 from .cells import Cells, TableRow, columns_of
-from .lines import DataError
-from .options import TITLE_ROWS, Options
+from .delimited import first_rows
+from .lines import DataError, Lines
+from .options import SAMPLE, Options
 
 Tops = list[tuple[str, Cells]]  # Each column's first cell, and the cells below it.
 Rule = Callable[[Tops], Optional[bool]]  # True for a header, False for data, None if unsure.
 
+MOST_NOTICES = 10_000  # Lines above a header whose columns the user or the model names.
+LONGEST_TITLE = 20  # Rows above a header whose names are not known.
+LONGEST_HEADER = 10  # Lines. A quoted name may have several.
 NAME = r"[\w.-]{1,30}"
 
 
@@ -116,31 +120,43 @@ RULES: list[Rule] = [
 ]
 
 
+def lines_above_header(lines: Lines, options: Options) -> list[str]:
+    """The lines that stand before the first row that has the columns' names. They are taken."""
+    counts = [1, lines.at_hand(SAMPLE)]
+    if options.given_names or (options.remembered.given_names and not lines.is_pipe):
+        counts.append(MOST_NOTICES)
+    for count in counts if options.header is not False else ():
+        ahead = lines.peek(count)
+        # A notice may be just a column's name, so a row of one cell is the second choice.
+        for fewest in (2, 1) if count > 1 else (2,):
+            for start in range(len(ahead)):
+                rows = first_rows(ahead[start : start + LONGEST_HEADER], options)
+                if any(_has_the_names(row, options, fewest) for row in rows):
+                    return lines.skip(start)
+    return []
+
+
+def _has_the_names(row: Cells, options: Options, fewest: int) -> bool:
+    found = {names.plain(cell) for cell in row if cell.strip()}
+    given = set(map(names.plain, options.given_names or options.remembered.given_names))
+    is_named = bool(given and given <= found) or options._replace(labelled=True).is_named_by(row)
+    return is_named and len(found) >= fewest
+
+
 def find_header(sample: list[TableRow], options: Options, width: int, file: str) -> int | None:
     """The header's position among the first rows that are not blank."""
     if options.header is False:
         return None
-    is_promised = bool(options.header or options.given_names)
-    rows = sample[:TITLE_ROWS]
-    for position, row in enumerate(rows):
-        if _has_the_names(row, position, options, width) and (
-            is_promised or _is_unique(row, sample)
-        ):
-            return position
+    is_promised, first = bool(options.header or options.given_names), sample[0]
+    is_named = _has_the_names(first.cells, options, 1) or options.is_named_by(first.cells)
+    if is_named and first.filled >= min(width, 2) and (is_promised or _is_unique(first, sample)):
+        return 0
     # A title fills one cell, or has fewer cells than the table.
-    whole = (i for i, row in enumerate(rows) if row.filled > 1 and len(row.cells) >= width - 1)
+    whole = (i for i, row in enumerate(sample) if row.filled > 1 and len(row.cells) >= width - 1)
     position = next(whole, 0)
+    if position > LONGEST_TITLE:
+        position = 0
     return position if is_promised or _by_the_rules(sample[position:], width, file) else None
-
-
-def _has_the_names(row: TableRow, position: int, options: Options, width: int) -> bool:
-    given = set(map(names.plain, options.given_names))
-    is_whole = row.filled >= min(width, 2)
-    if is_whole and given and given <= set(map(names.plain, row.cells)):
-        return True
-    if is_whole and position == 0 and options.is_named_by(row.cells):
-        return True
-    return options._replace(labelled=True).is_named_by(row.cells)
 
 
 def _is_unique(row: TableRow, sample: list[TableRow]) -> bool:
@@ -160,7 +176,11 @@ def _by_the_rules(sample: list[TableRow], width: int, file: str) -> bool:
         if (verdict := rule(tops)) is not None:
             return verdict
     could_be_names = all(len(top) <= 40 and top[-1] not in ".!?。！？" for top, _ in tops)
-    if could_be_names and any(any(b) and len(set(b)) * 2.5 <= len(b) for _, b in tops):
+    if (
+        could_be_names
+        and len(tops) >= min(width, 2)
+        and any(any(b) and len(set(b)) * 2.5 <= len(b) for _, b in tops)
+    ):
         raise DataError(
             f"{file}, line {sample[0].number}: cannot tell whether {first} is a header, since "
             "its label does not come again; say --header or --no-header"

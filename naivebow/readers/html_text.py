@@ -1,33 +1,40 @@
-"""The words that a browser would show of a page.
+"""The words of a page, without its markup, its comments, its scripts and its styles.
 
-`html.parser` cannot do this for us. Its rules for comments and unclosed tags differ between the
-Pythons that we support, and in many of them it takes quadratic time. So one pattern follows the
-HTML standard's tokenizer. Each branch accepts the end of the text, so none is ever tried twice.
+`html.parser` cannot do this for us. In many of the Pythons that we support it takes quadratic time
+on unclosed tags, or raises on an odd declaration. So this follows the HTML standard's tokenizer,
+with one difference: what is never closed hides nothing, so no markup hides the rest of a page.
 """
 
 from __future__ import annotations
 
 import html
 import re
+from collections.abc import Iterator
 
-ATTRIBUTES = r"""(?: [^>=]+ | =\s* (?: "[^"]*"? | '[^']*'? | [^\s>]* ) )* >?"""
+# Each branch accepts the end of the text, so none is ever tried twice.
 MARKUP = re.compile(
-    rf"""
-    <!-- (?: -?> | .*? (?: --!?> | \Z ) )                   # a comment
-  | < (?P<unseen> script | style ) (?= [\s/>] ) {ATTRIBUTES}
-      .*? (?: </ (?P=unseen) (?= [\s/>] ) [^>]* >? | \Z )
-  | </? (?P<name> [a-z][^\s/>]* ) {ATTRIBUTES}              # any other tag
+    r"""
+    <!---?>                                                 # an empty comment
+  | < (?P<comment> !-- )
+  | < (?P<end> / )? (?P<name> [a-z][^\s/>]* )
+      (?: [^>=]+ | =\s* (?: "[^"]*" | '[^']*' | [^\s>]* ) )* >?
   | < [!?/] [^>]* >?                                        # a doctype, or a broken tag
     """,
-    re.VERBOSE | re.IGNORECASE | re.DOTALL | re.ASCII,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+UNSEEN = "!--", "script", "style"
+# No markup inside one of these reaches past its end.
+ENDS = {
+    name: re.compile("--!?>" if name == "!--" else rf"(?i)(?=</{name}[\s/>])")
+    for name in (*UNSEEN, "title", "textarea", "xmp", "iframe", "noembed", "noframes")
+}
 # These part the words round them. Any other tag, even a made-up one, leaves a word whole on the
 # screen, so spam puts those inside its words.
 PARTING = frozenset(
-    """address area article aside audio blockquote body br button canvas caption center dd details
+    """address article aside audio blockquote body br button canvas caption center dd details
     dialog dir div dl dt embed fieldset figcaption figure footer form frame h1 h2 h3 h4 h5 h6 head
     header hgroup hr html iframe image img input legend li listing main marquee menu nav noframes
-    object ol optgroup option p plaintext pre q rt section select sub summary sup svg table
+    object ol optgroup option p plaintext pre q rt section select summary svg table
     tbody td textarea tfoot th thead title tr ul video xmp""".split()
 )
 
@@ -37,7 +44,25 @@ def words_of(page: str) -> str:
     >>> words_of('<p title="a > b">fr<wbr>ee</p><!--><p>caf&eacute;</p>')
     'free café'
     """
-    text = MARKUP.sub(lambda tag: " " if (tag["name"] or "").lower() in PARTING else "", page)
+    text = "".join(_pieces(page))
     # Python will not read a number of thousands of digits.
     text = re.sub(r"&#0*(\d+)", lambda code: f"&#{code[1][:9]}", text)
     return " ".join(html.unescape(text).split())
+
+
+def _pieces(page: str) -> Iterator[str]:
+    position, ends = 0, dict(ENDS)
+    while tag := MARKUP.search(page, position):
+        yield page[position : tag.start()]
+        position, name = tag.end(), (tag["name"] or tag["comment"] or "").lower()
+        if name != "!--" and not tag[0].endswith(">"):
+            yield tag[0]
+        elif name in PARTING:
+            yield " "
+        if name in ends and not tag["end"] and not tag[0].endswith("/>"):
+            if end := ends[name].search(page, position):
+                yield from () if name in UNSEEN else _pieces(page[position : end.start()])
+                position = end.end()
+            else:
+                del ends[name]  # So it is not looked for again.
+    yield page[position:]

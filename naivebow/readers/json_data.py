@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from ..engine.columns import Columns
 from . import names
-from .columns import choose
+from .columns import Chosen, choose
 from .json_paths import MISSING, is_nested, names_in, value_at
-from .json_shapes import is_a_record, records_in
+from .json_shapes import Unnamed, is_a_record, records_in
 from .lines import LARGEST_JSON, DataError, Lines, Record
 from .options import SAMPLE, Options
 
@@ -46,8 +47,8 @@ def read_json(lines: Lines, options: Options) -> Iterator[Record]:
 
 def _as_object(item: object) -> object:
     if isinstance(item, list):
-        return {f"column {number}": cell for number, cell in enumerate(item, 1)}
-    return {"text": item} if isinstance(item, str) else item
+        return Unnamed({f"column {number}": cell for number, cell in enumerate(item, 1)})
+    return Unnamed(text=item) if isinstance(item, str) else item
 
 
 def _parsed(text: str, lines: Lines, number: int = 0) -> object:
@@ -67,12 +68,15 @@ def _records(
     sample = list(islice(objects, 1))
     if not sample:
         return
+    if isinstance(sample[0][0], Unnamed):
+        options = options._replace(trained_on=Columns())
     # A pipe may be waiting for its answer.
     if options.labelled or not lines.is_pipe or not options.is_named_by(_keys(sample, options)):
         sample += islice(objects, SAMPLE)
-    text_keys, label_key, may_list = _chosen(sample, options, lines)
+    keys, chosen, may_list = _chosen(sample, options, lines)
+    text_keys = [keys[i] for i in chosen.texts]
     for record, place in chain(sample, objects):
-        label = None if label_key is None else _value(record, label_key, place)
+        label = chosen.label([value_at(record, keys[i]) for i in chosen.labels], keys)
         parts = [_value(record, key, place) for key in text_keys]
         if is_whole and may_list and isinstance(parts[0], list):
             for text in parts[0]:
@@ -88,33 +92,31 @@ def _keys(sample: list[Placed], options: Options) -> list[str]:
     keys = list(records[0])
     if not options.is_named_by(keys):  # The first record may be the one that lacks a key.
         keys = list(max(records, key=len))
-    for name in options.given_names:
+    for name in options.remembered.given_names:
         is_there = any(value_at(record, name) not in (MISSING, []) for record in records)
         if is_there and names.plain(name) not in map(names.plain, keys):
             keys.append(name)
     return keys
 
 
-def _chosen(
-    sample: list[Placed], options: Options, lines: Lines
-) -> tuple[list[str], str | None, bool]:
-    """The keys of the texts and of the label; and whether a list in the text's place is texts."""
+def _chosen(sample: list[Placed], options: Options, lines: Lines) -> tuple[list[str], Chosen, bool]:
+    """The keys; which of them are read; and whether a list in the text's place is texts."""
     keys = _keys(sample, options)
     columns = [_cells([value_at(record, key) for record, _ in sample]) for key in keys]
     # No rule chooses what is inside an object, but a message lists its names.
     inner = [name for key, value in sample[0][0].items() for name in names_in(value, key)]
     inner = [name for name in inner if names.plain(name) not in set(map(names.plain, keys))]
     try:
-        texts, label = choose(keys, columns, options, lines.name)
+        chosen = choose(keys, columns, options, lines.name)
     except DataError as error:
         listed = f"; inside them are {', '.join(map(repr, inner[:30]))}" if inner else ""
         raise DataError(f"{error}{listed}") from None
-    label_key = None if label is None else keys[label]
-    lines.settled.update(text=[keys[i] for i in texts], label=label_key)
+    texts, labels = ([keys[i] for i in own] for own in chosen[:2])
+    lines.note_columns(texts, labels, () if isinstance(sample[0][0], Unnamed) else keys)
     # A list of texts shares its record's label, if no other record has it. Else it may be tokens.
     tags = [column for key, column in zip(keys, columns) if names.plain(key) in names.LABEL]
     may_list = len(texts) == 1 and any(len(set(tag)) == len(tag) for tag in tags)
-    return [keys[i] for i in texts], label_key, may_list
+    return keys, chosen, may_list
 
 
 def _cells(values: list[Any]) -> list[str]:

@@ -15,13 +15,18 @@ Document = dict[str, Any]
 Rule = Callable[[Document, Options], Optional[Any]]  # It gives the records, or what holds them.
 
 
+class Unnamed(dict[str, Any]):
+    """A record whose keys are ours, since the file gave its values no names."""
+
+
 def is_a_record(document: Document, options: Options) -> list[Document] | None:
     """
     >>> is_a_record({"text": "hi", "tags": ["a"]}, Options())
     [{'text': 'hi', 'tags': ['a']}]
     """
     wanted = [name for name in options.texts if isinstance(name, str)]
-    wanted = wanted or [key for key in document if names.plain(key) in names.TEXT]
+    usual = [key for key in document if names.plain(key) in names.TEXT]
+    wanted = wanted or [*options.trained_on.text, *usual]
     values = [value_at(document, name) for name in wanted]
     return [document] if any(isinstance(value, str) for value in values) else None
 
@@ -36,24 +41,27 @@ def is_columns(document: Document, options: Options) -> list[Document] | None:
     columns = _flat(document)
     if len(set(map(len, columns.values()))) != 1:
         return None
-    is_asked = options.texts or options.label
+    is_asked = options.texts or options.labels or set(options.trained_on.text) & set(columns)
     is_by_index = any(isinstance(document[key], dict) for key in columns)
-    has_text = any(names.plain(key) in names.TEXT for key in columns)
-    if is_asked or is_by_index or any(_is_no_class(*pair, has_text) for pair in columns.items()):
+    if is_asked or is_by_index or any(_is_no_class(key, columns) for key in columns):
         return [dict(zip(columns, row)) for row in zip(*columns.values())]
     return None
 
 
-def _is_no_class(key: str, values: list[Any], has_text: bool) -> bool:
+def _is_no_class(key: str, columns: dict[str, list[Any]]) -> bool:
     """Whether this is a column, and could not be the texts of a class with that name."""
-    sample = values[:SAMPLE]
+    sample = columns[key][:SAMPLE]
     if names.plain(key) in ("text", "texts") or not all(isinstance(v, str) for v in sample):
         return True
     if names.plain(key) in names.LABEL or names.contains(key, names.LABEL):
         return cells.could_be_labels(sample)
     is_words = not any(cells.is_prose([value]) for value in sample)
-    is_few = len(set(sample)) <= len(sample) / 2
-    return (is_words and has_text) or (is_few and cells.size(sample) < 40)
+    if is_words and any(names.plain(other) in names.TEXT for other in columns):
+        return True
+    # Texts may repeat too, so labels are only what repeats beside something unlike it.
+    others = (list(map(str, own[:SAMPLE])) for own in islice(columns.values(), 30))
+    is_unlike = any(len(set(o)) > len(o) / 2 or (is_words and cells.is_prose(o)) for o in others)
+    return cells.repeats(sample) and cells.size(sample) < 40 and is_unlike
 
 
 def is_texts_by_label(document: Document, options: Options) -> list[Document] | None:
@@ -62,7 +70,7 @@ def is_texts_by_label(document: Document, options: Options) -> list[Document] | 
     [{'text': ['warm tea', 'green tea'], 'label': 'a'}]
     """
     if _flat(document) and all(isinstance(value, list) for value in document.values()):
-        return [{"text": texts, "label": label} for label, texts in _flat(document).items()]
+        return [Unnamed(text=texts, label=label) for label, texts in _flat(document).items()]
     return None
 
 

@@ -2,46 +2,95 @@
 
 from __future__ import annotations
 
+import json
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from ..bayes.counts import Label
 from ..bow.tokenization import normalize
 from ..engine import checks
+from ..engine.tags import are_marks
 from . import tag_cells
+from .json_paths import MISSING
 from .lines import DataError, Record, warn
+from .options import Options
 from .tag_cells import ADVICE
 
 LONGEST_LABEL = 1000
 NO_VALUE = ("nan", "null", "n/a", "#n/a")  # What programs write in an empty cell.
 
 
-def with_checked_labels(records: Iterable[Record], are_tags: bool = False) -> Iterator[Record]:
+def has_no_label(record: Record, options: Options, column: object) -> bool:
+    """Whether this row is a text that nobody has labelled yet. An empty list of tags is a label."""
+    label = record.label
+    if "answer" in record.titles and column != "answer":  # Prodigy keeps what was turned down.
+        if dict(zip(record.titles, record.cells))["answer"] in ("reject", "ignore"):
+            return True
+    if isinstance(label, dict):
+        return all(mark in (None, MISSING) or not str(mark).strip() for mark in label.values())
+    is_blank = label is None or label == [] or (isinstance(label, str) and not label.strip())
+    return label is MISSING or (is_blank and not options.tags)
+
+
+def with_checked_labels(records: Iterable[Record]) -> Iterator[Record]:
     """Trim each label. Labels that differ in any other way are never merged."""
     seen = _Labels()
     for record in records:
         label, place = record.label, record.place
-        if are_tags:
-            label = list(dict.fromkeys(seen.checked(tag, place) for tag in _tags_in(label)))
-        elif isinstance(label, list) and any(item != label[0] for item in label):
-            raise DataError(f"{place}: this text has {len(label)} tags, not one label; {ADVICE}")
-        elif isinstance(label, list):
-            label = seen.checked(label[0] if label else None, place)
-        else:
-            label = seen.checked(label, place)
+        if isinstance(label, (list, dict)):
+            tags = list(dict.fromkeys(_tags_in(label, (), place)))
+            if len(tags) != 1:
+                raise DataError(f"{place}: this text has {len(tags)} tags, not one label; {ADVICE}")
+            label = tags[0]
+        label = seen.checked(label, place)
         yield record if label is record.label else record._replace(label=label)
-    if not are_tags:
-        _warn_of_rare_labels(seen.sizes, seen.places)
+    _warn_of_rare_labels(seen.sizes, seen.places)
 
 
-def _tags_in(value: object) -> list[Label]:
-    if isinstance(value, str):
-        return tag_cells.split(value)
-    items = value if isinstance(value, list) else [value]
-    return [tag for tag in items if tag is not None and str(tag).strip()]
+def with_checked_tags(records: Iterable[Record], signs: Sequence[str]) -> Iterator[Record]:
+    """The same, where each label is a list."""
+    seen, lengths, is_in_doubt = _Labels(), set(), not signs
+    for record in records:
+        tags = _tags_in(record.label, signs, record.place)
+        lengths.add(len(tags))
+        # A list, or a cell with the usual signs, shows how this file keeps its tags apart.
+        is_in_doubt = is_in_doubt and len(tags) < 2 and isinstance(record.label or "", str)
+        yield record._replace(label=[*dict.fromkeys(seen.checked(t, record.place) for t in tags)])
+    if are_marks(lengths, seen.places):
+        raise DataError(
+            f"{next(iter(seen.places.values()))}: each list has a 0 or a 1 for each tag, and no "
+            "names; list the names of each text's tags, or give each tag a column"
+        )
+    if not signs:
+        _check_none_is_joined(seen.places, is_in_doubt)
+
+
+def _tags_in(value: object, signs: Sequence[str], place: str) -> list[Label]:
+    try:
+        return tag_cells.tags_in(value, signs)
+    except ValueError as error:
+        raise DataError(f"{place}: {error}") from None
+
+
+def _check_none_is_joined(places: dict[Label, str], is_in_doubt: bool) -> None:
+    signs = {tag: sign for tag in places if (sign := tag_cells.joining_sign(str(tag), places))}
+    if not signs:
+        return
+    [(sign, _)] = Counter(signs.values()).most_common(1)
+    tag = next(tag for tag in signs if signs[tag] == sign)
+    problem, flag = (
+        f"the tag {tag!r} is made of other tags",
+        f"--tag-separator {json.dumps(sign, ensure_ascii=False)}",
+    )
+    if is_in_doubt:
+        raise DataError(
+            f"{places[tag]}: {problem}; say {flag} to cut it there, or name a sign that no tag "
+            "has, such as a comma, to keep it whole"
+        )
+    warn(places[tag], f"{problem}, and is kept whole, since other rows keep theirs apart")
 
 
 class _Labels:
@@ -76,13 +125,16 @@ def _warn_of_rare_labels(sizes: Counter[Label], places: dict[Label, str]) -> Non
     if several := _lists_among(sizes):
         warn(places[several[0]], f"{several[0]!r} looks like several labels; {ADVICE}")
     elif sum(sizes.values()) >= 4 * len(sizes) - 4 and len(lone) <= len(sizes) - 2:
-        for label in lone[:5]:
-            warn(places[label], f"no other row has the label {label!r}; is it a slip or a total?")
+        if lone:
+            listed = ", ".join(map(repr, lone[:5])) + (
+                f" and {len(lone) - 5} more" if lone[5:] else ""
+            )
+            warn(places[lone[0]], f"no other row has the label {listed}; is it a slip or a total?")
 
 
 def _lists_among(labels: Iterable[Label]) -> list[Label]:
     """Those of several parts, of which one comes again in another label."""
-    parts = {label: set(tag_cells.split(str(label))) for label in labels}
+    parts = {label: set(tag_cells.cut(str(label).strip("[]{}()"))) for label in labels}
     uses = Counter(chain.from_iterable(parts.values()))
     return [
         label
@@ -93,7 +145,7 @@ def _lists_among(labels: Iterable[Label]) -> list[Label]:
 
 def _check(label: Label, first: Label, place: str) -> None:
     if label in ("", None):
-        raise DataError(f"{place}: the label is missing; fill it in, delete the row, or {ADVICE}")
+        raise DataError(f"{place}: this text has no label; give it one")
     if isinstance(label, str) and len(label) > LONGEST_LABEL:
         raise DataError(f"{place}: the label is as long as a text; check --text and --label")
     try:
@@ -106,7 +158,13 @@ def loosely(label: Label) -> str:
     """One spelling for "Ham" and "ham.", and for "1" and "1.0"."""
     if not isinstance(label, str):
         return str(label)
-    spelling = normalize(label).rstrip(".。")
-    with suppress(ValueError):
-        spelling = str(float(spelling))
-    return spelling
+    return whole(normalize(label).rstrip(".。"))
+
+
+def whole(name: str) -> str:
+    """A whole number without the ".0" that pandas gives it. Nothing else changes.
+
+    >>> whole("1.0"), whole("3.10"), whole("v1.0")
+    ('1', '3.10', 'v1.0')
+    """
+    return re.sub(r"^(-?\d+)\.0$", r"\1", name)

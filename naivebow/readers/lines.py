@@ -6,8 +6,9 @@ import codecs
 import io
 import warnings
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import IO, Any, NamedTuple
 
 from ..bayes.counts import Label
@@ -55,9 +56,16 @@ class Record(NamedTuple):
     is_readable: bool = True  # A mail that is not keeps its place in the answers, with no verdict.
 
 
-def warn(place: str, message: str) -> None:
+class DataWarning(UserWarning):
+    """Something in a data file was doubtful. Its arguments are the place and the problem."""
+
+    def __str__(self) -> str:
+        return ": ".join(self.args)
+
+
+def warn(place: str, problem: str) -> None:
     """Say that something was doubtful, and what was made of it."""
-    warnings.warn(f"{place}: {message}", stacklevel=3)
+    warnings.warn(DataWarning(place, problem), stacklevel=3)
 
 
 class Lines:
@@ -70,6 +78,7 @@ class Lines:
         self.name, self.encoding = name, encoding
         self.number = 0
         self.settled: dict[str, Any] = {}  # What its reader chose, for the report.
+        self.columns: tuple[list[str], list[str]] | None = None  # Their names, if it has any.
         self._ahead: deque[str] = deque()
 
     @cached_property
@@ -115,6 +124,10 @@ class Lines:
         self.put_back(taken)
         return found
 
+    def skip(self, count: int) -> list[str]:
+        """Take the next `count` lines that are not blank."""
+        return list(islice((line for line in self if not line.isspace()), count))
+
     def rest(self, most: int, advice: str) -> str:
         """All that is left, as one text of at most so many characters."""
         parts, size = [], 0
@@ -123,6 +136,13 @@ class Lines:
             if (size := size + len(line)) > most:
                 raise DataError(f"{self.name} is longer than {most:,} characters; {advice}")
         return "".join(parts)
+
+    def note_columns(self, texts: list[str], labels: list[str], titles: Sequence[str]) -> None:
+        """For the report, and for the model to remember. With no header, `titles` is empty."""
+        self.settled.update(text=texts, label=labels if labels[1:] else next(iter(labels), None))
+        plain = [title.casefold() for title in titles]
+        if all(name and plain.count(name.casefold()) == 1 for name in texts + labels):
+            self.columns = texts, labels
 
     def place(self, number: int | None = None) -> str:
         """The file and the line, for a message."""

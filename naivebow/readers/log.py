@@ -13,11 +13,17 @@ LONGEST_SHOWN = 100  # Characters of the first text.
 
 
 class Log:
-    """`readings` has one for each file or folder, and format. `skipped` counts by reason."""
+    """`readings` has one for each file or folder, and format. `skipped` counts by reason.
+
+    `columns` has the names of each table's texts and labels. `pools` has a list for each path
+    whose rows with no label are wanted.
+    """
 
     def __init__(self) -> None:
         self.readings: list[Reading] = []
         self.skipped: Counter[str] = Counter()
+        self.columns: list[tuple[list[str], list[str]]] = []
+        self.pools: dict[str, list[str]] = {}
         self._by_place: dict[tuple[str, str], Reading] = {}
 
     def reading(self, place: str, format: str) -> Reading:

@@ -3,32 +3,39 @@
 from __future__ import annotations
 
 import email
+import email.policy
 import re
 from collections.abc import Iterator
+from email.errors import HeaderParseError
+from email.header import decode_header
 from email.message import Message
-from functools import partial
-from itertools import groupby
+from functools import lru_cache, partial
 from typing import Any
-from urllib.parse import unquote
 
-from .charsets import decoded
+from .charsets import decoded, decoded_by_any
 from .html_text import words_of
 from .lines import DataError
 from .mailboxes import MOST_BYTES as MOST_BYTES
-from .transfers import undone
 
 DEEPEST = 50  # Parts within parts.
 MOST_PARTS = 20_000
 MOST_WORK = 8_000_000  # Lines times depth: each line is compared with every boundary round it.
 LONGEST_HEADER = 4000  # Characters. The rest is dropped.
+MOST_CHARSETS = 10  # That are tried on a text which names none.
+MOST_ODD = 100_000  # Characters of headers with comments or many parameters: `email` is slow there.
 
-NEEDED = {"subject", "from", "content-type", "content-transfer-encoding", "content-disposition"}
+# The headers that say what a part is, and the name that `email` gives to the first word of each.
+MIME_HEADERS = {
+    "content-type": "content_type",
+    "content-transfer-encoding": "cte",
+    "content-disposition": "content_disposition",
+}
 # The way that a mail came is half of its header, and would cost the parser time for nothing.
 ROUTE = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:(?:From |Return-Path:|Delivered-To:|Received:|[ \t])[^\r\n]*\r?\n){,500}"
 )
-ENCODED_WORD = r"=\?([^?\s]+)\?([bBqQ])\?([^?]*)\?="  # Its charset, its encoding, its text.
-PARAMETER = re.compile(r';\s*([\w-]+)(\*\d{0,4}\*?)?\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^;]*))', re.S)
+CHARSET_IN_A_PAGE = re.compile(rb"""(?i)<meta\b[^<>]{,200}?charset\s{,9}=["'\s]{,9}([\w.:-]+)""")
+CHARSET_IN_A_HEADER = re.compile(r"=\?([\w.:-]{1,60})\?")
 
 
 class _Limits:
@@ -36,6 +43,12 @@ class _Limits:
 
     def __init__(self, message: bytes) -> None:
         self.lines, self.parts = max(message.count(b"\n"), message.count(b"\r")), 0
+        self.odd = 0
+
+    def check_header(self, value: str) -> None:
+        self.odd += len(value) if "(" in value or value.count(";") > 50 else 0
+        if self.odd > MOST_ODD:
+            raise DataError(f"this mail has over {MOST_ODD:,} characters of odd headers")
 
     def check(self, depth: int) -> None:
         self.parts += 1
@@ -52,7 +65,8 @@ class _Part(Message):
 
     def __init__(self, limits: _Limits, policy: Any) -> None:
         super().__init__(policy)
-        self.limits, self.depth, self.transfer = limits, 0, ""
+        self.limits, self.depth = limits, 0
+        self.parameters: dict[str, str] = {}
         self.raw: dict[str, str] = {}
 
     def attach(self, payload: Any) -> None:
@@ -64,38 +78,37 @@ class _Part(Message):
         name, value = name.lower(), value[:LONGEST_HEADER]
         if name in ("subject", "from"):
             self.raw[name] = value
-        elif name in NEEDED and name not in self.raw:
-            self.raw[name] = value
-            # Its first word, without the spaces, folds and comments that would hide it.
-            word = re.search(r"[\w./+-]+", re.sub(r"\([^()]*\)", " ", value), re.ASCII)
-            plain = word[0].lower() if word else ""
-            if name == "content-transfer-encoding":
-                self.transfer = plain
-            else:
-                super().set_raw(name, plain)
+        elif name in MIME_HEADERS and name not in self:
+            self.limits.check_header(value)
+            word, parameters = _parsed(name, value)
+            super().set_raw(name, word)
+            if name == "content-type":
+                self.parameters = parameters
 
     def get_boundary(self, failobj: Any = None) -> Any:
-        boundary = self.parameter("boundary")
-        return failobj if boundary is None else boundary.rstrip()
+        return self.parameters.get("boundary", "").rstrip() or failobj
 
-    def parameter(self, name: str) -> str | None:
-        """A value from Content-Type. `email`'s own way raises on some, and runs any codec."""
-        pieces = {}
-        for key, star, quoted, bare in PARAMETER.findall(self.raw.get("content-type", "")):
-            if key.lower() == name:
-                value = re.sub(r'\\([\\"])', r"\1", quoted) or bare.strip()
-                if not star:
-                    return value
-                if star.endswith("*"):  # RFC 2231: charset'language'percent%20encoded
-                    value = unquote(value.split("'", 2)[-1])
-                pieces[int(star.strip("*") or -1)] = value
-        return pieces.get(-1) or "".join(pieces[number] for number in sorted(pieces)) or None
 
-    @property
-    def label(self) -> str | None:
-        """The charset that it names."""
-        charset = re.search(r"[\w.:-]+", self.parameter("charset") or "", re.ASCII)
-        return charset[0] if charset else None
+@lru_cache(maxsize=200)
+def _parsed(name: str, value: str) -> tuple[str, dict[str, str]]:
+    """A header's first word, and its parameters.
+
+    `email` has two parsers. Only the new one knows comments. Only the old one allows a bare
+    boundary=--=_Part, as much real mail has it, and it is ten times as quick.
+    """
+    value = re.sub(r"[\r\n]", "", value)
+    try:
+        if "(" in value:
+            header = email.policy.default.header_factory(name, value)
+            return getattr(header, MIME_HEADERS[name]) or "", dict(getattr(header, "params", {}))
+        holder = Message()
+        holder[name] = value.encode("ascii", "replace").decode()
+        (word, _), *pairs = holder.get_params([("", "")], name)
+        # A value may come with its charset and its language, which no boundary or charset needs.
+        return word, {k.lower(): v[2] if isinstance(v, tuple) else v for k, v in reversed(pairs)}
+    except (TypeError, ValueError, LookupError, AttributeError, RecursionError):
+        # Both crash on some parameters, such as a*=b; a*0=b. That must not hide the mail's text.
+        return re.split("[;(]", value)[0].strip(), {}
 
 
 def read_mail(message: bytes) -> str:
@@ -113,43 +126,49 @@ def read_mail(message: bytes) -> str:
     limits = _Limits(message)
     limits.check(0)
     mail = email.message_from_bytes(ROUTE.sub(b"", message, count=1), partial(_Part, limits))
-    pieces = [_header(mail.raw.get(name, ""), mail.label) for name in ("subject", "from")]
-    return "\n".join(filter(None, map(str.strip, [*pieces, *_texts(mail)])))
+    headers, parts = [mail.raw.get(name, "") for name in ("subject", "from")], list(_parts(mail))
+    # A text that names no charset of its own is read by one that the mail names elsewhere.
+    named = [label for *_, labels in parts for label in labels]
+    named += [mail.parameters.get("charset", ""), *CHARSET_IN_A_HEADER.findall("".join(headers))]
+    named = list(dict.fromkeys(named))[:MOST_CHARSETS]
+    texts = [_header(value, named) for value in headers]
+    for content, is_html, (own, in_the_page) in parts:
+        text = decoded_by_any(content, own, [in_the_page, *named])
+        texts.append(words_of(text) if is_html else text)
+    return "\n".join(filter(None, map(str.strip, texts)))
 
 
-def _texts(part: Any) -> Iterator[str]:
+def _parts(part: Any) -> Iterator[tuple[bytes, bool, tuple[str, str]]]:
+    """Each text part's content, whether it is HTML, and the charsets of its header and its page."""
     if part.get_content_disposition() == "attachment":
         return
     if part.is_multipart():
         for inner in part.get_payload():
-            yield from _texts(inner)
+            yield from _parts(inner)
     # A multipart whose boundary never comes is left as one text.
     elif part.get_content_maintype() in ("text", "multipart"):
-        text = decoded(undone(part.get_payload(decode=True) or b"", part.transfer), part.label)
-        yield words_of(text) if part.get_content_subtype() == "html" else text
+        content, is_html = (
+            part.get_payload(decode=True) or b"",
+            part.get_content_subtype() == "html",
+        )
+        meta = CHARSET_IN_A_PAGE.search(content) if is_html else None
+        yield (
+            content,
+            is_html,
+            (part.parameters.get("charset", ""), meta[1].decode() if meta else ""),
+        )
 
 
-def _header(value: str, bodys_charset: str | None) -> str:
-    content = value.encode("ascii", "surrogateescape")
-    text = content.decode("utf-8", "replace")
-    # Older programs write a header in the body's charset, with no word of it.
-    if ("\ufffd" in text or "\x1b" in text) and decoded(b"Subject", bodys_charset) == "Subject":
-        text = decoded(content, bodys_charset)
-    return re.sub(f"{ENCODED_WORD}(?: ?{ENCODED_WORD})*", _encoded_words, " ".join(text.split()))
-
-
-def _encoded_words(words: re.Match[str]) -> str:
-    """Words in one charset are decoded together, since a character may be split between them."""
-    # A charset may have a language after it, as in utf-8*en.
-    runs = groupby(re.findall(ENCODED_WORD, words[0]), lambda word: word[0].lower().split("*")[0])
-    return "".join(
-        decoded(b"".join(_bytes_of(kind, text) for _, kind, text in run), label)
-        for label, run in runs
+def _header(value: str, named: list[str]) -> str:
+    text = " ".join(decoded_by_any(value.encode("ascii", "surrogateescape"), "", named).split())
+    if "=?" not in text:
+        return text
+    # A charset may have a language after it, as in utf-8*en. Latin-1 carries any bytes through.
+    carried = (
+        re.sub(r"(=\?[\w-]+)\*[\w-]*", r"\1", text).encode("utf-8", "replace").decode("latin-1")
     )
-
-
-def _bytes_of(kind: str, text: str) -> bytes:
-    content = text.encode("utf-8", "replace")
-    if kind in "bB":
-        return undone(content, "base64")
-    return undone(content.replace(b"_", b" "), "quoted-printable")
+    try:
+        words = decode_header(carried)
+    except HeaderParseError:  # It is not base64 after all.
+        return text
+    return "".join(decoded(*word) for word in words) if any(label for _, label in words) else text

@@ -11,12 +11,10 @@ from typing import IO
 MOST_BYTES = 1 << 26  # Of one message. 64 MiB is more than mail servers deliver.
 
 FIELD = re.compile(rb"([!-9;-~]{1,80}):")
-# "From ann@example.com Mon Jan 1 10:00:00 2024", and not "From memory, it was blue".
-DATED_SEPARATOR = re.compile(
-    rb"From (?:\S{1,300} {1,9})?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .{0,20}\d:\d\d"
-    rb"|From .{0,300}\d:\d\d:\d\d.{0,12} \d{4}"
+# "From ann@example.com Mon Jan 1 10:00:00 2024" or "From ann", and not "From memory, it was blue".
+SEPARATOR = re.compile(
+    rb"From (?:\S{0,300} ?[\r\n]|.{0,330}\d:\d\d.{0,20}\d{4}|.{0,330}\d{4} \d\d:\d\d)"
 )
-BARE_SEPARATOR = re.compile(rb"From (?:\S{0,300} ?)[\r\n]")  # It counts only before a header.
 SERVER_FIELDS = {b"return-path", b"received", b"delivered-to", b"mime-version"}
 USUAL_FIELDS = {b"from", b"to", b"subject", b"date", b"message-id", b"content-type", b"cc"}
 NEWS_FIELDS = {b"newsgroups", b"lines"}
@@ -31,7 +29,7 @@ def format_of(start: bytes) -> str | None:
     lines = start.removeprefix(b"\xef\xbb\xbf")[:8192].lstrip(b"\r\n").splitlines(keepends=True)
     if not lines:
         return None
-    if _is_separator(lines[0], b"".join(lines[1:2])) and (len(lines) < 2 or FIELD.match(lines[1])):
+    if _is_separator(lines[0], b"".join(lines[1:2])):
         return "mbox"
     first = FIELD.match(lines[0])
     if first and first[1].lower() in SERVER_FIELDS and lines[0][first.end() :].startswith(b" "):
@@ -55,11 +53,8 @@ def _fields(lines: list[bytes]) -> set[bytes]:
 
 
 def _is_separator(line: bytes, following: bytes) -> bool:
-    if not line.startswith(b"From "):
-        return False
-    return bool(
-        DATED_SEPARATOR.match(line) or BARE_SEPARATOR.match(line) and FIELD.match(following)
-    )
+    """Not every program escapes a body's "From ", so a header has to follow it too."""
+    return bool(SEPARATOR.match(line) and (FIELD.match(following) or not following))
 
 
 def messages(file: IO[bytes]) -> Iterator[bytes]:
@@ -88,14 +83,14 @@ def _lines(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def is_deleted(message: bytes) -> bool:
-    r"""Thunderbird only marks a mail that is deleted, until the folder is compacted.
+    r"""Thunderbird and Dovecot only mark a deleted mail, until the folder is compacted.
 
     >>> is_deleted(b"X-Mozilla-Status: 0009\n\n"), is_deleted(b"\nX-Mozilla-Status: 0009")
     (True, False)
     """
     header = b"\n".join(takewhile(bool, message[:8192].splitlines()))
     status = re.search(rb"(?mi)^X-Mozilla-Status: *([0-9a-f]{4})", header)
-    return status is not None and bool(int(status[1], 16) & 8)
+    return bool(status and int(status[1], 16) & 8 or re.search(rb"(?m)^X-Status: *\w*D", header))
 
 
 def without_apples_wrapping(content: bytes) -> bytes:

@@ -13,7 +13,7 @@ LABEL = frozenset(
     """label labels category class target sentiment tag topic intent polarity
     标签 类别 分类 情感 类型""".split()
 )
-TAGS = frozenset("tags labels topics categories classes genres keywords intents 标签".split())
+TAGS = frozenset("tags labels topics categories classes genres keywords intents cats 标签".split())
 LABEL_OR_TAGS = LABEL | TAGS
 SECOND_TEXT = frozenset("subject title summary 标题 主题".split())
 INDEX = frozenset(["", "id", "index", "idx", "no", "no.", "#", "unnamed: 0", "序号", "编号"])

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Union
 
+from ..engine.columns import Columns
 from . import names
 
 Column = Union[str, int]  # A name, or a number from 1.
 
 SAMPLE = 200  # Rows. Enough to tell labels from texts.
-TITLE_ROWS = 20  # How far down a header may be.
 
 
 class Options(NamedTuple):
     """The flags, and what the command needs."""
 
     texts: Sequence[Column] = ()
-    label: Column | None = None
+    labels: Sequence[Column] = ()  # Several are a column of 0 and 1 for each tag.
     header: bool | None = None
     encoding: str = "utf-8"
     format: str | None = None
@@ -27,25 +27,37 @@ class Options(NamedTuple):
     labelled: bool = True  # Whether labels are needed at all.
     blank_lines: bool = False  # Whether a blank line in a table is a record.
     tags: bool = False  # Whether a label is a list of tags.
+    tag_separator: Sequence[str] = ()
+    trained_on: Columns = Columns()
 
     @property
     def is_table(self) -> bool:
         """Whether a flag was given that only a table can use."""
-        return any([self.texts, self.label, self.header, self.separator, self.quote])
+        return any([self.texts, self.labels, self.header, self.separator, self.quote])
 
     @property
     def given_names(self) -> list[str]:
         """The columns that were chosen by name."""
-        return [name for name in (*self.texts, self.label) if isinstance(name, str)]
+        return [name for name in (*self.texts, *self.labels) if isinstance(name, str)]
+
+    @property
+    def remembered(self) -> Options:
+        """With the model's columns, wherever no flag names others."""
+        labels = self.labels or (self.trained_on.label if self.labelled else ())
+        return self._replace(texts=self.texts or self.trained_on.text, labels=labels)
 
     def is_named_by(self, cells: Iterable[str]) -> bool:
         """Whether these cells name every column that is needed."""
         found = set(map(names.plain, cells))
-        needs: list[tuple[Column | None, frozenset[str]]]
-        needs = [(text, names.TEXT) for text in self.texts] or [(None, names.TEXT)]
-        if self.labelled:
-            needs.append((self.label, names.LABEL_OR_TAGS if self.tags else names.LABEL))
-        return all(
-            names.plain(given) in found if isinstance(given, str) else not found.isdisjoint(usual)
-            for given, usual in needs
-        )
+        label_names = names.LABEL_OR_TAGS if self.tags else names.LABEL
+        has_text = _is_among(found, self.texts, self.trained_on.text, names.TEXT)
+        has_label = _is_among(found, self.labels, self.trained_on.label, label_names)
+        return has_text and (has_label or not self.labelled)
+
+
+def _is_among(
+    found: set[str], given: Sequence[Column], trained_on: Sequence[str], usual: frozenset[str]
+) -> bool:
+    if given and all(isinstance(name, str) for name in given):
+        return found.issuperset(names.plain(str(name)) for name in given)
+    return not found.isdisjoint([*usual, *map(names.plain, trained_on)])

@@ -9,7 +9,6 @@ from ..bayes.counts import Label
 from .delimited import likely_separator
 from .lines import LONGEST_RECORD, DataError, Lines, Record, warn
 from .options import SAMPLE, Options
-from .tag_cells import ADVICE
 
 FASTTEXT_PREFIX = "__label__"
 FASTTEXT_WORD = re.compile(r"[^ \t-\r]+")  # It splits at ASCII spaces only.
@@ -51,15 +50,10 @@ def read_fasttext(lines: Lines, options: Options) -> Iterator[Record]:
     """fastText's lines: `__label__spam win money now`."""
     for record in read_lines(lines, "" if options.labelled else None):
         words = FASTTEXT_WORD.findall(record.text)
-        labels = {w.removeprefix(FASTTEXT_PREFIX) for w in words if w.startswith(FASTTEXT_PREFIX)}
-        if options.labelled and not options.tags and len(labels) != 1:
-            raise DataError(
-                f"{record.place}: this line has {len(labels)} labels, and a classifier takes "
-                f"exactly one; {ADVICE}"
-            )
+        marked = "".join(word for word in words if word.startswith(FASTTEXT_PREFIX))
+        labels = sorted({label.rstrip(",;") for label in marked.split(FASTTEXT_PREFIX)} - {""})
         text = " ".join(word for word in words if not word.startswith(FASTTEXT_PREFIX))
-        label = sorted(labels) if options.tags else min(labels, default=None)
-        yield record._replace(text=text, label=label)
+        yield record._replace(text=text, label=labels)
 
 
 def read_whole(lines: Lines, label: Label) -> Iterator[Record]:

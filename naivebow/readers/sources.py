@@ -25,6 +25,7 @@ NO_DATA = {
     "hidden or backup files": re.compile(
         r"(?i)\..*|~\$.*|.*~|#.*#|.*\.(bak|swp)|thumbs\.db|desktop\.ini|__pycache__|__macosx"
     ),
+    "deleted mails": re.compile(r".*[:;!]2,[A-S]*T[A-Za-z]*"),  # A maildir's flag T.
     # Thunderbird's, Apple Mail's, Dovecot's, and the SpamAssassin corpus's script.
     "mail programs' own files": re.compile(
         r".*\.(msf|mozmsgs)|(msgFilterRules|popstate|rules)\.dat|(filter|junk)log\.html"
@@ -105,8 +106,8 @@ def _without_notes(files: list[tuple[str, str]], log: Log) -> list[tuple[str, st
         if len(files) > 1 and re.fullmatch(NOTES, _name(file)):
             warn(file, "skipped, as a note about the data")
             log.skipped["notes about the data"] += 1
-        elif len(files) > 1 and NO_DATA["mail programs' own files"].fullmatch(_name(file)):
-            log.skipped["mail programs' own files"] += 1
+        elif len(files) > 1 and "mail" in (reason := _why_no_data(_name(file))):
+            log.skipped[reason] += 1
         else:
             kept.append((file, given))
     return kept
@@ -194,13 +195,17 @@ def _entries(folder: str, log: Log) -> list[str]:
     entries = []
     for name in sorted(os.listdir(folder)):
         path = os.path.join(folder, name)
-        if reason := next((why for why, names in NO_DATA.items() if names.fullmatch(name)), None):
+        if reason := _why_no_data(name):
             log.skipped[reason] += 1
         elif name.endswith(".sbd") and os.path.isdir(path):
             entries += _entries(path, log)
         else:
             entries.append(path)
     return entries
+
+
+def _why_no_data(name: str) -> str:
+    return next((why for why, names in NO_DATA.items() if names.fullmatch(name)), "")
 
 
 def _labels_from_names(files: list[str]) -> list[str]:

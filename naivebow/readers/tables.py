@@ -10,9 +10,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from .cells import TableRow, columns_of
-from .columns import choose
+from .columns import Chosen, choose
 from .delimited import Dialect, find_dialect, likely_separator, rows
-from .headers import find_header, is_another_header
+from .headers import find_header, is_another_header, lines_above_header
 from .lines import LONGEST_RECORD, DataError, Lines, Record, warn
 from .options import SAMPLE, Options
 
@@ -22,13 +22,13 @@ class Layout(NamedTuple):
 
     header: list[str] | None
     titles: list[str]  # Up to the last column that has a name.
-    texts: list[int]
-    label: int | None
+    chosen: Chosen
 
 
 def read_table(lines: Lines, options: Options, preferred: str) -> Iterator[Record]:
     """`preferred` is the separator that the file's name suggests."""
     options = _with_excels_separator(lines, options)
+    number, notices = lines.number + 1, lines_above_header(lines, options)
     dialect, size = _dialect(lines, options, preferred)
     ahead = lines.peek(size)
     if not ahead:
@@ -41,7 +41,18 @@ def read_table(lines: Lines, options: Options, preferred: str) -> Iterator[Recor
     dialect = dialect or Dialect(preferred, '"' if options.quote is None else options.quote)
     if _is_from_r(ahead, sample):
         dialect, width = dialect._replace(is_from_r=True), len(sample[1])
-    yield from _read(lines, dialect, sample or [[]], width, size, options)
+    stream = rows(lines, dialect, sample or [[]], width)
+    start = _first_rows(stream, size, lines)
+    if not any(row.filled for row in start):
+        return
+    if dialect.is_from_r:
+        start[0].cells.insert(0, "")
+    above = [TableRow(number, cells) for line in notices for cells in dialect.loosely([line])]
+    layout, start = _settled(above, start, options, width, lines)
+    if width > 1:
+        lines.settled["format"] = "tsv" if dialect.separator == "\t" else "csv"
+    lines.settled["separator"] = dialect.separator
+    yield from _Records(layout, dialect.separator, options, lines).of(chain(start, stream))
 
 
 def _with_excels_separator(lines: Lines, options: Options) -> Options:
@@ -49,7 +60,7 @@ def _with_excels_separator(lines: Lines, options: Options) -> Options:
     said = re.fullmatch(r'(?i)"?sep=([^\r\n])"?\1* *\r?\n?', "".join(lines.peek(1)))
     if not said:
         return options
-    next(line for line in lines if not line.isspace())
+    lines.skip(1)
     return options._replace(separator=options.separator or said[1])
 
 
@@ -88,22 +99,6 @@ def _is_from_r(ahead: list[str], sample: list[list[str]]) -> bool:
     return 1 < len(sample[0]) == len(sample[1]) - 1
 
 
-def _read(
-    lines: Lines, dialect: Dialect, sample: list[list[str]], width: int, size: int, options: Options
-) -> Iterator[Record]:
-    stream = rows(lines, dialect, sample, width)
-    start = _first_rows(stream, size, lines)
-    if not any(row.filled for row in start):
-        return
-    if dialect.is_from_r:
-        start[0].cells.insert(0, "")
-    layout, start = _settled(start, options, width, lines)
-    if width > 1:
-        lines.settled["format"] = "tsv" if dialect.separator == "\t" else "csv"
-    lines.settled["separator"] = dialect.separator
-    yield from _Records(layout, dialect.separator, options, lines).of(chain(start, stream))
-
-
 def _first_rows(stream: Iterator[TableRow], count: int, lines: Lines) -> list[TableRow]:
     """So many rows that are not blank. If they were all at hand, none is waited for."""
     taken, size = [], 0
@@ -119,53 +114,68 @@ def _first_rows(stream: Iterator[TableRow], count: int, lines: Lines) -> list[Ta
 
 
 def _settled(
-    start: list[TableRow], options: Options, width: int, lines: Lines
+    above: list[TableRow], start: list[TableRow], options: Options, width: int, lines: Lines
 ) -> tuple[Layout, list[TableRow]]:
     """The layout, and those of the first rows that are data."""
     sample = [row for row in start if row.filled]
-    position = find_header(sample, options, width, lines.name)
+    position = 0 if above else find_header(sample, options, width, lines.name)
     if position is None:
         layout = _without_header(sample, options, width, lines.name)
     else:
-        layout, last = _with_header(sample, position, options, lines)
+        layout, last = _with_header(above + sample[:position], sample[position:], options, lines)
         start = [row for row in start if row.number > last]
-    label_title = None if layout.label is None else layout.titles[layout.label]
-    lines.settled.update(text=[layout.titles[i] for i in layout.texts], label=label_title)
+    texts, labels = ([layout.titles[i] for i in own] for own in layout.chosen[:2])
+    lines.note_columns(texts, labels, layout.titles if layout.header else ())
     return layout, start
 
 
 def _without_header(sample: list[TableRow], options: Options, width: int, file: str) -> Layout:
-    texts, label = choose([], columns_of(sample, width), options, file)
+    if options.trained_on.text[1:] and not options.texts and width > 1 + options.labelled:
+        trained = " + ".join(map(repr, options.trained_on.text))
+        raise DataError(
+            f"{file} has no header, and the model was trained on {trained}; give their numbers "
+            "with --text, or say --format lines for whole lines"
+        )
+    chosen = choose([], columns_of(sample, width), options, file)
     if not options.labelled and options.header is None and not options.texts:
-        read = f"only column {texts[0] + 1}" if width > 1 else "the first line too"
+        read = f"only column {chosen.texts[0] + 1}" if width > 1 else "the first line too"
         fix = "--format lines for whole lines" if width > 1 else "--header if it is one"
         warn(file, f"found no header, so read {read} as text; say {fix}, or --no-header")
-    return Layout(None, [f"column {number + 1}" for number in range(width)], texts, label)
+    return Layout(None, [f"column {number + 1}" for number in range(width)], chosen)
 
 
 def _with_header(
-    sample: list[TableRow], position: int, options: Options, lines: Lines
+    above: list[TableRow], sample: list[TableRow], options: Options, lines: Lines
 ) -> tuple[Layout, int]:
     """The layout, and the number of the header's last line."""
-    header, above, below = sample[position], sample[:position], sample[position + 1 :]
+    header, *below = sample
     titles = [cell.strip() for cell in header.cells]
     while len(titles) > 1 and not titles[-1]:
         titles.pop()
-    texts, label = choose(titles, columns_of(below, len(titles)), options, lines.name)
-    _check_title(above, below, len(titles), lines)
+    try:
+        chosen = choose(titles, columns_of(below, len(titles)), options, lines.name)
+    except DataError:
+        if below or lines.peek(1):
+            raise
+        chosen = Chosen([0], [], False)  # No row will be read by it.
+    if not below and options.labelled:
+        warn(lines.name, "it has a header, but no rows")
+    _check_title(above, below, len(titles), bool(options.remembered.given_names), lines)
     last = header
     for _ in range(2):  # A survey may have its questions, and then its codes.
-        if is_another_header(titles, below, label):
+        if is_another_header(titles, below, next(iter(chosen.labels), None)):
             last, *below = below
             warn(lines.place(last.number), f"skipped an extra header row: {last.cells[:3]}")
-    return Layout(header.cells, titles, texts, label), last.number
+    return Layout(header.cells, titles, chosen), last.number
 
 
-def _check_title(above: list[TableRow], below: list[TableRow], width: int, lines: Lines) -> None:
+def _check_title(
+    above: list[TableRow], below: list[TableRow], width: int, is_named: bool, lines: Lines
+) -> None:
     """Rows above the header are a title, unless they are whole and share a cell with the data."""
     whole = [row for row in above if row.filled == width > 1]
     data = {pair for row in below for pair in enumerate(row.cells)} if whole else set()
-    if len(whole) > 2 or any(not data.isdisjoint(enumerate(row.cells)) for row in whole):
+    if (whole[2:] and not is_named) or any(data & set(enumerate(row.cells)) for row in whole):
         raise DataError(
             f"{lines.place(whole[0].number)}: {len(whole)} whole rows stand above the header; "
             "move the header to the top, or delete them if they are a title"
@@ -204,7 +214,7 @@ class _Records:
             return cells
         while not cells[-1]:
             cells.pop()
-        if self.width - 1 not in self.layout.texts:
+        if self.width - 1 not in self.layout.chosen.texts:
             raise DataError(
                 f"{place}: {len(cells)} cells where the table has {self.width}; "
                 f"put quotes round a text or a list of tags that holds {self.separator!r}"
@@ -213,18 +223,21 @@ class _Records:
         return [*cells[: self.width - 1], self.separator.join(cells[self.width - 1 :])]
 
     def _record(self, cells: list[str], place: str) -> Record:
-        _, titles, texts, label = self.layout
-        if self.options.tags and len(cells) == label == self.width - 1:
-            cells = [*cells, ""]  # No tag, and an editor has trimmed the line's end.
-        if len(cells) <= max(*texts, label or 0):
+        _, titles, chosen = self.layout
+        texts, labels, _ = chosen
+        if self.options.tags and max(texts) < len(cells) <= max(labels, default=0):
+            cells = cells + [""] * (self.width - len(cells))  # An editor has trimmed the line.
+        if len(cells) <= max(texts + labels):
             raise DataError(
                 f"{place}: {len(cells)} of {self.width} cells; complete or delete the row"
             )
         text = "\n".join([cells[i] for i in texts])
-        if label is None:
-            return Record(text, None, place, titles, cells)
-        self.labels_seen.add(cells[label])
+        if labels:
+            self._check_holds_no_rows(text, cells[labels[0]], labels[0], place)
+        return Record(text, chosen.label([cells[i] for i in labels], titles), place, titles, cells)
+
+    def _check_holds_no_rows(self, text: str, label: str, at: int, place: str) -> None:
+        self.labels_seen.add(label)
         later = (line.split(self.separator) for line in text.split("\n")[1:])
-        if any(len(parts) >= self.width and parts[label] in self.labels_seen for parts in later):
+        if any(len(parts) >= self.width and parts[at] in self.labels_seen for parts in later):
             warn(place, 'this quoted text seems to hold other rows; if it does, say --quote ""')
-        return Record(text, cells[label], place, titles, cells)

@@ -2,28 +2,154 @@
 
 from __future__ import annotations
 
+import ast
+import csv
+import json
 import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import Any
 
+from ..bayes.counts import Label
 from . import cells
 from .cells import Cells
 
-BETWEEN = r"[,;|\n，；、]"
-QUOTED = r"""'([^']*)'|"([^"]*)\""""
+USUAL_SIGNS = ",;|\n，；、"
 ADVICE = "train with --tags if a text can have several tags, or none"
+MARKS = {
+    **dict.fromkeys(["1", "1.0", "true", "yes", "x"], True),
+    **dict.fromkeys(["0", "0.0", "false", "no", "", "none"], False),
+}
+
+LOOKS_STRUCTURED = re.compile(
+    r"""[\[{] | \( ( \s*["'] | ([^()]*,[^()]*)? \)$ )  # [a], {a}, ('a'), (a, b) or ()
+      | [\w.]+ \( ["'\[{)] | character\(0\)            # A call, such as array(['a']).
+      | ['<] .* ['>] $ | (.*[,;|]\s*)? "                # 'a', 'b'; or <a><b>; or a, "b"
+    """,
+    re.VERBOSE,
+)
+QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+LITERAL = rf"(?:{QUOTED}|[-\d.]+)"
+LONGEST_CELL = 100_000  # Characters. Python's own parser may crash on a far longer one.
 
 
-def split(cell: str) -> list[str]:
+def tags_in(value: Any, signs: Sequence[str] = ()) -> list[Label]:
+    """From a cell, or from JSON's list or object. A ValueError says what is wrong with it.
+
+    >>> tags_in("late delivery, billing;"), tags_in("('a, b', 'c')"), tags_in({"a": 1, "b": 0})
+    (['late delivery', 'billing'], ['a, b', 'c'], ['a'])
+    >>> tags_in("C##java", signs="#"), tags_in("[6 9]"), tags_in(" ")
+    (['C#', 'java'], ['6', '9'], [])
     """
-    >>> split("late delivery, billing;"), split("['a, b', 'c']"), split("[6, 9]"), split(" ")
-    (['late delivery', 'billing'], ['a, b', 'c'], ['6', '9'], [])
+    if isinstance(value, str):
+        return _in_cell(value.strip(), signs)
+    if isinstance(value, dict):
+        return _in_object(value)
+    items = list(value) if isinstance(value, (list, tuple)) else [value]
+    if any(isinstance(item, (list, tuple, set, dict)) for item in items):
+        raise ValueError(f"the list {items!r:.60} holds more than tags; list the tags alone")
+    return [tag for tag in items if tag is not None and str(tag).strip()]
+
+
+def _in_object(value: dict[Any, Any]) -> list[Label]:
+    """A 0 or a 1 for each tag; or one list, as Label Studio writes it."""
+    if len(value) == 1 and isinstance(inner := next(iter(value.values())), list):
+        return tags_in(inner)
+    marks = {tag: str(mark).strip().lower() for tag, mark in value.items()}
+    for tag, mark in marks.items():
+        if mark not in MARKS:
+            raise ValueError(f"the tag {tag!r:.60} has {value[tag]!r:.60}; write 0 or 1 there")
+    return [tag for tag, mark in marks.items() if MARKS[mark]]
+
+
+def _in_cell(cell: str, signs: Sequence[str]) -> list[Label]:
+    if len(cell) > LONGEST_CELL:
+        raise ValueError("the tags are as long as a text; check --text and --label")
+    if not LOOKS_STRUCTURED.match(cell):
+        return cut(cell, signs)
+    for parse in json.loads, _from_python, _from_angles, _from_csv:
+        try:
+            value = parse(cell)
+        except (ValueError, SyntaxError, TypeError, csv.Error, RecursionError, MemoryError):
+            continue
+        return [str(tag) for tag in tags_in([value] if isinstance(value, str) else value)]
+    if signs and not re.search("[\"']", cell):
+        return cut(cell, signs)
+    raise ValueError(
+        f"{cell!r:.60} looks like a list of tags, but cannot be read as one; write it as JSON, "
+        'such as ["a", "b"]'
+    )
+
+
+def _from_python(cell: str) -> Any:
+    """numpy prints a type round each item, or no commas. Python would read 'a' 'b' as 'ab'."""
+    cell = re.sub(rf"np\.\w+\(({LITERAL})\)|({QUOTED})", r"\1\2", cell)
+    cell = re.sub(rf"({LITERAL})(\s+(?=[-\d'\"]))?", lambda m: m[1] + "," * bool(m[2]), cell)
+    value = ast.literal_eval(cell)
+    if "..." in re.sub(QUOTED, "", cell):
+        raise ValueError("numpy has left some out")
+    return sorted(value, key=str) if isinstance(value, set) else value
+
+
+def _from_angles(cell: str) -> list[str]:
+    """Stack Exchange writes <a><b>."""
+    if cell.startswith("<") and re.fullmatch(r"(<[^<>]+>)+", cell):
+        return cell[1:-1].split("><")
+    raise ValueError
+
+
+def _from_csv(cell: str) -> list[str]:
+    """PostgreSQL and Spark put quotes only where they are needed: {"late delivery",billing}."""
+    inner = cell[1:-1] if cell[0] + cell[-1] in ("[]", "{}", "()") else cell
+    bare = re.sub(r'"(?:[^"\\]|\\.)*"', "", inner)
+    if re.search(r"""[][(){}<>="]|: |\.\.\.|(^|[\s,])'""", bare):
+        raise ValueError
+    sign = next((sign for sign in USUAL_SIGNS if sign in bare and sign != "\n"), ",")
+    [row] = csv.reader([inner], delimiter=sign, escapechar="\\", skipinitialspace=True, strict=True)
+    return [tag.strip() for tag in row if tag != "NULL"]
+
+
+def cut(cell: str, signs: Sequence[str] = ()) -> list[str]:
+    """Cut at these signs, or else at the usual ones. Any other may also end a tag, as in C#."""
+    patterns = [f"[{USUAL_SIGNS}]"] if not signs else map(_pattern_for, signs)
+    return [part.strip() for part in re.split("|".join(patterns), cell) if part.strip()]
+
+
+def _pattern_for(sign: str) -> str:
+    escaped = re.escape(sign)
+    return escaped if sign.strip() in USUAL_SIGNS else f"{escaped}(?!{escaped}|$)"
+
+
+def joined(tags: Sequence[Label]) -> str:
+    """A cell from which `tags_in` reads these tags again.
+
+    >>> joined(["a", "b"]), joined(["a, b"])
+    ('a, b', '["a, b"]')
     """
-    cell = cell.strip()
-    is_a_list = re.fullmatch(r"\[[^][]*\]|\{[^{}]*\}", cell)  # As pandas or PostgreSQL writes it.
-    if is_a_list and re.match(QUOTED, cell[1:].lstrip()):
-        parts = [single or double for single, double in re.findall(QUOTED, cell)]
-    else:
-        parts = re.split(BETWEEN, cell[1:-1] if is_a_list else cell)
-    return [part.strip() for part in parts if part.strip()]
+    names = list(map(str, tags))
+    with suppress(ValueError):
+        if tags_in(", ".join(names)) == names:
+            return ", ".join(names)
+    return json.dumps(names, ensure_ascii=False)
+
+
+def joining_sign(tag: str, others: Collection[Label]) -> str | None:
+    """What joins the parts of this tag, if each of them is a tag too.
+
+    >>> [joining_sign(tag, {"a", "b", "C"}) for tag in ("a#b", "a and b", "C#")]
+    ['#', ' and ', None]
+    """
+    runs = re.findall(r"[\W_]+", tag)
+    for sign in [*runs, *(run[-1] for run in runs), *re.findall(r" \w{1,3} |[和与及]", tag)]:
+        parts = cut(tag, [sign])
+        if len(parts) > 1 and all(part in others for part in parts):
+            return str(sign)
+    return None
+
+
+def are_marks(column: Cells) -> bool:
+    """Whether it says yes or no to one tag."""
+    return any(column) and all(cell.lower() in MARKS for cell in column)
 
 
 def are_tag_lists(column: Cells) -> bool:
@@ -32,7 +158,10 @@ def are_tag_lists(column: Cells) -> bool:
     >>> are_tag_lists(["a, b", "b, c", "", "a"]), are_tag_lists(["late, again", "so, why"])
     (True, False)
     """
-    lists = list(map(split, column))
+    try:
+        lists = list(map(tags_in, column))
+    except ValueError:
+        return False
     parts = [part for own in lists for part in own]
     come_again = len(set(parts)) <= 0.8 * len(parts) and len(set(parts)) > 1
     return any(len(own) > 1 for own in lists) and come_again and cells.size(parts) < 25

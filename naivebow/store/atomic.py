@@ -7,25 +7,27 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import IO, Union
 
 Path = Union[str, "os.PathLike[str]"]
 
+ANY_MODE = 0o7777
 WAITS = 0.02, 0.05, 0.1, 0.3, 0.5, 1.0  # Seconds between tries to replace a file that is in use.
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes, allowed: int = ANY_MODE) -> None:
     """Write a file's whole content, by `replacing` it."""
-    with replacing(path) as file:
+    with replacing(path, allowed) as file:
         file.write(content)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def replacing(path: Path, allowed: int = ANY_MODE) -> Iterator[IO[bytes]]:
     """Write a new file beside the old one. If the block ends well, swap it in with one rename.
 
-    A link is followed, and the old file's mode is kept. A device or a pipe cannot be
-    swapped, so it is written to directly.
+    A link is followed, and the old file's mode is kept, as far as its bits are `allowed`. A device
+    or a pipe cannot be swapped, so it is written to directly.
     """
     path = os.fspath(path)
     target = os.path.realpath(path)
@@ -36,11 +38,12 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             with open(path, "wb") as file:
                 yield file
             return
-        with open(draft, "xb") as file:
+        mode = (0o666 if old is None else 0o600) & allowed
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
             if old is not None:
                 with suppress(OSError, AttributeError):  # Not everyone may give a file away.
                     os.chown(draft, old.st_uid, old.st_gid)
-                os.chmod(draft, stat.S_IMODE(old.st_mode))
+                os.chmod(draft, stat.S_IMODE(old.st_mode) & allowed)
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from .atomic import Path, write_atomically
+from .atomic import ANY_MODE, Path, write_atomically
 
 MAX_BYTES = 1 << 29  # 512 MiB unpacked: over ten times a bigram model of 20 Newsgroups.
 BLOCK = 1 << 20
 GZIP_START = b"\x1f\x8b"
+MODEL_START = (  # Also after a program has indented it, or sorted its keys.
+    rb'(\xef\xbb\xbf)?\s*{\s*("checksum":\s*\d+,\s*)?'
+    rb'("biases":\s*\[|"calibration":\s*(null|{)|"format":\s*"naivebow")'
+)
 
 Source = Any  # A path, an open file, or something with `open`, such as a `zipfile.Path`.
 
@@ -33,9 +38,19 @@ def blamed_on(name: str) -> Iterator[None]:
         raise ModelFileError(f"cannot load {name}: {error}") from None
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, text: str, allowed: int = ANY_MODE) -> None:
     """Save the text, all or nothing."""
-    write_atomically(path, gzipped(text) if is_gzip(path) else text.encode())
+    write_atomically(path, gzipped(text) if is_gzip(path) else text.encode(), allowed)
+
+
+def is_a_model(path: Path) -> bool:
+    """Whether a file starts as a model does. So it may be one that is damaged."""
+    with open(path, "rb") as file:
+        start = file.read(4096)
+    if start.startswith(GZIP_START):
+        with suppress(zlib.error):
+            start = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress(start, 4096)
+    return bool(re.match(MODEL_START, start))
 
 
 def gzipped(text: str) -> bytes:

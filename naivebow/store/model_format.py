@@ -12,6 +12,7 @@ from ..bayes.corrections import Corrections
 from ..bayes.counts import Label
 from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning
+from ..engine.columns import Columns
 from ..engine.learned import Learned
 from ..engine.old_tokenizer import TOKENIZER_VERSION
 from ..engine.settings import DEFAULTS, Settings
@@ -47,6 +48,8 @@ def encode(learned: Learned) -> str:
     }
     if learned.tagger:
         content["tagger"] = dict(learned.tagger)
+    if learned.columns:
+        content["columns"] = learned.columns
     if learned.corrections:
         content["k"], weights, biases = learned.corrections
         for entry in content["classes"]:
@@ -165,6 +168,8 @@ def _learned(content: dict[str, Any], settings: Settings) -> Learned:
     _check_vocabulary(learned)
     if "k" in content:
         learned.corrections = _corrections(content, settings)
+    if "columns" in content:
+        learned.columns = Columns.checked(content["columns"])._asdict()
     if "tagger" in content:
         learned.tagger = _tagger(content["tagger"], settings)
     return learned
