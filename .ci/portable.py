@@ -20,6 +20,9 @@ assert main(["doctest"]) == 0
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
+    if sys.platform != "emscripten":  # Marking takes a process of its own.
+        assert main(["exercises", "-o", "mine.py"]) == 0
+        assert main(["check", "mine.py", "-o", "marks.csv"]) == 0
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
         assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed, page
     os.chdir(ROOT)

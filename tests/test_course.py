@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from answers import RIGHT, written
-from strategies import anchors, arithmetic
+from strategies import anchors, arithmetic, slow
 
 from naivebow import check
 from naivebow.course.exercises import EXERCISES
@@ -66,6 +66,8 @@ WRONG = [
     ("log_score", "prior forgotten", "math.log(prior) + ", ""),
     ("log_score", "a set", "x * math.log(", "math.log("),
     ("posteriors", "underflow", "s - max(log_scores)", "s"),
+    ("posteriors", "overflow", "s - max(log_scores)", "s - min(log_scores)"),
+    ("likelihoods", "not smoothed", EACH, "words.count(t) / len(words)"),
     ("posteriors", "logs divided", "math.exp(s - max(log_scores))", "s"),
     ("classify", "underflow", LOGS, PRODUCT),
     ("classify", "prior forgotten", "log_score(prior(label, labels),", "log_score(1,"),
@@ -78,7 +80,7 @@ def test_a_right_answer_passes(name):
     assert repr(check(written(RIGHT)[name])) == f"{name}: ok"
 
 
-@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("lang", ["en", slow("zh")])
 @pytest.mark.parametrize(
     "name, mistake, right, wrong", WRONG, ids=[f"{w[0]}-{w[1]}" for w in WRONG]
 )

@@ -49,7 +49,11 @@ def test_links_lead_somewhere(page):
         assert target.exists() and (not anchor or anchor in anchors(target)), (file, anchor)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if ".zh" in page.name], ids=str)
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if ".zh" in page.name and page.parent.name != "source"],
+    ids=lambda page: page.name,
+)
 def test_each_chapter_teaches_the_same_code_in_chinese_and_works_in_chinese(page):
     def calls(page):
         return set(re.findall(r"(\w+)\(", "".join(example.source for example in examples(page))))
@@ -113,9 +117,14 @@ def test_the_recipe_for_tools_that_need_numpys_arrays():
     assert tuple(rows.argmax(axis=1)) == labels
 
 
-def test_the_books_spam_test_on_the_books_mails(corpora):
-    examples = naivebow.read_examples(corpora / "as-published" / "email", encoding="cp1252")
-    texts, labels = zip(*examples)
+def test_the_books_spam_test_on_the_books_mails(corpora, capsys):
+    mails = naivebow.read_examples(corpora / "as-published" / "email", encoding="cp1252")
+    texts, labels = zip(*mails)
+    page, names = ROOT / "docs" / "course" / "book.md", {}
+    exec("".join(example.source for example in examples(page)), names)
+    capsys.readouterr()
+    names["mean_errors"](texts, labels)
+    assert f"```text\n{capsys.readouterr().out}```" in page.read_text("utf-8")
     model = TextClassifier(variant="mlia", token_pattern=r"\w{3,}").fit(texts, labels)
     for text in texts:
         assert model.analyze(text) == [t.lower() for t in re.split(r"\W+", text) if len(t) > 2]
@@ -126,6 +135,19 @@ def test_the_books_spam_test_on_the_books_mails(corpora):
 def test_the_picture_is_todays_output():
     drawn = runpy.run_path(str(ROOT / "docs" / "picture.py"))["picture"]()
     assert "81/268912" in drawn and drawn == (ROOT / "docs" / "picture.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize("script, function", [("figures.py", "figures"), ("excerpts.py", "pages")])
+def test_the_figures_and_the_excerpts_are_todays(script, function):
+    files = runpy.run_path(str(ROOT / "docs" / script))[function]()
+    stale = [path.name for path, content in files.items() if path.read_text("utf-8") != content]
+    assert len(files) == 4 and not stale, f"run python docs/{script}"
+
+
+def test_the_chinese_guide_quotes_every_lesson():
+    guide = "".join(page.read_text("utf-8") for page in PAGES if page.parent.name == "source")
+    lessons = {f"{p.parent.name}/{p.name}" for p in ROOT.glob("naivebow/b[oa]*/[!_]*.py")}
+    assert {own for own in lessons if f"<!-- {own}: " not in guide} == {"bow/spelling.py"}
 
 
 def test_the_notebook_runs():

@@ -31,6 +31,29 @@ def classifier(**changes):
     return re.sub("PRIOR|FACTOR|PICK", lambda match: {**PARTS, **changes}[match[0]], OWN_V)
 
 
+def loops(right, wrong):
+    """A right classifier with plain loops, but for one slip."""
+    return """
+    V = len(set(sum(documents, [])))
+    best = -math.inf
+    winner = None
+    for c in sorted(set(labels)):
+        total = 0
+        own = []
+        for document, label in zip(documents, labels):
+            if label == c:
+                own += document
+                total += len(document)
+        score = math.log(labels.count(c) / len(labels))
+        for t in tokens:
+            if t in sum(documents, []):
+                p = (own.count(t) + 1) / (total + V)
+                score += math.log(p)
+        if score > best:
+            best, winner = score, c
+    return winner""".replace(right, wrong)
+
+
 COIN = "(n + alpha) / (documents + 2 * alpha)"
 WORDS = "words = sum(documents, []); "
 # An exercise, the body of a wrong answer, and some words of the hint that it should get.
@@ -38,67 +61,81 @@ WRONG = [
     ("vocabulary", "words = list(set(sum(documents, []))); return words.sort()", "gave None"),
     ("vocabulary", "return sorted(set(documents[0]))", "only its first item"),
     ("vocabulary", "return sorted(set(documents))", "unhashable"),
-    ("vocabulary", "return sorted({c for d in documents for t in d for c in t})", "should not hold"),
+    ("vocabulary", "return sorted({c for d in documents for t in d for c in t})", "`t` in place of `c`"),
     ("vocabulary", "return {t: 1 for d in documents for t in d}", "type dict"),
     ("set_of_words", "return set(tokens)", "type set"),
-    ("set_of_words", "return dict.fromkeys(tokens, 0)", "Each result is 0"),
+    ("set_of_words", "return dict.fromkeys(tokens, 0)", "`1` in place of `0`"),
     ("set_of_words", "return dict.fromkeys(tokens)", "not a number"),
     ("set_of_words", "return {tokens[0]: 1}", "lacks"),
     ("bag_of_words", "bag = {}\n    for t in tokens: bag[t] += 1", "KeyError"),
-    ("bag_of_words", "return {t: tokens.count(t) - 1 for t in tokens}", "minus 1"),
-    ("bag_of_words", "return Counter(tokens[1:])", "lacked its first"),
+    ("bag_of_words", "return {t: tokens.count(t) - 1 for t in tokens}", "place of `tokens.count(t) - 1`"),
+    ("bag_of_words", "return Counter(tokens[1:])", "place of `tokens[1:]`"),
     ("bag_of_words", "math.seen = getattr(math, 'seen', Counter()); math.seen.update(tokens); return math.seen", "changes between calls"),
-    ("bag_of_words", "return {t: min(tokens.count(t), 2) for t in tokens}", "add up to 2"),
-    ("idf", "return math.log((df + 1) / (documents + 1)) + 1", "times -1, plus 2"),
-    ("idf", "return math.log((documents + 1) / (df + 1) + 1)", "has an idf of 1"),
-    ("idf", "return math.log(documents + 1) / (df + 1) + 1", "has an idf of 1"),
-    ("idf", "return math.log((documents + 1) / df) + 1", "df were 1 less"),
+    ("bag_of_words", "return {t: min(tokens.count(t), 2) for t in tokens}", "place of `min("),
+    ("idf", "return math.log((df + 1) / (documents + 1)) + 1", "place of `(df + 1) / (documents + 1)`"),
+    ("idf", "return math.log((documents + 1) / (df + 1) + 1)", "(df + 1)) + 1` in place"),
+    ("idf", "return math.log(documents + 1) / (df + 1) + 1", "(df + 1))` in place"),
+    ("idf", "return math.log((documents + 1) / df) + 1", "`df + 1` in place"),
     ("idf", "return math.log(documents + 1) + 1", "df were 0"),
     ("unit", "return {t: x / max(vector.values()) for t, x in vector.items()}", "right proportion"),
     ("unit", "return [x / math.hypot(*vector.values()) for x in vector.values()]", "type list"),
-    ("unit", "return {t: x * x / sum(y * y for y in vector.values()) for t, x in vector.items()}", "square of"),
+    ("unit", "return {t: x * x / sum(y * y for y in vector.values()) for t, x in vector.items()}", "math.sqrt"),
     ("unit", "for t in vector: vector[t] /= math.hypot(*vector.values())\n    return vector", "changes its argument vector"),
     ("unit", "return {t: x / math.sqrt(sum(y ^ 2 for y in vector.values()) + 1) for t, x in vector.items()}", "has the length"),
     ("prior", "return labels.count(label)", "times len(labels)"),
-    ("prior", "return labels.count(label) // len(labels)", "rounded down"),
+    ("prior", "return labels.count(label) // len(labels)", "place of `labels.count(label) //"),
     ("prior", "return (labels.count(label), len(labels))", "divide them"),
-    ("prior", "return math.log(labels.count(label) / len(labels))", "natural logarithm"),
-    ("prior", "return 100 * labels.count(label) / len(labels)", "times 100"),
-    ("prior", "return labels.count('a') / len(labels)", "Changing label made no difference"),
-    ("prior", "return labels.count(label) / len(set(labels))", "between 0 and 1"),
-    ("prior", "return len([c for c in labels if c != label]) / len(labels)", "1 minus"),
-    ("likelihood", "return n + alpha / total + alpha * vocabulary_size", "between 0 and 1"),
+    ("prior", "return math.log(labels.count(label) / len(labels))", "place of `math.log"),
+    ("prior", "return 100 * labels.count(label) / len(labels)", "place of `100"),
+    ("prior", "return labels.count('a') / len(labels)", "`label` in place of `'a'`"),
+    ("prior", "return labels.count(label) / len(set(labels))", "place of `set(labels)`"),
+    ("prior", "return len([c for c in labels if c != label]) / len(labels)", "`c == label`"),
+    ("likelihood", "return n + alpha / total + alpha * vocabulary_size", "with `(n + alpha) / (total +"),
     ("likelihood", "return (n + alpha, total + alpha * vocabulary_size)", "divide them"),
-    ("likelihood", "return (n + alpha) / (total + alpha + vocabulary_size)", "add up to"),
-    ("likelihood", "return (n + 1) / (total + alpha * vocabulary_size)", "alpha is 1"),
-    ("likelihood", "return (total + alpha * vocabulary_size) / (n + alpha)", "upside down"),
+    ("likelihood", "return (n + alpha) / (total + alpha + vocabulary_size)", "alpha * vocabulary_size` in place"),
+    ("likelihood", "return (n + 1) / (total + alpha * vocabulary_size)", "`alpha` in place of `1`"),
+    ("likelihood", "return (total + alpha * vocabulary_size) / (n + alpha)", "with `(n + alpha) /"),
     ("likelihood", "return (n + alpha) / (totl + alpha * vocabulary_size)", "NameError"),
-    ("likelihoods", WORDS + "return {t: (words.count(t) + 1) / (len(words) + len(set(words))) for t in vocabulary}", "add up to"),
-    ("likelihoods", WORDS + "return {t: words.count(t) / len(words) for t in vocabulary}", "probability of 0"),
-    ("likelihoods", WORDS + "return {t: (words.count(t) + 1) / (len(words) + len(vocabulary)) for t in words}", "lacks"),
+    ("likelihoods", WORDS + "return {t: (words.count(t) + 1) / (len(words) + len(set(words))) for t in vocabulary}", "only the class's own words"),
+    ("likelihoods", WORDS + "return {t: words.count(t) / len(words) for t in vocabulary}", "Look at line"),
+    ("likelihoods", WORDS + "return {t: (words.count(t) + 1) / (len(words) + len(vocabulary)) for t in words}", "`vocabulary` in place of `words`"),
     ("likelihoods", WORDS + "return {t: (words.count(t) + 1, len(words) + len(vocabulary)) for t in vocabulary}", "divide them"),
-    ("bernoulli", f"return sum({COIN} if t in present else 1 - {COIN} for t, n in containing.items())", "add up to"),
+    ("bernoulli", f"return sum({COIN} if t in present else 1 - {COIN} for t, n in containing.items())", "`math.prod(...)` in place"),
     ("bernoulli", f"return math.prod({COIN} for t, n in containing.items())", "Changing present made no difference"),
     ("bernoulli", "return math.prod(n / documents if t in present else 1 - n / documents for t, n in containing.items())", "alpha were 0"),
-    ("bernoulli", f"return sum(math.log({COIN} if t in present else 1 - {COIN}) for t, n in containing.items())", "natural logarithm"),
-    ("book_estimator", "return (n + alpha) / (total + alpha)", "too large"),
-    ("book_estimator", "return n + alpha / total + 2 * alpha", "between 0 and 1"),
-    ("log_score", "return prior + sum(x * math.log(likelihoods[t]) for t, x in bag.items())", "plus (prior - ln(prior))"),
-    ("log_score", "return math.log(prior) + sum(math.log(x * likelihoods[t]) for t, x in bag.items())", "one more"),
-    ("log_score", "return math.log(prior) * sum(x * math.log(likelihoods[t]) for t, x in bag.items())", "never above 0"),
+    ("bernoulli", f"return sum(math.log({COIN} if t in present else 1 - {COIN}) for t, n in containing.items())", "math.exp"),
+    ("book_estimator", "return (n + alpha) / (total + alpha)", "`2 * alpha`"),
+    ("book_estimator", "return n + alpha / total + 2 * alpha", "with `(n + alpha) / (total +"),
+    ("log_score", "return prior + sum(x * math.log(likelihoods[t]) for t, x in bag.items())", "`math.log(prior)` in place"),
+    ("log_score", "return math.log(prior) + sum(math.log(x * likelihoods[t]) for t, x in bag.items())", "with `x * math.log("),
+    ("log_score", "return math.log(prior) * sum(x * math.log(likelihoods[t]) for t, x in bag.items())", "`math.log(prior) + ...`"),
     ("log_score", "return math.log(prior) + sum(bag[t] * math.log(p) for t, p in likelihoods.items())", "KeyError"),
     ("log_score", "return prior * math.prod(likelihoods[t] ** x for t, x in bag.items())", "e to the power"),
     ("posteriors", "return [math.exp(s - max(log_scores)) for s in log_scores]", "add up to"),
-    ("posteriors", "e = [math.exp(max(log_scores) - s) for s in log_scores]; return [x / sum(e) for x in e]", "other sign"),
+    ("posteriors", "e = [math.exp(max(log_scores) - s) for s in log_scores]; return [x / sum(e) for x in e]", "`s - max(log_scores)`"),
     ("posteriors", "return max(log_scores)", "type float"),
-    ("classify", classifier(FACTOR="(own.count(t) + 1) / (len(own) + len(set(own)))"), "every class has seen every word"),
-    ("classify", classifier(PRIOR="labels.count(c) / len(labels)"), "equally many documents"),
+    ("classify", classifier(FACTOR="(own.count(t) + 1) / (len(own) + len(set(own)))"), "only the class's own words"),
+    ("classify", classifier(PRIOR="labels.count(c) / len(labels)"), "the prior itself"),
     ("classify", classifier(FACTOR="own.count(t) / len(own)"), "needs a number above 0"),
-    ("classify", classifier(FACTOR="(own.count(t) + 1) / V"), "equally many words"),
+    ("classify", classifier(FACTOR="(own.count(t) + 1) / V"), "own total of words"),
     ("classify", classifier(PICK="min"), "lowest score"),
-    ("classify", classifier(PICK="(lambda cs, key: max([None, *cs], key=lambda c: key(c) if c else 0))"), "gave None"),
-    ("classify", classifier(PICK="(lambda cs, key: max(map(key, cs)))"), "type float"),
-    ("classify", "return max(sorted(set(labels)), key=labels.count)", "Changing tokens made no difference"),
+    ("classify", classifier(PICK="(lambda cs, key: max([None, *cs], key=lambda c: key(c) if c else 0))"), "Look at line"),
+    ("classify", classifier(PICK="(lambda cs, key: max(map(key, cs)))"), "Look at line"),
+    ("likelihood", "return (n + alpha) / total + alpha * vocabulary_size", "with `(n + alpha) / (total +"),
+    ("likelihood", "return (n + alpha) / (2 * total + vocabulary_size)", "look at the denominator"),
+    ("book_estimator", "return (2 * n + 1) / (total + 2 * alpha)", "look at the numerator"),
+    ("bag_of_words", "bag, n = {}, 0\n    for t in set(tokens):\n        for u in tokens:\n            n += u == t\n        bag[t] = n\n    return bag", "n = 0, 1, 2"),
+    ("bag_of_words", "bag = {}\n    for t in tokens:\n        bag[t] = bag.get(t, 0) + 1\n        return bag", "indented too far"),
+    ("set_of_words", "for t in tokens: SEEN[t] = 1\n    return SEEN\nSEEN = {}", "`SEEN` lives on"),
+    ("bernoulli", f"p = 0\n    for t, n in containing.items(): p *= {COIN} if t in present else 1 - {COIN}\n    return p", "`1` in place of `0`"),
+    ("classify", loops("best = -math.inf", "best = 0"), "`-math.inf` in place of `0`"),
+    ("classify", loops("        total = 0\n", "").replace("best =", "total = 0\n    best =", 1), "move `total = 0` into"),
+    ("classify", loops("score += math.log(p)", "score = math.log(p)"), "with `score += "),
+    ("classify", loops("score += math.log(p)", "score *= p"), "score = -0.6931, -0.231"),
+    ("classify", loops("best, winner = score, c", "winner = c"), "the last label"),
+    ("classify", loops("/ (total + V)", "/ total + V"), "(total + V)` in place"),
+    ("classify", loops("(own.count(t) + 1) / (total + V)", "(own.count(t) + 0.5) / (2 * total + 1)"), "p = 0.1667"),
+    ("classify", "return max(sorted(set(labels)), key=labels.count)", "made no difference"),
 ]  # fmt: skip
 
 
@@ -117,14 +154,18 @@ def forget():
 
 
 @pytest.mark.parametrize("lang", ["en", slow("zh")])
-@pytest.mark.parametrize("name, body, words", WRONG, ids=[f"{w[0]}-{w[2]}" for w in WRONG])
+@pytest.mark.parametrize(
+    "name, body, words",
+    [slow(*w) if w[0] == "classify" and i % 3 else w for i, w in enumerate(WRONG)],
+    ids=lambda x: x[:20],
+)
 def test_a_hint_says_what_was_observed(name, body, words, lang, tmp_path):
     function = answer(name, body, tmp_path)
     result = check(function, lang=lang)
     assert not result and result.mistake != "no return" and len(result.call) < 200
     if lang == "en":
         assert words in " ".join(result.hints), result
-    assert result.hints and all(hint in str(result) for hint in result.hints)
+    assert 0 < len(result.hints) <= 2 and all(hint in str(result) for hint in result.hints)
     assert all(re.search("[一-鿿]", hint) for hint in result.hints) == (lang == "zh")
     # The input is whole: it can be run again, and the right answer gives what was expected.
     right = eval(result.call, written(RIGHT))
@@ -132,9 +173,20 @@ def test_a_hint_says_what_was_observed(name, body, words, lang, tmp_path):
 
 
 def test_an_exception_shows_the_learners_line_and_its_values(tmp_path):
-    body = "share = n / total\n    return math.exp(math.log(share))"
+    body = "share = 0 * n / total\n    return math.exp(math.log(share))"
     [hint, *_] = check(answer("likelihood", body, tmp_path)).hints
-    assert "`return math.exp(math.log(share))`" in hint and hint.endswith("There, share = 0.")
+    assert "`return math.exp(math.log(share))`" in hint and "There, share = 0." in hint
+
+
+def test_only_what_was_printed_for_the_shown_input_is_shown(capsys):
+    result = check(lambda label, labels: print("got", labels) or 0.1, "prior")
+    assert str(result).count("got [") == 1 and capsys.readouterr().out == ""
+
+
+def test_the_fault_may_be_in_a_helper_and_no_edit_can_hang(tmp_path):
+    body = "return count(label, labels) / len(labels)\ndef count(c, cs):\n    i = n = 0\n"
+    body += "    while i < len(cs):\n        n += cs[i] != c\n        i += 1\n    return n"
+    assert "`cs[i] == c` in place" in check(answer("prior", body, tmp_path)).hints[0]
 
 
 def test_a_wrong_helper_is_named(tmp_path):
@@ -173,7 +225,13 @@ def test_a_result_is_still_eight_fields():
         ("prior", lambda label, labels: Decimal(labels.count(label)) / len(labels)),
         ("idf", functools.cache(lambda df, N: 1 + math.log1p(N) - math.log1p(df))),
         ("likelihood", lambda n, T, V, a: math.prod(bayes.smooth(n, T, a, V)) / (T + a * V) ** 2),
-        ("posteriors", lambda logs: tuple(1 / sum(math.exp(t - s) for t in logs) for s in logs)),
+        (
+            "posteriors",
+            lambda a: (
+                2.0 ** ((s - max(a)) / math.log(2)) / sum(math.exp(t - max(a)) for t in a)
+                for s in a
+            ),
+        ),
     ],
 )
 def test_a_right_answer_in_any_style_passes(name, function):

@@ -1,7 +1,9 @@
 """Marking a class, with the files that a class really hands in."""
 
 import csv
+import io
 import json
+import zipfile
 
 import pytest
 from answers import RIGHT
@@ -90,12 +92,13 @@ def test_a_sibling_can_be_imported_and_hides_nothing(marks, tmp_path):
 
 def test_cells_stay_text_and_odd_files_get_a_note(marks):
     files = {
-        "a;=1.py": "raise ValueError('x;=cmd()')",
+        "a;=1.py": RIGHT + "raise ValueError('x;=cmd()')",
         "b.ipynb": "{",
         "c.py": "# 中".encode("gbk"),
     }
     rows, _ = marks(files, "--only", "idf")
     assert rows["a;'=1.py"]["note"].endswith("x;'=cmd()")
+    assert [rows[name]["total"] + rows[name]["idf"] for name in ("b.ipynb", "c.py")] == ["", ""]
     assert "notebook" in rows["b.ipynb"]["note"] and "UTF-8" in rows["c.py"]["note"]
 
 
@@ -116,3 +119,65 @@ def test_a_pattern_is_expanded_and_the_help_says_that_code_is_run(python, save):
     save(RIGHT, "hw/a.py")
     assert python("-m", "naivebow", "check", "hw/*.py", "--only", "idf").returncode == 0
     assert "no sandbox" in python("-m", "naivebow", "check", "--help").stdout
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, own in files.items():
+            archive.writestr(name, own)
+    return content.getvalue()
+
+
+def test_a_notebook_counts_as_jupyter_would_have_run_it(marks):
+    scratch = "my notes, in prose", "print(", ">>> 1 + 1", "cd ..", "%time K = 1"
+    answer = "  def idf(df, N):\n      return math.log((N + K) / (df + K)) + K"
+    drafts = [
+        f"%%{magic}\ndef idf(df, N): return 0" for magic in ("writefile a.py", "script false")
+    ]
+    files = {
+        "a.ipynb": notebook("import math", *scratch, answer, *drafts),
+        "b.ipynb": notebook(f"%%writefile own.py\n{RIGHT}", "%run own.py"),
+    }
+    rows, _ = marks(files, "--only", "idf")
+    assert [row["total"] for row in rows.values()] == ["1", "1"]
+    assert "cell 4, line 1: SyntaxError" in rows["a.ipynb"]["note"]
+
+
+def test_each_submission_gets_one_row_and_every_file_is_named(marks, tmp_path):
+    moodle = {
+        "Ann_1_assignsubmission_file_/final.py": RIGHT,
+        "Ann_1_assignsubmission_file_/draft.py": instead_of_idf("return 0"),
+        "Bo_2_assignsubmission_file_/w.zip": zipped({"w/mine.py": RIGHT, "w/utils.py": "K = 1"}),
+        "Cy_3_assignsubmission_file_/essay.docx": "words",
+        "../../outside.py": instead_of_idf("return 0"),
+    }
+    files = {"all.zip": zipped(moodle)}
+    rows, shown = marks(files, "--only", "idf", "--feedback", "notes")
+    assert [row["total"] for row in rows.values()] == ["1", "1", "", "0"]
+    assert "utils.py" in shown and "1 of 3" in shown and "draft.py" in [*rows.values()][0]["note"]
+    notes = [path.read_text("utf-8") for path in sorted((tmp_path / "notes").iterdir())]
+    assert ["idf: ok" in own for own in notes] == [True, True, False, False]
+    assert "could not be read" in notes[2] and not list(tmp_path.rglob("outside.py"))
+
+
+def test_packaging_costs_no_mark(marks):
+    files = {
+        "a.py.txt": RIGHT,
+        "b.py": f"# 中文{RIGHT}".encode("gbk"),
+        "c.py": RIGHT.encode("utf-16"),
+        "d.py": f"# 中文{RIGHT}",
+        "e.zip": b"PK, cut short",
+        "utils.py": "from math import *",
+    }
+    rows, shown = marks(files, "--only", "idf", "--lang", "zh")
+    assert [row["total"] for row in rows.values()] == ["1", "", "", "1", ""] and "utils.py" in shown
+    flags = [word for name in ("b.py", "c.py") for word in rows[name]["note"].split()[-2:]]
+    assert "无法读取" in rows["b.py"]["note"] and "最多" not in shown
+    rows, _ = marks(files, "--only", "idf", *flags)
+    assert [row["total"] for row in rows.values()] == ["1", "1", "1", "1", ""]
+
+
+def test_an_overwritten_name_is_named(marks):
+    rows, _ = marks({"a.py": RIGHT + "prior = prior('a', ['a', 'b'])"}, "--only", "prior")
+    assert f"overwritten at line {RIGHT.count(chr(10)) + 1}" in rows["a.py"]["note"]

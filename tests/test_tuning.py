@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from string import ascii_lowercase
 
 import pytest
+from strategies import without_columns
 
 from naivebow import TextClassifier, calibrate, tune
 from naivebow.bayes import Multinomial
@@ -146,7 +147,9 @@ def test_the_command_takes_any_file_that_predict_reads(command, save, pooled, na
         f"300 records from {name}",
     ):
         assert said in result.stdout
-    assert (path.parent / "m.json").read_text() == pooled.to_json()
+    assert without_columns((path.parent / "m.json").read_bytes()) == without_columns(
+        pooled.to_json()
+    )
     assert command(f"train data.csv --unlabelled {name} -o {name}").returncode == 1
 
 

@@ -141,10 +141,13 @@ def _course(command: Command) -> None:
     flags.add_language(p)
 
     about = "mark answers to the exercises; this runs the students' code, and is no sandbox"
-    examples = "mine.py", "mine.py --only idf --lang zh", "homework -o marks.csv --timeout 5"
+    examples = "mine.py", "mine.py --only idf --lang zh", "all.zip -o marks.csv --feedback notes"
     p = command("check", "marking.check", about, *examples)
-    p.add_argument("files", metavar="FOLDER_OR_FILES", nargs="+", help=".py and .ipynb files")
-    p.add_argument("-o", "--output", metavar="FILE", help="write a row of marks for each file")
+    p.add_argument("files", metavar="FOLDER_OR_FILES", nargs="+", help=".py, .ipynb and .zip files")
+    p.add_argument("-o", "--output", metavar="FILE", help="write a row of marks for each student")
+    p.add_argument("--feedback", metavar="FOLDER", help="write each one's feedback to a file here")
+    about = "of the files that are not UTF-8, such as gbk; can be repeated"
+    p.add_argument("--encoding", metavar="NAME", action="append", help=about)
     about = "the longest that one exercise may take (default: 10)"
     p.add_argument(
         "--timeout", type=flags.ranged(float, 0.01, 3600), default=10, metavar="SECONDS", help=about

@@ -2,120 +2,176 @@
 
 from __future__ import annotations
 
+import codecs
 import os
+import re
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..course.exercises import EXERCISES, known
-from ..course.marking import Marks, mark
+from ..course.handed_in import File, Unpacker
+from ..course.marking import Marks, Rules, mark
 from ..course.phrases import course_phrasebook
+from ..course.submissions import mark_all
 from ..readers.sources import expanded
 from ..render.phrases import Say
 from ..render.table import Table
 from ..render.text import printable, shorten
+from ..store.atomic import write_atomically
 from .console import message, print_json, progress
 from .outputs import check_output, reporting_on
+from .privacy import allowed_mode
 from .spreadsheet import separator_for, write_rows
 
-SUFFIXES = ".py", ".ipynb"
-NOT_ANSWERS = "__pycache__", "__MACOSX", "venv"
 MOST_SHOWN = 5
+FEEDBACK = ".feedback.txt"
 
 
 def check(arguments: Namespace) -> int:
     """Without a table to write, the status is 0 only if all pass."""
     names = list(dict.fromkeys(map(known, arguments.only or EXERCISES)))
-    paths, output, say = (
-        _files(arguments.files),
-        arguments.output,
-        course_phrasebook(arguments.lang),
-    )
-    if paths == arguments.files and len(paths) == 1 and not output:
-        return _check_one(
-            mark(paths[0], names, arguments.lang, arguments.timeout, False), arguments
-        )
-    if output:
-        check_output(output, paths)
-        separator_for(output)
-    marks = []
-    for number, path in enumerate(paths, 1):
-        progress(say("marking", number, len(paths), path))
-        marks.append(mark(path, names, arguments.lang, arguments.timeout, is_quiet=True))
-    progress("")
+    rules = Rules(names, arguments.lang, arguments.timeout, _encodings(arguments.encoding))
+    output, say = arguments.output, course_phrasebook(arguments.lang)
+    with TemporaryDirectory() as folder:
+        files = _files(arguments, Unpacker(folder, rules.encodings))
+        is_one_file = [file.path for file in files] == arguments.files[:1] == arguments.files
+        if is_one_file and not (output or arguments.feedback or files[0].problem):
+            return _check_one(mark(files[0].path, rules, is_quiet=False), arguments, say)
+        if output:
+            check_output(output, [file.path for file in files])
+            separator_for(output)
+        if arguments.feedback:
+            os.makedirs(arguments.feedback, exist_ok=True)
+        rows, others = mark_all(_with_progress(files, say), rules)
+    if arguments.feedback:
+        _write_feedback(rows, arguments, say)
     if not output:
-        _report(marks, arguments, say)
-        return 0 if all(each.total == len(names) for each in marks) else 1
-    write_rows(output, _rows(marks, names), separator_for(output), arguments.files)
+        _report(rows, others, arguments, say)
+        return 0 if rows and all(marks.passed for marks in rows) else 1
+    write_rows(output, _cells(rows, names), separator_for(output), arguments.files)
     with reporting_on(output):
-        _report(marks, arguments, say)
+        _report(rows, others, arguments, say)
     return 0
 
 
-def _files(given: list[str]) -> list[str]:
-    """The files that were named, and those in the folders that were."""
-    paths = []
-    for path in expanded(given):
-        if not os.path.isdir(path):
-            with open(path, "rb"):  # So that a missing file is not blamed on its code.
-                paths.append(path)
-        for folder, inner, files in os.walk(path):
-            inner[:] = sorted(n for n in inner if not n.startswith(".") and n not in NOT_ANSWERS)
-            found = [n for n in files if n.lower().endswith(SUFFIXES) and not n.startswith(".")]
-            paths += [os.path.join(folder, name) for name in sorted(found)]
-    if not paths:
-        raise ValueError(f"found no .py or .ipynb file in {', '.join(given)}")
-    return list(dict.fromkeys(paths))
+def _encodings(given: list[str] | None) -> list[str]:
+    try:
+        return [codecs.lookup(name).name for name in given or [] if "a".encode(name)]
+    except LookupError as error:
+        raise ValueError(f"{error}; name one such as gbk or utf-16") from None
 
 
-def _check_one(marks: Marks, arguments: Namespace) -> int:
+def _files(arguments: Namespace, unpacker: Unpacker) -> list[File]:
+    """All that was handed in, but for what an earlier run wrote among it."""
+    paths = list(dict.fromkeys(expanded(arguments.files)))
+    for path in paths:
+        os.stat(path)  # So that a missing file is not blamed on its code.
+    table = arguments.output and os.path.realpath(arguments.output)
+    files = [
+        file
+        for path in paths
+        for file in unpacker.files(path, path)
+        if not file.path.endswith(FEEDBACK)
+        if os.path.realpath(file.path) != table or not file.path.endswith((".csv", ".tsv"))
+    ]
+    if not files:
+        raise ValueError(f"found no file in {', '.join(arguments.files)}")
+    return list({file.name: file for file in files}.values())
+
+
+def _with_progress(files: list[File], say: Say) -> Iterator[File]:
+    for number, file in enumerate(files, 1):
+        progress(say("marking", number, len(files), file.name))
+        yield file
+    progress("")
+
+
+def _check_one(marks: Marks, arguments: Namespace, say: Say) -> int:
     for note in marks.notes:
-        message(f"warning: {marks.path}, {note}")
+        message(f"{'warning' if marks.results else 'error'}: {marks.path}, {note}")
     if arguments.json:
         print_json(_as_dict(marks))
-    else:
-        total = course_phrasebook(arguments.lang)("passed", marks.total, len(marks.results))
-        print(*marks.results, total, sep="\n")
-    return 0 if all(marks.results) else 1
+    elif marks.results:
+        print(*_feedback(marks, say), sep="\n")
+    return 0 if marks.passed else 1
+
+
+def _feedback(marks: Marks, say: Say) -> list[str]:
+    total = [say("passed", marks.total, len(marks.results))] if marks.results else []
+    return [*map(str, marks.results), *total]
+
+
+def _write_feedback(rows: list[Marks], arguments: Namespace, say: Say) -> None:
+    """A file for each submission, named after it. It holds nothing of any other student's."""
+    top = os.path.dirname(os.path.commonprefix([marks.path for marks in rows]))
+    allowed = allowed_mode(os.path.join(arguments.feedback, "any"), arguments.files)
+    taken: Counter[str] = Counter()
+    for marks in rows:
+        own = marks.path[len(top) :].lstrip("/\\")
+        name = re.sub(r'[/\\:*?"<>|\0-\x1f]', "_", own).encode("utf-8", "replace")[:200]
+        stem = name.decode("utf-8", "ignore")
+        taken[stem.casefold()] += 1
+        stem += f".{taken[stem.casefold()]}" * (taken[stem.casefold()] > 1)
+        lines = [printable(own), *map(printable, marks.notes), "", *_feedback(marks, say), ""]
+        path = os.path.join(arguments.feedback, stem + FEEDBACK)
+        write_atomically(path, "\n".join(lines).encode("utf-8", "backslashreplace"), allowed)
 
 
 def _as_dict(marks: Marks) -> dict[str, Any]:
-    exercises = [{**result._asdict(), "hints": result.hints} for result in marks.results]
-    passed, note = all(marks.results), "; ".join(marks.notes)
     return {
-        "passed": passed,
-        "exercises": exercises,
+        "passed": marks.passed,
+        "exercises": [{**result._asdict(), "hints": result.hints} for result in marks.results],
         "file": marks.path,
         "total": marks.total,
-        "note": note,
+        "note": "; ".join(marks.notes),
     }
 
 
-def _rows(marks: list[Marks], names: list[str]) -> Iterator[list[object]]:
+def _cells(rows: list[Marks], names: list[str]) -> Iterator[list[object]]:
     yield ["file", *names, "total", "note"]
-    for each in marks:
-        cells = [1 if result.passed else 0 for result in each.results]
-        yield [each.path, *cells, each.total, printable("; ".join(each.notes))]
+    for marks in rows:
+        cells: list[object] = [int(result.passed) for result in marks.results]
+        yield [
+            marks.path,
+            *(cells or [None] * len(names)),
+            marks.total,
+            printable("; ".join(marks.notes)),
+        ]
 
 
-def _report(marks: list[Marks], arguments: Namespace, say: Say) -> None:
+def _report(rows: list[Marks], others: list[Marks], arguments: Namespace, say: Say) -> None:
     if arguments.json:
-        files = list(map(_as_dict, marks))
-        print_json(
-            {"passed": all(f["passed"] for f in files), "files": files, "output": arguments.output}
+        report = {
+            "passed": bool(rows) and all(marks.passed for marks in rows),
+            "files": list(map(_as_dict, rows)),
+            "not_marked": [{"file": own.path, "note": own.notes[0]} for own in others],
+        }
+        return print_json({**report, "output": arguments.output})
+    totals = [f"{own.total}/{len(own.results)}" if own.results else "-" for own in rows]
+    cells = [[own.path, n, shorten("; ".join(own.notes), 90)] for own, n in zip(rows, totals)]
+    print(Table([], cells, "<><"))
+    if others:
+        print(
+            f"\n{say('not marked')}",
+            Table([], [[o.path, o.notes[0]] for o in others], "<"),
+            sep="\n",
         )
-        return
-    rows = [[m.path, f"{m.total}/{len(m.results)}", shorten("; ".join(m.notes), 70)] for m in marks]
-    print(Table([], rows, "<><"))
-    wrong = [result for each in marks for result in each.results if not result.passed]
+    _summarize([marks for marks in rows if marks.results], say)
+    for key, path in ("marks written", arguments.output), ("feedback written", arguments.feedback):
+        if path:
+            print(f"\n{printable(say(key, path))}")
+
+
+def _summarize(rows: list[Marks], say: Say) -> None:
+    wrong = [result for marks in rows for result in marks.results if not result.passed]
     by_exercise = Counter(result.name for result in wrong).most_common(MOST_SHOWN)
     by_mistake = Counter((r.name, r.mistake) for r in wrong if r.mistake).most_common(MOST_SHOWN)
     if by_exercise:
         print(f"\n{say('hardest')}")
-        print(Table([], [[name, say("of files", n, len(marks))] for name, n in by_exercise], "<"))
+        print(Table([], [[name, say("of files", n, len(rows))] for name, n in by_exercise], "<"))
     if by_mistake:
         print(f"\n{say('commonest mistakes')}")
         print(Table([], [[name, n, say(mistake)] for (name, mistake), n in by_mistake], "<><"))
-    if arguments.output:
-        print(f"\n{printable(say('marks written', arguments.output))}")

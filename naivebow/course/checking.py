@@ -7,13 +7,14 @@ import inspect
 import io
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
 from types import FrameType
 from typing import Any, NamedTuple
 
 from ..render.text import printable, shorten
+from .answers import Answers
 from .attempt import Attempt, Call
 from .exercises import EXERCISES, cases_of, known
 from .hints import PACKAGE, hints
@@ -23,6 +24,7 @@ from .values import Case, Function, is_error, outcome, same, written, written_ca
 from .working import working
 
 LONGEST_VALUE = 300  # Characters of a wrong result.
+MOST_PRINTED = 12  # Lines.
 
 
 class _Fields(NamedTuple):
@@ -54,12 +56,20 @@ def check(function: Callable[..., object], name: str | None = None, lang: str = 
     >>> def likelihood(n, total, vocabulary_size, alpha):
     ...     return (n + 1) / (total + vocabulary_size)
     >>> result = check(likelihood)
-    >>> result.mistake, result.hints[0]
-    ('alpha ignored', 'Each result is what would be right if alpha were 1.')
+    >>> bool(result), result.mistake
+    (False, 'alpha ignored')
     """
     *_, result = steps(function, known(name or getattr(function, "__name__", "")), lang)
     assert isinstance(result, Result)
     return result
+
+
+def steps_for(answers: Answers, name: str, lang: str) -> Iterable[int | Result]:
+    """The `steps` of one exercise in a learner's file, which may have no function for it."""
+    if name in answers.written:
+        return steps(answers.names[name], name, lang)
+    place = answers.overwritten.get(name)
+    return [verdict(name, lang, "overwritten", place) if place else verdict(name, lang, "to do")]
 
 
 def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
@@ -72,7 +82,8 @@ def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
     cases = cases_of(name)
     for number, (case, right) in enumerate(zip(cases, [exercise.right(*c) for c in cases])):
         yield number
-        calls.append(Call(case, outcome(function, case), right))
+        with _quiet():
+            calls.append(Call(case, outcome(function, case), right))
     failure = next((call for call in calls if not call.is_right), None)
     if _is_from_the_library(function, cases):
         yield verdict(name, lang, "not yours", mistake="imported")
@@ -82,14 +93,24 @@ def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
         yield verdict(name, lang, "to do")
     else:
         yield failed(name, lang, failure)
-        # The learner has seen enough of what it prints, and the odd inputs to come are ours.
-        with redirect_stdout(io.StringIO()), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            attempt = Attempt(
-                name, function, calls, _shrunk(function, name, failure), course_phrasebook(lang)
+        with _quiet():
+            failure = _shrunk(function, name, failure)
+            with _quiet() as printed:
+                outcome(function, failure.case)
+            attempt = Attempt(name, function, [*calls, failure], failure, course_phrasebook(lang))
+            result = failed(
+                name, lang, failure, _mistake(attempt), hints(attempt), printed.getvalue()
             )
-            result = failed(name, lang, attempt.failure, _mistake(attempt), hints(attempt))
         yield result
+
+
+@contextmanager
+def _quiet() -> Iterator[io.StringIO]:
+    """The function runs on hundreds of inputs, and only what it prints for one is of any use."""
+    printed = io.StringIO()
+    with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield printed
 
 
 def verdict(name: str, lang: str, key: str, *values: object, mistake: str | None = None) -> Result:
@@ -100,7 +121,12 @@ def verdict(name: str, lang: str, key: str, *values: object, mistake: str | None
 
 
 def failed(
-    name: str, lang: str, failure: Call, mistake: str | None = None, found: Sequence[str] = ()
+    name: str,
+    lang: str,
+    failure: Call,
+    mistake: str | None = None,
+    found: Sequence[str] = (),
+    printed: str = "",
 ) -> Result:
     """The result that shows this failure, with its hints and the right answer's working."""
     say = course_phrasebook(lang)
@@ -112,6 +138,9 @@ def failed(
     lines = [say("wrong", name), call, say("values", got, expected)]
     if is_error(failure.got):
         lines = [say("raised", name, call, got)]
+    if printed:
+        shown = [f"  {shorten(line, 200)}" for line in printed.splitlines()]
+        lines += [say("printed"), *shown[:MOST_PRINTED], *["  ..."] * (len(shown) > MOST_PRINTED)]
     if mistake:
         lines.append(say(mistake))
     lines += [say("hint", hint) for hint in found]
@@ -145,7 +174,7 @@ def _shrunk(function: Function, name: str, failure: Call) -> Call:
 
 def _mistake(attempt: Attempt) -> str | None:
     """The known mistake that gives the learner's outcome on every input."""
-    calls = attempt.calls
+    calls = attempt.calls[:-1]  # The last is shrunk to the very edge, where rounding may decide.
     for name, wrong in attempt.exercise.mistakes.items():
         if all(same(call.got, outcome(wrong, call.case)) for call in calls):
             return name.partition(", ")[0]  # A mistake's forms share one name.
@@ -189,7 +218,7 @@ def _is_from_the_library(function: Function, cases: list[Case]) -> bool:
     inner = function.func if isinstance(function, partial) else function
     if _is_ours(getattr(inner, "__module__", None)):
         return True
-    with redirect_stdout(io.StringIO()):
+    with _quiet():
         return all(_passes_on(function, case) for case in cases[8:40:4])
 
 

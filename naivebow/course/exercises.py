@@ -6,8 +6,6 @@ The right answer is always the lesson's. The formulas written out here are the w
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Mapping
 from functools import cache, partial
 from operator import truediv
 from random import Random
@@ -16,6 +14,7 @@ from typing import Any, Callable, NamedTuple
 from .. import bayes, bow
 from ..bayes.model import shares
 from ..bayes.scoring import log_product
+from .fixed_cases import FIXED
 from .values import Case, written
 
 SIZES = (1, 2, 3, 5, 8, 60)  # The last is large enough for a product to underflow.
@@ -27,8 +26,7 @@ WORDS = "tea milk warm cold ale rum cup pot hot ice".split()
 class Exercise(NamedTuple):
     """`draw(chance, size)` makes the arguments, which `right` and each of the `mistakes` take.
 
-    `is_valid` says whether other arguments would be fair too. Each of the `special_cases` turns
-    any arguments into some of a simpler kind.
+    `is_valid` says whether other arguments would be fair too.
     """
 
     parameters: str
@@ -37,7 +35,6 @@ class Exercise(NamedTuple):
     right: Callable[..., object]
     mistakes: dict[str, Callable[..., object]]
     is_valid: Callable[..., object]
-    special_cases: Mapping[str, Callable[[Case], Case]] = {}
 
 
 def known(name: str) -> str:
@@ -49,7 +46,7 @@ def known(name: str) -> str:
 
 @cache
 def cases_of(name: str) -> list[Case]:
-    """An exercise's inputs, from small to large. They are the same on every run."""
+    """An exercise's inputs, from small to large, and then the fixed ones. They never change."""
     chance, cases = Random(name), []
     for size in SIZES:
         drawn = [EXERCISES[name].draw(chance, size) for _ in range(TRIES)]
@@ -57,7 +54,7 @@ def cases_of(name: str) -> list[Case]:
     if name == "classify":  # A label says little, so it takes close cases to show a small mistake.
         cases += [_close_case(chance) for _ in range(CLOSE_CASES)]
         cases[TRIES:] = sorted(cases[TRIES:], key=lambda case: len(written(list(case))))
-    return cases
+    return cases + FIXED[name]
 
 
 def model_of(documents: list[list[str]], labels: list[str]) -> bayes.Multinomial:
@@ -126,6 +123,11 @@ def _log_score(prior: float, chances: dict[str, float], bag: dict[str, int]) -> 
     return log_product([((prior, 1), 1), *(((chances[term], 1), x) for term, x in bag.items())])
 
 
+def _shifted_by(pick: Callable[[list[float]], float], logs: list[float]) -> list[float]:
+    scores = [math.exp(log - pick(logs)) for log in logs]
+    return [score / sum(scores) for score in scores]
+
+
 def _classify(*given: Any, learn: Any = None, ask: Any = None, priors: Any = None) -> object:
     documents, labels, tokens = given
     counts = bayes.Counts(map(learn or bow.bag_of_words, documents), labels)
@@ -161,23 +163,6 @@ def _close_case(chance: Random) -> Case:
     return min(
         (_clear_case(chance, chance.randint(2, 5)) for _ in range(3)), key=lambda c: lead(*c)
     )
-
-
-def _evened(case: Case, sizes: Mapping[str, int], filler: list[list[str]]) -> Case:
-    """Add to each class as much of the filler as brings it up to the largest."""
-    documents, labels, tokens = case
-    short = [label for label in sorted(sizes) for _ in range(max(sizes.values()) - sizes[label])]
-    return documents + filler * len(short), labels + short, tokens
-
-
-def _words_by_label(case: Case) -> Counter[str]:
-    return Counter(label for document, label in zip(*case[:2]) for _ in document)
-
-
-def _all_see_all(case: Case) -> Case:
-    documents, labels, tokens = case
-    classes, words = sorted(set(labels)), sorted({*sum(documents, []), *tokens})
-    return documents + [words] * len(classes), labels + classes, tokens
 
 
 def _naive(documents: list[list[str]], labels: list[str], tokens: list[str], logs: bool) -> object:
@@ -270,6 +255,7 @@ EXERCISES = {
         lambda chance, size: (_labelled(chance, size)[0], sorted(WORDS[: size + 2])),
         lambda D, V: {t: _likelihood(sum(D, []).count(t), sum(map(len, D)), len(V), 1) for t in V},
         {
+            "not smoothed": lambda D, V: {t: sum(D, []).count(t) / len(sum(D, [])) for t in V},
             "dividing by documents": lambda D, V: {
                 t: (sum(D, []).count(t) + 1) / (len(D) + len(V)) for t in V
             },
@@ -281,7 +267,6 @@ EXERCISES = {
             },
         },
         lambda D, V: D and all(D) and len(V) > 1 and set(sum(D, [])) <= set(V),
-        {"all terms are seen": lambda case: (case[0], sorted(set(sum(case[0], []))))},
     ),
     "bernoulli": Exercise(
         "present, containing, documents, alpha", "variants", _coins, _bernoulli,
@@ -293,7 +278,6 @@ EXERCISES = {
         lambda present, n, N, alpha: (
             present and set(present) <= set(n) and N >= max(1, *n.values()) and alpha > 0
         ),
-        {"all are present": lambda case: (sorted(case[1]), *case[1:])},
     ),
     "book_estimator": Exercise(
         "n, total, alpha", "variants", _counts,
@@ -314,7 +298,6 @@ EXERCISES = {
             "a set": lambda c, p, bag: _log_score(c, p, dict.fromkeys(bag, 1)),
         },
         lambda prior, likelihoods, bag: prior > 0 and bag and bag.keys() <= likelihoods.keys(),
-        {"all are in the bag": lambda case: (case[0], {t: case[1][t] for t in case[2]}, case[2])},
     ),
     "posteriors": Exercise(
         "log_scores", "logs",
@@ -322,27 +305,22 @@ EXERCISES = {
         bayes.posteriors,
         {
             "underflow": lambda logs: [math.exp(s) / sum(map(math.exp, logs)) for s in logs],
+            "overflow": partial(_shifted_by, min),
             "logs divided": lambda logs: [s / sum(logs) for s in logs],
         },
         lambda logs: len(logs) > 1,
-        {"the best is 0": lambda case: ([log - max(case[0]) for log in case[0]],)},
     ),
     "classify": Exercise(
         "documents, labels, tokens", "logs", _clear_case, _classify,
         {
             "underflow": partial(_naive, logs=False),
             "unknown words scored": partial(_naive, logs=True),
-            "prior forgotten": partial(_classify, priors=dict.fromkeys("abc", (1, 1))),
+            "prior forgotten": lambda D, labels, tokens: _classify(
+                D, labels, tokens, priors=dict.fromkeys(labels, (1, 1))
+            ),
             "a set": partial(_classify, ask=bow.set_of_words),
             "a set, twice": partial(_classify, learn=bow.set_of_words, ask=bow.set_of_words),
         },
         _is_clear,
-        {
-            "all tokens are known": lambda c: (*c[:2], [t for t in c[2] if t in sum(c[0], [])]),
-            "equal priors hold": lambda case: _evened(case, Counter(case[1]), [["tea"]]),
-            "all classes see all": _all_see_all,
-            "equal totals hold": lambda case: _evened(case, _words_by_label(case), [["tea"]]),
-            "two classes": lambda c: (c[0], [min(label, "b") for label in c[1]], c[2]),
-        },
     ),
 }  # fmt: skip

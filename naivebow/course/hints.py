@@ -1,7 +1,7 @@
 """Hints for mistakes that nobody listed.
 
 Each finder looks at an `Attempt` in one way, and yields sentences. A sentence states only what
-was observed, so it cannot mislead. None of them knows any particular mistake.
+was observed on all the inputs, and points at a part of the learner's work.
 """
 
 from __future__ import annotations
@@ -10,36 +10,39 @@ import linecache
 import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from itertools import islice
+from itertools import count, islice
 from traceback import walk_tb
 from types import FrameType
 from typing import Any
 
 from ..render.text import shorten
-from . import laws, relations
+from . import laws, parts, relations, repair
 from .attempt import Attempt
 from .exercises import EXERCISES, cases_of
+from .tracing import names_in, own_values
 from .values import as_float, is_error, outcome, outcome_in_place, replaced, same, written
 
-MOST_HINTS = 4
+MOST_HINTS = 2
 PACKAGE = __name__.rsplit(".", 2)[0]  # A vendored copy has another name.
+_NEW = count()
 
 
 def hints(attempt: Attempt) -> tuple[str, ...]:
     """The most particular things that were observed, the most telling first."""
     found: list[str] = []
-    for finder, most in FINDERS:
-        if len(found) < MOST_HINTS:
-            found += islice(finder(attempt), most)
-    return tuple(found[:MOST_HINTS] or islice(relations.direction(attempt), 1))
+    for finder in FINDERS:
+        new = list(islice(finder(attempt), 1))
+        found += new
+        if len(found) == MOST_HINTS or (new and finder in WHOLE_STORIES):
+            break
+    return tuple(found)
 
 
 def _raised(attempt: Attempt) -> Iterator[str]:
     """The learner's own line, and the values there."""
-    raised = [call for call in (attempt.failure, *attempt.calls) if is_error(call.got)]
-    if not raised:
+    error, say = attempt.failure.got, attempt.say
+    if not is_error(error):
         return
-    error, say = raised[0].got, attempt.say
     frames = [pair for pair in walk_tb(error.__traceback__) if not _is_ours(pair[0])]
     what = shorten(f"{type(error).__name__}: {error}", 200)
     if not frames:
@@ -52,13 +55,9 @@ def _raised(attempt: Attempt) -> Iterator[str]:
     sentence = say("line raised", number, f" `{shorten(line, 200)}`" if line else "", what)
     if values := _values([pair[0] for pair in frames if pair[1] == number], frame, line):
         sentence += say("values there", values)
-    yield (
-        sentence
-        if raised[0] is attempt.failure
-        else say("also", attempt.written(raised[0].case), sentence)
-    )
     if re.search("math domain error|expected a positive input", str(error)):
-        yield say("domain")
+        sentence += say("domain")
+    yield sentence
 
 
 def _is_ours(frame: FrameType) -> bool:
@@ -83,7 +82,10 @@ def _wrong_form(attempt: Attempt) -> Iterator[str]:
     if _are_undivided(got, right):
         yield say("undivided", shorten(written(got), 80))
     elif got is None:
-        yield say("gave None", say(f"a {_kind(right)}"))
+        changes = {"sort", "append", "update"} & {
+            *names_in(getattr(attempt.function, "__code__", 0))
+        }
+        yield say("gave None", say(f"a {_kind(right)}")) + say("in place") * bool(changes)
     elif _kind(got) != _kind(right):
         yield say("wrong type", type(got).__name__, say(f"a {_kind(right)}"))
     elif isinstance(right, (dict, list)):
@@ -126,11 +128,34 @@ def _wrong_items(attempt: Attempt, got: Any, right: Any) -> Iterator[str]:
 
 
 def _remembers(attempt: Attempt) -> Iterator[str]:
-    """The same input gives another result the second time."""
+    """The same input gives another result the second time. Name what lives between the calls."""
     case = attempt.failure.case
+    before = {name: written(value) for name, value in _shared(attempt.function).items()}
     first, second = attempt.run(*case), attempt.run(*case)
-    if _kind(first) != "other" and written(first) != written(second):
+    attempt.run(*_with_new_words(case))  # A set that has seen all our words no longer changes.
+    after = _shared(attempt.function)
+    if changed := [name for name in before if written(after.get(name)) != before[name]]:
+        yield attempt.say("shared", changed[0])
+    elif _kind(first) != "other" and written(first) != written(second):
         yield attempt.say("remembers", shorten(written(first), 80), shorten(written(second), 80))
+
+
+def _with_new_words(value: Any) -> Any:
+    if isinstance(value, (list, tuple)):
+        return list(map(_with_new_words, value))
+    if isinstance(value, dict):
+        return {_with_new_words(key): x for key, x in value.items()}
+    return f"{value}{next(_NEW)}" if isinstance(value, str) else value
+
+
+def _shared(function: Any) -> dict[str, Any]:
+    """Its default arguments, and the global variables that it names."""
+    code, defaults = getattr(function, "__code__", None), getattr(function, "__defaults__", None)
+    if code is None:
+        return {}
+    found = {n: function.__globals__[n] for n in names_in(code) if n in function.__globals__}
+    found.update(zip(code.co_varnames[: code.co_argcount][::-1], (defaults or ())[::-1]))
+    return {n: x for n, x in found.items() if isinstance(x, (dict, list, set, int, float))}
 
 
 def _changes_an_argument(attempt: Attempt) -> Iterator[str]:
@@ -160,31 +185,37 @@ def _ignores_an_argument(attempt: Attempt) -> Iterator[str]:
 def _builds_on_a_wrong_answer(attempt: Attempt) -> Iterator[str]:
     """It uses the learner's answer to another exercise, and that is wrong too."""
     defined = getattr(attempt.function, "__globals__", {})
-    for name in _names_in(getattr(attempt.function, "__code__", None)):
+    for name in names_in(getattr(attempt.function, "__code__", None)):
         if name != attempt.name and name in EXERCISES and callable(defined.get(name)):
             right, cases = EXERCISES[name].right, cases_of(name)[:48]
             if not all(same(outcome(defined[name], case), right(*case)) for case in cases):
                 yield attempt.say("builds on", name)
 
 
-def _names_in(code: Any) -> list[str]:
-    """The global names that some code uses, also in its inner functions."""
-    if not hasattr(code, "co_names"):
-        return []
-    inner = [name for constant in code.co_consts for name in _names_in(constant)]
-    return list(dict.fromkeys([*code.co_names, *inner]))
+def _own_values(attempt: Attempt) -> Iterator[str]:
+    """Where nothing more particular was found: its steps, to be compared with the lesson's."""
+    values = own_values(attempt.function, attempt.failure.case)
+    if values and not is_error(attempt.failure.got):
+        listed = (
+            f"{name} = {', '.join(own[:8])}{', ...' * (len(own) > 8)}"
+            for name, own in values.items()
+        )
+        yield attempt.say("own values", shorten("; ".join(listed), 400))
 
 
-# Each finder, and the most sentences to take from it.
 FINDERS = [
-    (_raised, 2),
-    (_wrong_form, 2),
-    (_builds_on_a_wrong_answer, 1),
-    (_remembers, 1),
-    (relations.to_the_right_value, 1),
-    (relations.to_another_input, 1),
-    (laws.broken, 2),
-    (_ignores_an_argument, 2),
-    (_changes_an_argument, 1),
-    (relations.right_only_when, 2),
+    _raised,
+    _builds_on_a_wrong_answer,
+    _remembers,
+    parts.one_wrong_part,
+    repair.one_edit,
+    _wrong_form,
+    relations.to_the_right_value,
+    relations.to_another_input,
+    _changes_an_argument,
+    _ignores_an_argument,
+    laws.broken,
+    _own_values,
 ]
+# After one of these, another hint would add nothing, or blame the wrong place.
+WHOLE_STORIES = [_builds_on_a_wrong_answer, _remembers, repair.one_edit]

@@ -1,4 +1,4 @@
-"""What every right answer obeys. A broken law is a hint.
+"""What every right answer obeys, where breaking the law shows which part is wrong.
 
 A law takes an `Attempt` and one of its calls. It gives a sentence if it is broken there, and None
 if it holds, or if the result has not even the right form.
@@ -8,14 +8,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import combinations
 from typing import Any, Optional
 
-from .. import bayes, bow
+from .. import bayes
 from ..render.text import number, shorten
 from .attempt import Attempt, Call
-from .exercises import lead, model_of
-from .values import as_float, is_error, same, written
+from .values import Case, as_float, is_error, replaced, same, written
 
 Law = Callable[[Attempt, Call], Optional[str]]
 
@@ -27,7 +25,7 @@ def broken(attempt: Attempt) -> Iterator[str]:
     """For each law of the exercise, the first call that breaks it."""
     calls = [call for call in (attempt.failure, *attempt.calls) if not is_error(call.got)]
     calls = [call for call in calls if len(attempt.written(call.case)) <= LONGEST_CALL]
-    for law in LAWS[attempt.name]:
+    for law in LAWS.get(attempt.name, []):
         for call in calls[:MOST_CALLS]:
             if sentence := law(attempt, call):
                 is_shown = call.case == attempt.failure.case
@@ -61,11 +59,6 @@ def _not_one(attempt: Attempt, key: str, values: list[float], *more: object) -> 
     return None
 
 
-def _are_probabilities(attempt: Attempt, call: Call) -> str | None:
-    odd = [p for p in _numbers(call) if not 0 <= p <= 1]
-    return attempt.say("no probability", number(odd[0])) if odd else None
-
-
 def _are_smoothed(attempt: Attempt, call: Call) -> str | None:
     return attempt.say("zero") if 0 in _numbers(call) else None
 
@@ -75,38 +68,25 @@ def _sum_to_one(attempt: Attempt, call: Call) -> str | None:
     return _not_one(attempt, key, _numbers(call))
 
 
-def _priors_sum_to_one(attempt: Attempt, call: Call) -> str | None:
-    labels = call.case[1]
-    priors = _floats(attempt.run(label, labels) for label in sorted(set(labels)))
-    return _not_one(attempt, "sum over classes", priors)
-
-
-def _likelihoods_sum_to_one(attempt: Attempt, call: Call) -> str | None:
-    n, total, V, alpha = call.case
-    counts = [n, total - n] + [0] * (V - 2)
-    chances = _floats(attempt.run(count, total, V, alpha) for count in counts)
-    return _not_one(attempt, "sum over counts", chances, written(counts))
-
-
-def _texts_sum_to_one(attempt: Attempt, call: Call) -> str | None:
-    _, containing, documents, alpha = call.case
-    if len(containing) > 3:
+def _has_one_wrong_half(attempt: Attempt, call: Call) -> str | None:
+    """A right numerator leaves a denominator that n does not move; and so with the total."""
+    if call is not attempt.failure or not (isinstance(call.got, float) and call.got and call.right):
         return None
-    texts = [text for k in range(4) for text in combinations(containing, k)]
-    chances = _floats(attempt.run(list(text), containing, documents, alpha) for text in texts)
-    return _not_one(attempt, "sum over texts", chances)
 
+    def halves(case: Case) -> tuple[float, float]:
+        """Its own numerator if its denominator is right, and the other way round."""
+        n, total, *size, alpha = case
+        above, below = bayes.smooth(n, total, alpha, size[0] if size else 2)
+        got = as_float(attempt.run(*case)) or math.nan
+        return got * below, above / got
 
-def _treats_both_outcomes_alike(attempt: Attempt, call: Call) -> str | None:
-    _, containing, N, alpha = call.case
-    term, n = next(iter(containing.items()))
-    present, absent = (
-        attempt.run([term], {term: n}, N, alpha),
-        attempt.run([], {term: N - n}, N, alpha),
-    )
-    values = _floats([present, absent])
-    if values and not same(*values):
-        return attempt.say("not alike", n, N, *map(number, values))
+    cases = [each.case for each in attempt.calls if each.case[-1]]
+    for half, key in enumerate(["numerator", "denominator"]):
+        moved = (replaced(case, 1 - half, case[1 - half] + 1) for case in cases)
+        if all(same(halves(a)[half], halves(b)[half]) for a, b in zip(cases, moved)):
+            own = halves(call.case)[half]
+            right = own * call.got / call.right if half else own * call.right / call.got
+            return attempt.say(key, number(own), number(right))
     return None
 
 
@@ -138,37 +118,10 @@ def _is_a_sorted_set(attempt: Attempt, call: Call) -> str | None:
     return None
 
 
-def _everywhere_has_idf_one(attempt: Attempt, call: Call) -> str | None:
-    documents = call.case[1]
-    idf = as_float(attempt.run(documents, documents))
-    if idf is not None and not same(idf, 1):
-        return attempt.say("everywhere", documents, number(idf))
-    return None
-
-
-def _grows_with(position: int, sign: int, key: str) -> Law:
-    """The result must rise, or fall, when one argument goes up by 1."""
-
-    def law(attempt: Attempt, call: Call) -> str | None:
-        case = list(call.case)
-        case[position] += 1
-        values = _floats([call.got, attempt.run(*case)]) if attempt.exercise.is_valid(*case) else []
-        if values and sign * (values[1] - values[0]) < 0:
-            return attempt.say(key, attempt.parameters[position], *map(number, values))
-        return None
-
-    return law
-
-
-def _is_below_zero(attempt: Attempt, call: Call) -> str | None:
-    odd = [x for x in _numbers(call) if x > 0]
-    return attempt.say("positive log", number(odd[0])) if odd else None
-
-
 def _each_word_adds_its_log(attempt: Attempt, call: Call) -> str | None:
     prior, chances, bag = call.case
-    term = next(iter(bag))
-    values = _floats([call.got, attempt.run(prior, chances, {**bag, term: bag[term] + 1})])
+    term = next(iter(chances))
+    values = _floats([call.got, attempt.run(prior, chances, {**bag, term: bag.get(term, 0) + 1})])
     step = math.log(chances[term])
     if values and not math.isclose(values[1] - values[0], step, abs_tol=1e-6):
         return attempt.say(
@@ -185,89 +138,21 @@ def _the_prior_adds_its_log(attempt: Attempt, call: Call) -> str | None:
     return None
 
 
-def _keeps_the_order(attempt: Attempt, call: Call) -> str | None:
-    logs, chances = call.case[0], _numbers(call)
-    if len(chances) == len(logs) and chances[logs.index(max(logs))] < max(chances):
-        return attempt.say("best is not likeliest")
-    return None
-
-
 def _is_a_label(attempt: Attempt, call: Call) -> str | None:
     if isinstance(call.got, str) and call.got not in call.case[1]:
         return attempt.say("no label", shorten(written(call.got), 40))
     return None
 
 
-def _is_unmoved_by(key: str, change: Callable[..., tuple[Any, ...]]) -> Law:
-    """A change to the input that must not change the label."""
-
-    def law(attempt: Attempt, call: Call) -> str | None:
-        other = attempt.run(*change(*call.case))
-        if isinstance(call.got, str) and isinstance(other, str) and other != call.got:
-            return attempt.say("label moves", attempt.say(key), call.got, other)
-        return None
-
-    return law
-
-
-def _has_no_habit(attempt: Attempt, call: Call) -> str | None:
-    """A rule that gives every one of the learner's labels, such as "always the last"."""
-    if call is not attempt.failure:
-        return None
-    habits: dict[str, Callable[..., Any]] = {
-        "lowest score": _with_the_lowest_score,
-        "first label": lambda documents, labels, tokens: min(labels),
-        "last label": lambda documents, labels, tokens: max(labels),
-        "commonest label": lambda documents, labels, tokens: bayes.classify(
-            model_of(documents, labels), {}
-        ),
-    }
-    for key, habit in habits.items():
-        if all(same(each.got, habit(*each.case)) for each in attempt.answered):
-            return attempt.say("habit", attempt.say(key))
-    return None
-
-
-def _is_wrong_only_when_close(attempt: Attempt, call: Call) -> str | None:
-    """A label says little. But how far the right class led says how large the error is."""
-    if call is not attempt.failure or not all(isinstance(c.got, str) for c in attempt.calls):
-        return None
-    leads = [lead(*each.case) for each in attempt.calls if not each.is_right]
-    if leads and max(leads) < 1:
-        return attempt.say("only when close", len(leads), len(attempt.calls), number(max(leads)))
-    return None
-
-
-def _with_the_lowest_score(documents: Any, labels: list[str], tokens: list[str]) -> Any:
-    model = model_of(documents, labels)
-    scores = bayes.log_scores(model, bow.bag_of_words(tokens))
-    return model.counts.labels[scores.index(min(scores))]
-
-
 LAWS: dict[str, list[Law]] = {
     "vocabulary": [_is_a_sorted_set],
     "set_of_words": [_holds_only_ones],
     "bag_of_words": [_counts_every_token],
-    "idf": [_everywhere_has_idf_one, _grows_with(0, -1, "must fall")],
     "unit": [_has_length_one],
-    "prior": [_are_probabilities, _priors_sum_to_one],
-    "likelihood": [_are_probabilities, _are_smoothed, _likelihoods_sum_to_one],
-    "likelihoods": [_are_probabilities, _are_smoothed, _sum_to_one],
-    "bernoulli": [
-        _are_probabilities,
-        _are_smoothed,
-        _texts_sum_to_one,
-        _treats_both_outcomes_alike,
-    ],
-    "book_estimator": [_are_probabilities, _are_smoothed, _grows_with(0, 1, "must rise")],
-    "log_score": [_is_below_zero, _each_word_adds_its_log, _the_prior_adds_its_log],
-    "posteriors": [_are_probabilities, _sum_to_one, _keeps_the_order],
-    "classify": [
-        _is_a_label,
-        _has_no_habit,
-        _is_unmoved_by("an unknown word", lambda D, c, tokens: (D, c, [*tokens, "unknown"])),
-        _is_unmoved_by("reversing documents", lambda D, c, tokens: (D[::-1], c[::-1], tokens)),
-        _is_unmoved_by("reversing tokens", lambda D, c, tokens: (D, c, tokens[::-1])),
-        _is_wrong_only_when_close,
-    ],
+    "likelihood": [_has_one_wrong_half],
+    "book_estimator": [_has_one_wrong_half],
+    "likelihoods": [_are_smoothed, _sum_to_one],
+    "log_score": [_each_word_adds_its_log, _the_prior_adds_its_log],
+    "posteriors": [_sum_to_one],
+    "classify": [_is_a_label],
 }

@@ -14,6 +14,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from queue import Empty, Queue
+from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import IO, Any, NamedTuple
 
@@ -34,26 +35,45 @@ Event = dict[str, Any]
 
 
 class Marks(NamedTuple):
-    """One file's results, and notes on its top level and on anything that had to be stopped."""
+    """A submission's results, and notes on it. One that could not be read has no results."""
 
     path: str
     results: list[Result]
     notes: list[str]
+    has_answers: bool = False
 
     @property
-    def total(self) -> int:
+    def total(self) -> int | None:
         """How many exercises passed."""
-        return len([result for result in self.results if result.passed])
+        return len(list(filter(None, self.results))) if self.results else None
+
+    @property
+    def passed(self) -> bool:
+        """Whether all of them did."""
+        return bool(self.results) and all(self.results)
 
 
-def mark(path: str, names: Sequence[str], lang: str, seconds: float, is_quiet: bool) -> Marks:
-    """Check the named exercises. Unless `is_quiet`, what the file prints goes to standard error."""
-    marker = _Marker(path, names, lang, seconds)
+class Rules(NamedTuple):
+    """What the teacher asked for."""
+
+    names: Sequence[str]
+    lang: str
+    seconds: float
+    encodings: Sequence[str] = ()
+
+
+def mark(path: str, rules: Rules, is_quiet: bool = True) -> Marks:
+    """Check one file. Unless `is_quiet`, what its top level prints goes to standard error."""
+    marker = _Marker(path, rules.names, rules.lang, rules.seconds)
     while marker.left:
-        job = {"path": path, "names": marker.left, "lang": lang, "skipped": marker.skipped}
-        with _worker({**job, "seconds": seconds}, is_quiet) as events:
+        job = {**rules._asdict(), "path": path, "names": marker.left, "skipped": marker.skipped}
+        with (
+            TemporaryDirectory() as scratch,
+            _worker({**job, "scratch": scratch}, is_quiet) as events,
+        ):
             marker.follow(events)
-    return Marks(path, [marker.results[name] for name in names], list(marker.notes))
+    results = [marker.results[name] for name in rules.names if name in marker.results]
+    return Marks(path, results, list(marker.notes), marker.has_answers)
 
 
 class _Marker:
@@ -66,6 +86,7 @@ class _Marker:
         self.results: dict[str, Result] = {}
         self.notes: dict[str, None] = {}  # In order, and each once.
         self.skipped: list[int] = []
+        self.has_answers = False
 
     def follow(self, events: Queue[Event | None]) -> None:
         """Take in one process's reports, until it is done, or late, or dead."""
@@ -98,13 +119,17 @@ class _Marker:
             self.left.remove(event["finished"])
         elif "note" in event:
             self.notes[shorten(event["note"], 200)] = None
+        elif "has_answers" in event:
+            self.has_answers = event["has_answers"]
+        elif "broken" in event:
+            self._give_up(event["broken"])
         elif "unreadable" in event:
-            self._give_up(event["unreadable"])
+            self.notes[self.say("unreadable", event["unreadable"])], self.left = None, []
 
     def _stopped(self, doing: Event, why: str) -> None:
         """The next process will go on after whatever this one was doing."""
         if "statement" in doing:
-            self.notes[f"{doing['place']}: {why}"] = None
+            self.notes[self.say("note", doing["place"], why)] = None
             self.skipped.append(doing["statement"])
             if len(self.skipped) > MOST_SKIPPED:
                 self._give_up(self.say("given up"))
@@ -112,7 +137,7 @@ class _Marker:
             self._give_up(why)
         elif "finished" not in doing:
             name = self.left.pop(0)
-            self.notes[f"{name}: {why}"] = None
+            self.notes[self.say("note", name, why)] = None
             if name not in self.results:
                 case = cases_of(name)[doing["case"]]
                 stop = Call(case, _NoAnswer(self.say("no answer")), EXERCISES[name].right(*case))

@@ -44,7 +44,7 @@ MISTAKES = {
     "log10": ("the formula has the natural logarithm, math.log.", "用了 log10：公式里是自然对数 math.log。"),
     "log2": ("the formula has the natural logarithm, math.log.", "用了 log2：公式里是自然对数 math.log。"),
     "idf not smoothed": ("add 1 both to df and to the documents.", "idf 没有平滑：df 和文档数都要加 1。"),
-    "idf half smoothed": ("the imagined document adds 1 above the line too.", "idf 只平滑了分母：分子的文档数也要加 1。"),
+    "idf half smoothed": ("the imagined document adds 1 to the numerator too.", "idf 只平滑了分母：分子的文档数也要加 1。"),
     "no + 1": ("add 1 after the logarithm, so that no term vanishes.", "漏了最后的 + 1：有了它，哪个词的权重都不会变成 0。"),
     "textbook idf": ("that is log10(N / df); this one is smoothed, with ln and + 1.", "写成了教科书里的 log10(N / df)：这里要平滑，取自然对数，再加 1。"),
     "sum for length": ("the length is the root of the sum of the squares.", "把各分量之和当成了长度：长度是平方和的平方根。"),
@@ -52,14 +52,15 @@ MISTAKES = {
     "equal priors": ("the prior is the class's share of the documents.", "各类先验取成了相等：先验是该类文档所占的比例。"),
     "smoothed prior": ("some books do smooth it, but here it is the plain share.", "先验做了平滑：有的书确实这么做，这里只取比例。"),
     "alpha ignored": ("this is right only for alpha = 1.", "没有用到 alpha：只有 alpha = 1 时才对。"),
-    "not smoothed": ("alpha is ignored, so an unseen word makes the score 0.", "没有平滑：alpha 没用上，一个没见过的词就会让得分变成 0。"),
-    "alpha above only": ("each outcome gets alpha, so it multiplies below the line too.", "alpha 只加在了分子上：每种结果都补记 alpha 次，分母里也要乘上它。"),
-    "+ 2 for + V": ("that is the book's estimator; all V words get alpha.", "把 + V 写成了 + 2：那是书中的估计方法；V 个词每个都要补记 alpha 次。"),
+    "not smoothed": ("nothing is added to the counts, so an unseen word makes the score 0.", "没有平滑：次数上什么都没加，一个没见过的词就会让得分变成 0。"),
+    "alpha above only": ("each outcome gets alpha, so the denominator needs it too.", "alpha 只加在了分子上：每种结果的次数都加了 alpha，所以分母里加的那一项也要乘 alpha。"),
+    "+ 2 for + V": ("that is the book's estimator; all V words get alpha.", "把 + V 写成了 + 2：那是书中的估计方法；V 个词的次数都要加 alpha。"),
     "+ V for + 2": ("a coin has two outcomes, present and absent.", "把 + 2 写成了 + V：每个词只有出现和不出现两种结果。"),
-    "V forgotten": ("all V words get alpha, so the total grows by alpha * V.", "分母漏了 V：V 个词各补记 alpha 次，总数要加 alpha * V。"),
+    "V forgotten": ("all V words get alpha, so the total grows by alpha * V.", "分母漏了 V：V 个词的次数各加 alpha，总数要加 alpha * V。"),
     "dividing by documents": ("the multinomial model divides by the class's words.", "拿文档数当了分母：多项式模型的分母是该类的总词数。"),
     "absent words forgotten": ("each term that the text lacks multiplies by 1 - P.", "漏了没出现的词：文本里没有的每个词，都要乘上 1 - P。"),
     "underflow": ("a tiny number became 0. Stay in logs; subtract the best before exp.", "下溢：太小的数变成了 0。要一直用对数，取 exp 之前先减去最大值。"),
+    "overflow": ("subtract the largest log, not the smallest, or exp overflows.", "减去的是最小的对数，取 exp 时会溢出：应当减去最大的。"),
     "prior forgotten": ("a score starts from the class's prior.", "漏了先验概率：得分要从先验概率乘起。"),
     "logs divided": ("divide the scores by their sum, not their logs.", "拿对数做了除法：应当是得分除以得分之和。"),
     "unknown words scored": ("skip words outside the vocabulary; they favour small classes.", "给词表以外的词打了分：应当跳过，否则词少的类别会占便宜。"),
@@ -84,6 +85,20 @@ SENTENCES = {
     "too slow": ("stopped after {:g} s", "{:g} 秒后被中止"),
     "crashed": ("Python exited or crashed", "Python 退出或崩溃了"),
     "given up": ("too many top-level lines never end", "无法结束的顶层语句太多"),
+    "overwritten": ("{}: the name was overwritten at {}, so it is no longer a function; keep a result under another name", "{}：这个名字在{}被重新赋值，不再是函数了；请换一个名字保存结果"),
+    "at line": ("line {}", "第 {} 行"),
+    "in cell": ("cell {}, line {}", "第 {} 个单元格第 {} 行"),
+    "note": ("{}: {}", "{}：{}"),
+    "unreadable": ("could not be read: {}", "无法读取：{}"),
+    "other encoding": ("it is not UTF-8; name its encoding, as in --encoding {}", "不是 UTF-8 编码；请指明编码，例如 --encoding {}"),
+    "broken notebook": ("it is not a whole notebook; save it again from Jupyter", "notebook 文件不完整；请在 Jupyter 里重新保存"),
+    "broken zip": ("it is a damaged or locked zip file", "压缩包已损坏，或者设了密码"),
+    "huge zip": ("it holds too much, or too many zips inside each other; unpack it yourself", "压缩包太大，或者嵌套的层数太多；请先手动解压"),
+    "other kind": ("it is not a Python file, a notebook or a zip", "不是 Python 文件、notebook 或 zip 压缩包"),
+    "no answers": ("it has no answer to any exercise", "里面没有任何一题的答案"),
+    "several files": ("the best answers of {}", "取自这些文件中最好的答案：{}"),
+    "not marked": ("Files that have no marks of their own:", "没有单独计分的文件："),
+    "feedback written": ("The feedback is in {}", "每份作业的反馈已写入 {}"),
     "no answer": ("no answer", "无结果"),
     "stopped": ("It never returned from this input: {}.", "它在这个输入上没有返回：{}。"),
     "marking": ("marking {} of {}: {}", "正在批改第 {} 份，共 {} 份：{}"),
@@ -117,7 +132,7 @@ def course_phrasebook(lang: str) -> Say:
     for name, (en, zh) in CHAPTERS.items():
         phrases[f"chapter {name}"] = f"docs/tutorial.md#{en}", f"docs/tutorial.zh.md#{zh}"
     for name, (en, zh) in MISTAKES.items():
-        phrases[name] = f"Likely mistake, {name}: {en}", f"可能的错误是{zh}"
+        phrases[name] = f"Likely mistake, {name}: {en}", f"可能的错误：{zh}"
     return phrasebook(lang, phrases)
 
 

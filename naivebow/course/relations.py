@@ -44,8 +44,6 @@ CHANGES: dict[str, tuple[Any, Callable[[Any], Any]]] = {
     "had its first key": (dict, lambda mapping: dict(list(mapping.items())[:1])),
     "had its last key": (dict, lambda mapping: dict(list(mapping.items())[-1:])),
 }
-# The changes that make an input simpler, so that a wrong function may be right on it.
-SIMPLER = "were 1", "were 0", "had no repeats", "had values of 1", "had its first"
 
 
 def _without_repeats(items: list[Any]) -> list[Any]:
@@ -62,7 +60,7 @@ def to_the_right_value(attempt: Attempt) -> Iterator[str]:
         return
     if all(same(got, right) for got, right in pairs):
         return
-    is_varied = len({right for _, right in pairs}) > 2  # Or else any operation might fit.
+    is_varied = len({got for got, _ in pairs}) > 2  # Or else any operation might fit.
     for key, operation in OPERATIONS.items():
         if is_varied and all(_gives(got, operation, right) for got, right in pairs):
             yield attempt.say("each is", attempt.say(key))
@@ -98,8 +96,6 @@ def _straight_line(attempt: Attempt, pairs: list[tuple[float, float]]) -> Iterat
         yield attempt.say("times", number(factor))
     elif math.isclose(factor, 1):
         yield attempt.say("plus" if offset > 0 else "minus", number(abs(offset)))
-    else:
-        yield attempt.say("times and plus", number(factor), number(offset))
 
 
 def _by_an_argument(
@@ -173,29 +169,3 @@ def _gives(got: object, function: Function, *arguments: Any) -> bool:
     """Whether the function has a value for these arguments, and `got` is that."""
     value = outcome_in_place(function, arguments)
     return not isinstance(value, Exception) and same(got, value)
-
-
-def right_only_when(attempt: Attempt) -> Iterator[str]:
-    """It is right on every input of some simpler kind."""
-    say, exercise = attempt.say, attempt.exercise
-    kinds = [(say(key), make) for key, make in exercise.special_cases.items()]
-    for position, key, change in _changes(attempt, SIMPLER):
-        kinds.append((say(f"when {key}", attempt.parameters[position]), change))
-    failed = [call.case for call in attempt.calls if not call.is_right]
-    if len(failed) < 3:  # So few could pass by luck after any change.
-        return
-    for condition, make in kinds:
-        cases = [make(call.case) for call in attempt.calls if len(repr(call.case)) < 2000]
-        cases = list({repr(case): case for case in cases if exercise.is_valid(*case)}.values())
-        if len(cases) >= FEWEST and all(same(attempt.run(*c), exercise.right(*c)) for c in cases):
-            yield say("right when", len(cases), condition)
-
-
-def direction(attempt: Attempt) -> Iterator[str]:
-    """Every wrong number is too large, or every one is too small."""
-    numbers = [pair for call in attempt.answered for pair in _numbers(call)]
-    wrong = [(got, right) for got, right in numbers if not same(got, right)]
-    if len(wrong) >= FEWEST and all(got > right for got, right in wrong):
-        yield attempt.say("too large")
-    elif len(wrong) >= FEWEST and all(got < right for got, right in wrong):
-        yield attempt.say("too small")

@@ -84,28 +84,28 @@ def _same_items(ours: Any, theirs: Any) -> bool:
     return all(map(same, ours, theirs))
 
 
-def written(value: object) -> str:
+def written(value: object, digits: int = 10) -> str:
     """As Python, whole, so that it can be run again.
 
     >>> written([0.1 + 0.2, {"tea": 1}]), written(["tea"] * 900 + ["milk"])
     ("[0.3, {'tea': 1}]", "['tea'] * 900 + ['milk']")
     """
     if isinstance(value, float):
-        return f"{value:.10g}"
+        return f"{value:.{digits}g}"
     if type(value) is list:
-        return _written_list(value)
+        return _written_list(value, digits)
     if type(value) is dict:
-        return "{" + ", ".join(f"{key!r}: {written(x)}" for key, x in value.items()) + "}"
+        return "{" + ", ".join(f"{key!r}: {written(x, digits)}" for key, x in value.items()) + "}"
     try:
         return repr(value)
     except (ValueError, RecursionError):  # Such as a number of over 4,300 digits.
         return f"a {type(value).__name__} that is too large to write"
 
 
-def _written_list(items: list[Any]) -> str:
+def _written_list(items: list[Any], digits: int) -> str:
     parts: list[str] = []
     loose: list[str] = []
-    for item, run in groupby(map(written, items)):
+    for item, run in groupby(written(item, digits) for item in items):
         size = len(list(run))
         if size < LONG_RUN:
             loose += [item] * size

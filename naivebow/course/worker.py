@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import faulthandler
+import importlib
 import json
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from types import ModuleType
 from typing import Any, Callable
 
-from .answers import statements
-from .checking import steps, verdict
+from ..render.phrases import Say
+from .answers import Answers, Statement, Unreadable, cells_of, statements, text_of
+from .checking import steps_for
 from .exercises import cases_of
+from .notebooks import code_of
+from .phrases import course_phrasebook
 
 MOST_MEMORY = 4 << 30  # Bytes. An endless loop that fills a list must not fill the machine.
 GRACE = 60  # Seconds past its time, after which it ends itself, since its parent must be gone.
@@ -31,12 +36,15 @@ def main(job: dict[str, Any]) -> None:
     for name in job["names"]:  # Drawn before any time is counted, or any lesson can be patched.
         cases_of(name)
     try:
-        defined = _run(job["path"], job["skipped"], report)
-    except (OSError, ValueError) as error:
+        answers = _run(job, report)
+    except (OSError, Unreadable) as error:
         report(unreadable=getattr(error, "strerror", None) or str(error))
+    except ValueError as error:
+        report(broken=str(error))
     else:
+        report(has_answers=bool(answers.written or answers.overwritten))
         for name in job["names"]:
-            _check(defined, name, job["lang"], report)
+            _check(answers, name, job["lang"], report)
     for stream in sys.__stdout__, sys.__stderr__:
         with suppress(OSError, ValueError, AttributeError):
             stream.flush()  # type: ignore[union-attr]
@@ -51,27 +59,42 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
 
 
-def _run(path: str, skipped: list[int], report: Callable[..., None]) -> dict[str, Any]:
-    found = statements(path)
+def _run(job: dict[str, Any], report: Callable[..., None]) -> Answers:
+    path, say = job["path"], course_phrasebook(job["lang"])
     module = sys.modules["answers"] = ModuleType("answers")
     module.__file__, sys.argv = path, [path]
-    sys.path.append(os.path.dirname(os.path.abspath(path)))  # Last, so that it hides nothing.
-    for number, (place, code) in enumerate(found):
-        if number not in skipped:
-            report(statement=number, place=place)
-            try:
-                exec(code, vars(module))
-            except BaseException as error:  # Even an exit costs only this statement.
-                report(note=f"{place}: {type(error).__name__}: {error}")
-    return vars(module)
+    # Last, so that they hide nothing.
+    sys.path += [job["scratch"], os.path.dirname(os.path.abspath(path))]
+    answers = Answers(vars(module), say)
+    for number, statement in enumerate(_statements(job, say, report)):
+        if number not in job["skipped"]:
+            report(statement=number, place=statement.place)
+            for note in answers.run(statement):
+                report(note=note)
+    return answers
 
 
-def _check(defined: dict[str, Any], name: str, lang: str, report: Callable[..., None]) -> None:
+def _statements(job: dict[str, Any], say: Say, report: Callable[..., None]) -> Iterator[Statement]:
+    with open(job["path"], "rb") as file:
+        text = text_of(file.read(), job["encodings"], say)
+    if ".ipynb" not in os.path.basename(job["path"]).lower() and not text.lstrip().startswith("{"):
+        yield from statements(text, job["path"], say)
+        return
+    for number, cell in enumerate(cells_of(text, say), 1):
+        importlib.invalidate_caches()  # The cell before may have written a module.
+        try:
+            yield from statements(code_of(cell, job["scratch"]), job["path"], say, number)
+        except ValueError as error:  # As in Jupyter, it costs only this cell.
+            report(note=str(error))
+
+
+def _check(answers: Answers, name: str, lang: str, report: Callable[..., None]) -> None:
     report(exercise=name)
-    is_written = callable(defined.get(name))
-    for step in steps(defined[name], name, lang) if is_written else [verdict(name, lang, "to do")]:
+    for step in steps_for(answers, name, lang):
         if isinstance(step, int):
             report(case=step)
         else:
-            report(result=step, hints=step.hints)
+            report(result=list(step), hints=step.hints)
+            if name in answers.overwritten and name not in answers.written:
+                report(note=step.message)
     report(finished=name)

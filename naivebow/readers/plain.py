@@ -50,6 +50,8 @@ def read_fasttext(lines: Lines, options: Options) -> Iterator[Record]:
     """fastText's lines: `__label__spam win money now`."""
     for record in read_lines(lines, "" if options.labelled else None):
         words = FASTTEXT_WORD.findall(record.text)
+        if len(words) == 1:  # Its spaces may all be of another kind, as after copying from a page.
+            words = record.text.split()
         marked = "".join(word for word in words if word.startswith(FASTTEXT_PREFIX))
         labels = sorted({label.rstrip(",;") for label in marked.split(FASTTEXT_PREFIX)} - {""})
         text = " ".join(word for word in words if not word.startswith(FASTTEXT_PREFIX))

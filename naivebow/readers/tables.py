@@ -225,7 +225,7 @@ class _Records:
     def _record(self, cells: list[str], place: str) -> Record:
         _, titles, chosen = self.layout
         texts, labels, _ = chosen
-        if self.options.tags and max(texts) < len(cells) <= max(labels, default=0):
+        if self.options.tags and self.separator.isspace() and max(texts) < len(cells):
             cells = cells + [""] * (self.width - len(cells))  # An editor has trimmed the line.
         if len(cells) <= max(texts + labels):
             raise DataError(

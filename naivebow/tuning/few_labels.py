@@ -163,12 +163,17 @@ def helps(with_pool: list[Outcome], without: Outcome, jobs: list[PoolJob]) -> Ou
     """The outcome with the pool that wins, if one does.
 
     The trials use only a little of the pool, so it is the favourite, unless it is small. Another
-    must beat the favourite's score by a standard error.
+    must beat the favourite's score by a standard error; or by two, to leave the pool out, since
+    that trial alone is at its full strength.
     """
     if not with_pool:
         return None
     favourite = with_pool[0] if len(jobs[0].pool) >= len(jobs[0].data.texts) else without
-    best = max([*with_pool, without], key=lambda outcome: outcome.score)
-    noise = math.sqrt(len(favourite.right ^ best.right)) / (len(best.held) or 1)
-    chosen = favourite if best.score - favourite.score <= noise else best
+
+    def lead(outcome: Outcome) -> float:
+        noise = math.sqrt(len(favourite.right ^ outcome.right)) / (len(outcome.held) or 1)
+        return outcome.score - favourite.score - (2 if outcome is without else 1) * noise
+
+    ahead = [outcome for outcome in [*with_pool, without] if lead(outcome) > 0]
+    chosen = max(ahead, key=lambda outcome: outcome.score, default=favourite)
     return None if chosen is without else chosen

@@ -1,0 +1,71 @@
+"""List every file that was handed in: in folders, in zips, and in zips inside those."""
+
+from __future__ import annotations
+
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from tempfile import mkdtemp
+from typing import NamedTuple
+
+NOT_HANDED_IN = re.compile(r"(?i)\..*|__pycache__|__macosx|venv|thumbs\.db|desktop\.ini")
+MOST_BYTES, MOST_FILES, DEEPEST_ZIP = 1 << 30, 50_000, 3  # Unpacked, in all the zips together.
+NAMES_ARE_UTF8 = 0x800
+
+
+class File(NamedTuple):
+    """`name` is as the teacher knows it, and `path` is where it now lies."""
+
+    name: str
+    path: str
+    problem: str = ""  # The key of a phrase, for a zip that could not be opened.
+
+
+class Unpacker:
+    """It unpacks into `folder`, which the caller deletes."""
+
+    def __init__(self, folder: str, encodings: Sequence[str]) -> None:
+        self.folder, self.encodings = folder, ["utf-8", *encodings]
+        self.bytes = self.members = 0
+
+    def files(self, name: str, path: str, depth: int = 0) -> Iterator[File]:
+        """The files at this path, in sorted order."""
+        if os.path.isdir(path):
+            for entry in sorted(os.listdir(path)):
+                inner = os.path.join(path, entry)
+                is_a_circle = os.path.islink(inner) and os.path.isdir(inner)
+                if not NOT_HANDED_IN.fullmatch(entry) and not is_a_circle:
+                    yield from self.files(os.path.join(name, entry), inner, depth)
+        elif path.lower().endswith(".zip"):
+            folder = mkdtemp(dir=self.folder)
+            problem = self._unpack(path, folder) if depth < DEEPEST_ZIP else "huge zip"
+            inside = [] if problem else list(self.files(name, folder, depth + 1))
+            yield from inside or [File(name, path, problem or "no answers")]
+        else:
+            yield File(name, path)
+
+    def _unpack(self, path: str, folder: str) -> str:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                members = archive.infolist()
+                size = self.bytes + sum(member.file_size for member in members)
+                if size > MOST_BYTES or self.members + len(members) > MOST_FILES:
+                    return "huge zip"
+                self.bytes, self.members = size, self.members + len(members)
+                for member in members:
+                    member.filename = self._name_of(member)
+                    archive.extract(member, folder)  # It keeps each name inside the folder.
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, OSError, EOFError, ValueError):
+            return "broken zip"
+        return ""
+
+    def _name_of(self, member: zipfile.ZipInfo) -> str:
+        """Windows writes names in its own encoding, and does not say which that is."""
+        for encoding in () if member.flag_bits & NAMES_ARE_UTF8 else self.encodings:
+            with suppress(UnicodeError):
+                if not member.filename.isascii():
+                    return member.filename.encode("cp437").decode(encoding).replace("\\", "/")
+        return member.filename.replace("\\", "/")
