@@ -29,8 +29,7 @@ lessons are the whole of the theory.
     parallel.py     fit_parallel
     evaluation/     metrics, cross-validation, the HTML report
     tuning/         tune and calibrate
-    course/         the demo, exercises, marking and quizzes
-    playground/     a page on which to try it
+    course/         the demo, exercises, marking, quizzes and the playground
     compat/         scikit-learn's classes, and from_sklearn
     cli/            the command line
 """

@@ -136,3 +136,36 @@ def save(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page in a narrow window. It must raise nothing, and fetch only from its own site."""
+    from playwright.sync_api import expect
+
+    context, problems = browser.new_context(viewport={"width": 400, "height": 750}), []
+
+    def open_page(site, path=""):
+        page = context.new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("dialog", lambda dialog: problems.append(dialog) or dialog.dismiss())
+        context.on("request", lambda r: r.url.startswith(site) or problems.append(r.url))
+        context.on("response", lambda r: r.status != 404 or problems.append(r.url))
+        page.goto(site + path)
+        page.shows = lambda part, text: expect(page.locator(part)).to_contain_text(
+            text, timeout=90_000
+        )
+        return page
+
+    yield open_page
+    context.close()
+    assert problems == []

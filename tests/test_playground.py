@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import shutil
 import subprocess
 import threading
@@ -10,9 +11,10 @@ from pathlib import Path
 import pytest
 
 import naivebow
-from naivebow import TextClassifier
+from naivebow import TextClassifier, TextTagger
+from naivebow.course.playground.answers import answer
+from naivebow.course.playground.server import MOST_BYTES, Server
 from naivebow.examples import CHINA, CHINA_TEST
-from naivebow.playground.server import MOST_BYTES, Server
 
 EXAMPLES = "\n".join(f"{label}: {text}" for text, label in zip(*CHINA))
 EVIL = "<img src=x onerror=alert(1)><script>alert(1)</script>"
@@ -53,13 +55,16 @@ def test_every_number_is_the_packages(server):
         ({"examples": " "}, "Type a few texts"),
         ({"examples": "a: tea\nmilk"}, "Line 2 has no label"),
         ({"examples": "a: tea\na: milk"}, "only one class"),
-        ({"examples": "a: ?\nb: !"}, "empty vocabulary"),
+        ({"examples": "a: ?\nb: !"}, "Line 1 has a label, but no words"),
+        ({"examples": "a: tea\nsee you at 10:30"}, "Line 2 has no label"),
+        ({"examples": "a: tea\nsee https://example.com"}, "Line 2 has no label"),
         ({"examples": "a: b\n" * 201}, "up to 200"),
         ({"query": ""}, "Type a text"),
         ({"alpha": 0}, "no smoothing"),
-        ({"alpha": 0, "query": "tokyo macao"}, "impossible in every class"),
+        ({"alpha": 0, "query": "tokyo macao"}, "no class can win"),
+        ({"alpha": 0, "variant": "bernoulli"}, "the lack of a word"),
+        ({"alpha": 0, "variant": "complement"}, "infinite"),
         ({"alpha": "1"}, "must be a number"),
-        ({"variant": "bernoulli", "weighting": "tfidf"}, "cannot use"),
         ({"variant": ["x"], "query": 5}, "must be one of"),
     ],
 )
@@ -67,9 +72,45 @@ def test_what_cannot_be_worked_out_gets_a_message(server, typed, words):
     assert words in ask(server.port, **typed)["message"]
 
 
+@pytest.mark.parametrize("variant", ["multinomial", "bernoulli", "complement", "mlia", "nbsvm"])
+@pytest.mark.parametrize("alpha", [0, 1])
+@pytest.mark.parametrize("examples", ["体育：球队赢了比赛\n美食：火锅真好吃", "好评：", "好：！"])
+def test_ordinary_chinese_works_and_every_message_is_chinese(variant, alpha, examples):
+    typed = {"examples": examples, "query": "比赛真好", "variant": variant, "weighting": "tfidf"}
+    parts = answer({**typed, "alpha": alpha, "lang": "zh"})
+    assert not re.search("[a-z]|无法计算", re.sub("<[^>]*>|alpha", "", parts["message"]))
+    assert bool(parts["message"]) != (alpha == 1 and "体育" in examples)
+    assert parts["message"] or "判为“" in parts["probabilities"]
+
+
+def test_the_winner_is_shown_and_what_is_left_out_is_said():
+    lines = [f"c{n:02}: w{n}" for n in [*range(12), *range(11)]]
+    parts = answer({"examples": "\n".join(lines), "query": "w11 w11 w11"})
+    assert "It is c11." in parts["probabilities"] and "2 more" in parts["probabilities"]
+    assert "n(c11)" in parts["vocabulary"] and "10 of 12 classes" in parts["vocabulary"]
+    assert "A tie between a, b" in answer({"examples": "a: x\nb: x", "query": "x"})["probabilities"]
+
+
+def test_a_compacted_model_and_a_tagger():
+    texts = [f"{word} {n}" for n in range(300) for word in ("tea", "ale")]
+    small = TextClassifier().fit(texts, ["a", "b"] * 300).compact(600)
+    assert "counts were rounded" in answer({"query": "tea"}, small)["message"]
+    tagger = TextTagger().fit(["late parcel", "refund me", "hello"], [["post"], ["money"], []])
+    parts = answer({"query": "late parcel"}, tagger)
+    assert "Its tags: post." in parts["probabilities"] and "speaks for post" in parts["evidence"]
+
+
+def test_in_a_long_text_only_real_terms_are_coloured_and_small_weights_can_be_read():
+    model = TextClassifier(weighting="normalized").fit(["art milk", "tea ale"], ["a", "b"])
+    text = "party steak milk " * 200 + "art tea"
+    for shown in answer({"query": text}, model)["evidence"], model.explain(text)._repr_html_():
+        marked = re.findall(r'title="([^"]*)">([^<]*)<', shown)
+        assert {word for _, word in marked} == {"milk"} and all(float(w) for w, _ in marked)
+
+
 def test_users_text_stays_text(server):
     examples = f"{EVIL}: {EVIL}\nb: tea"
-    shown = "".join(ask(server.port, examples=examples, query=EVIL, spaces="on").values())
+    shown = "".join(ask(server.port, examples=examples, query=EVIL).values())
     assert "&lt;img" in shown and "<img" not in shown and "<script" not in shown
 
 
@@ -110,56 +151,54 @@ def test_a_zipped_and_vendored_copy_explains_with_a_saved_model(python, tmp_path
 
 
 @pytest.fixture
-def page(server):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium)
-        page, problems = browser.new_page(viewport={"width": 340, "height": 700}), []
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: problems.append(dialog) or dialog.dismiss())
-        page.on("request", lambda r: r.url.startswith(server.address) or problems.append(r.url))
-        page.goto(server.address)
-        page.shows = lambda part, text: playwright.expect(page.locator(part)).to_contain_text(text)
-        page.shows("#probabilities", "0.68976")
-        yield page
-        browser.close()
-    assert problems == []
+def page(server, visit):
+    return visit(server.address)
 
 
 @pytest.mark.slow
 def test_the_page_follows_the_keyboard_in_a_narrow_window(page):
+    page.shows("#probabilities", "0.68976")
+    assert page.locator("#probabilities").bounding_box()["y"] < 550
     for _ in range(3):  # The link, the texts, the query.
         page.keyboard.press("Tab")
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type("tokyo")
     page.shows("#arithmetic", "1/4 * 2/9")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Home")
+    page.press("#alpha", "Home")
     page.shows("#message", "no smoothing")
     page.keyboard.press("End")
-    page.keyboard.press("Tab")
-    page.keyboard.press("ArrowDown")
+    page.select_option("#weighting", "tfidf")
+    page.press("#variant", "ArrowDown")
     page.shows("#arithmetic", "P(tokyo | no) = (1+5)/(1+10)")
     page.shows("#source", "def absent")
+    assert page.locator("#weighting option:enabled").count() == 1
     page.fill("#examples", f"{EVIL}: {EVIL}\nb: tea")
     page.shows("#probabilities", "<img src=x")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    page.click("text=中文")
-    page.shows("#probabilities", "0.68976")
-    page.shows("#arithmetic", "先验概率")
+    widths = "[...document.querySelectorAll('html, pre')].map(e => e.scrollWidth - e.clientWidth)"
+    assert not any(page.evaluate(widths))
 
 
 @pytest.mark.slow
-def test_a_slow_answer_never_overwrites_a_newer_one(page):
-    held = []
-    page.route("**/answer", lambda route: route.continue_() if held else held.append(route))
+def test_what_was_typed_is_kept(page):
+    page.fill("#query", "macao")
+    page.reload()
+    page.shows("#evidence", "macao")
+    page.click("text=中文")
+    page.shows("#arithmetic", "P(macao | yes)")
+    page.click("button[type=reset]")
+    page.shows("#probabilities", "好评")
+
+
+@pytest.mark.slow
+def test_only_the_newest_text_is_worked_out(page):
+    asked = []
+    page.route("**/answer", lambda route: asked.append(route) or asked[1:] and route.continue_())
     with page.expect_request("**/answer"):
         page.fill("#query", "macao")
-    page.fill("#query", "japan")
-    page.shows("#evidence", "japan")
-    with page.expect_response("**/answer"):
-        held[0].continue_()
-    page.wait_for_timeout(300)
-    assert "macao" not in page.inner_text("#evidence")
+    for text in "j", "jap", "japan":
+        page.fill("#query", text)
+        page.wait_for_timeout(100)
+    assert page.locator(".busy").is_visible()
+    asked[0].continue_()
+    page.shows("#arithmetic", "Known: japan")
+    assert len(asked) == 2

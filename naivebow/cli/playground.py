@@ -8,8 +8,8 @@ from argparse import Namespace
 from functools import partial
 from threading import Thread
 
-from ..playground.server import Server
-from .models import load_classifier
+from ..course.playground.server import Server
+from .models import load
 
 USUAL_PORT = 8631
 
@@ -17,9 +17,7 @@ USUAL_PORT = 8631
 def playground(arguments: Namespace) -> None:
     """Print the address, and serve until Ctrl-C."""
     path, port = arguments.model, arguments.port
-    model = (
-        load_classifier(path, "and the page shows one label; use explain --tag") if path else None
-    )
+    model = load(path) if path else None
     start = partial(Server, lang=arguments.lang, model=model, name=path and os.path.basename(path))
     try:
         server = start(USUAL_PORT if port is None else port)

@@ -11,13 +11,18 @@ from .values import written, written_call
 
 def starter_file(lang: str) -> str:
     """A function to fill in for each exercise, with its task and one of the lesson's answers."""
-    say = course_phrasebook(lang)
-    parts = [f'"""{say("starter")}"""\n\nimport math  # noqa: F401']
+    start, functions = starter_parts(lang)
+    return "\n\n\n".join([start, *functions.values()]) + "\n"
+
+
+def starter_parts(lang: str) -> tuple[str, dict[str, str]]:
+    """Its first lines, and each exercise's function."""
+    say, functions = course_phrasebook(lang), {}
     for name, exercise in EXERCISES.items():
         case = cases_of(name)[TRIES - 1]
         example = f"{written_call(name, case)}\n-> {written(exercise.right(*case))}"
         chapter = where_to_read(say(f"chapter {exercise.chapter}"), say)
         about = "\n\n".join([say(f"task {name}"), example, *chapter])
         body = textwrap.indent(f'"""{about}\n"""\nraise NotImplementedError', "    ")
-        parts.append(f"def {name}({exercise.parameters}):\n{body}")
-    return "\n\n\n".join(parts) + "\n"
+        functions[name] = f"def {name}({exercise.parameters}):\n{body}"
+    return f'"""{say("starter")}"""\n\nimport math  # noqa: F401', functions

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from ..render.phrases import phrasebook
 from ..render.table import Table
 from ..render.text import escaped, shorten, without_math
-from .highlight import highlighted
+from .highlight import highlighted, signed
 
 BAR = 24
 SHOWN = 15
@@ -29,7 +29,7 @@ class Bars(ABC):
         """The first line."""
 
     def __str__(self) -> str:
-        rows = self._rows()
+        rows = self.rows()
         longest = max([abs(w) for _, w in rows if math.isfinite(w)], default=0) or 1
         bars = [
             (name, f"{w:+.3f}", ("-" if w < 0 else "+") * round(BAR * min(abs(w) / longest, 1)))
@@ -39,15 +39,16 @@ class Bars(ABC):
         return f"{self._verdict()}\n{Table([], bars, '<><', self._ignored())}"
 
     def _repr_html_(self) -> str:
-        weights = " · ".join(f"{escaped(name)}&nbsp;{w:+.2f}" for name, w in self._rows())
+        weights = " · ".join(f"{escaped(name)}&nbsp;{signed(w)}" for name, w in self.rows())
         return without_math(
             f"<p><b>{escaped(self._verdict())}</b></p>"
             f'<p dir="auto" style="line-height:1.8">{highlighted(self.text, self.evidence)}</p>'
-            f'<p style="font-size:85%;opacity:.75">{weights} = {self.margin:+.2f}<br>'
+            f'<p style="font-size:85%;opacity:.75">{weights} = {signed(self.margin)}<br>'
             f"{escaped(self._ignored())}</p>"
         )
 
-    def _rows(self) -> list[tuple[str, float]]:
+    def rows(self) -> list[tuple[str, float]]:
+        """The strongest terms, the sum of the rest, and the baseline."""
         say = phrasebook(self.lang)
         rows = [(shorten(term, 40), weight) for term, weight in self.evidence[:SHOWN]]
         if rest := self.evidence[SHOWN:]:

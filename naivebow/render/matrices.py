@@ -44,13 +44,21 @@ def document_table(
 
 
 def class_table(
-    counts: Any, model: Any = None, terms: Sequence[str] | None = None, lang: str = "en"
+    counts: Any,
+    model: Any = None,
+    terms: Sequence[str] | None = None,
+    lang: str = "en",
+    first: Sequence[Any] = (),
 ) -> Table:
-    """A `Counts`, with the prior and the undivided factors of a model if one is given."""
+    """A `Counts`, with the prior and the undivided factors of a model if one is given.
+
+    Of many classes, it shows those that come `first`, or else the largest.
+    """
     say, V = phrasebook(lang), len(counts.vocabulary)
     corrections = getattr(model, "corrections", None)
     model = model.bayes if corrections else model
-    labels = sorted(nsmallest(MOST_CLASSES, counts.labels, key=lambda c: -counts.documents[c]))
+    first = first or sorted(counts.labels, key=lambda c: -counts.documents[c])
+    labels = sorted(first[:MOST_CLASSES])
     asked = V if terms is None else len(terms)
     if terms is None:
         overall = counts.overall

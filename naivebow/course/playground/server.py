@@ -10,10 +10,10 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from urllib.parse import parse_qs
 
-from ..classifier import TextClassifier
-from ..render.phrases import LANGUAGES
-from .answers import answer
-from .page import SCRIPT, page
+from ...render.phrases import LANGUAGES
+from .answers import Model, answer
+from .page import page
+from .script import SCRIPT
 
 HOST = "127.0.0.1"
 MOST_BYTES = 100_000  # Of a request's body.
@@ -31,9 +31,7 @@ class Server(ThreadingTCPServer):
     request_queue_size = 64
     allow_reuse_address = sys.platform != "win32"  # There it would let two servers share a port.
 
-    def __init__(
-        self, port: int, lang: str, model: TextClassifier | None, name: str | None
-    ) -> None:
+    def __init__(self, port: int, lang: str, model: Model | None, name: str | None) -> None:
         super().__init__((HOST, port), _Handler)
         self.lang, self.model, self.name = lang, model, name
         self.port = self.server_address[1]
@@ -55,7 +53,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif path == "/":
             lang = parse_qs(query).get("lang", [""])[0]
             lang = lang if lang in LANGUAGES else self.server.lang
-            self._send(page(lang, self.server.name), "text/html")
+            self._send(page(lang, self.server.model, self.server.name), "text/html")
         elif path == "/script.js":
             self._send(SCRIPT, "text/javascript")
         else:
