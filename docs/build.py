@@ -6,6 +6,7 @@ from a temporary folder, into which `book/pages.py` puts the Markdown and the so
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -83,6 +84,9 @@ def main():
         result = subprocess.run(command, cwd=work, env=quiet, capture_output=True, text=True)
         if result.returncode:
             sys.exit(f'{result.stderr}error: MkDocs failed; it needs pip install ".[docs]"')
+        for page in (work / "site").rglob("*.html"):
+            # For each of these, the theme would ask for a sitemap that is not there.
+            write(page, re.sub(rb'<link rel="alternate"[^>]*>', b"", page.read_bytes()))
         shutil.rmtree(out, ignore_errors=True)
         shutil.copytree(work / "site", out, dirs_exist_ok=True)
     print(f"To read it: python -m http.server --bind 127.0.0.1 --directory {out}")

@@ -46,6 +46,10 @@ def run(place):
     return "" if output.get_attribute("data-state") == "silent" else output.text_content()
 
 
+def has_python(page):
+    return any(worker.url.endswith("/worker.js") for worker in page.workers)
+
+
 def printed(text):
     return "".join(example.want for example in doctest.DocTestParser().get_examples(text))
 
@@ -76,16 +80,16 @@ def test_the_lessons_examples_run(site, visit, name):
     page = visit(site, f"source/{name}.html")
     page.wait_for_selector(".example button")
     for place in page.locator(".example").all():
-        assert run(place) in place.evaluate(
-            "e => e.previousElementSibling.textContent.replace(/^ +/gm, '')"
-        )
+        source = place.evaluate("e => e.previousElementSibling.textContent")
+        lines = run(place).splitlines()
+        assert lines and set(lines) <= set(map(str.strip, source.splitlines()))
 
 
 def test_a_late_example_runs_first_and_follows_an_edit_to_an_early_one(site, visit):
     page = visit(site, "tutorial.html")
-    assert not page.workers
+    assert not has_python(page)
     late = page.locator(".example[data-code*='twice / once']")
-    assert run(late) == "(Fraction(2, 9), Fraction(2, 9))\n"
+    assert run(late) == "(Fraction(2, 9), Fraction(2, 9))\n" and has_python(page)
     early = page.locator(".example[data-code*='alpha=1).fit']")
     early.locator(".edit").click()
     early.locator("textarea").fill(
@@ -122,12 +126,12 @@ def test_the_playground_follows_typing_and_survives_a_reload(site, visit):
     page = visit(site, "playground.html")
     page.shows("#probabilities", "0.68976")
     page.wait_for_load_state("networkidle")
-    assert not page.workers
+    assert not has_python(page)
     page.fill("#examples", "体育：球队赢了比赛\n美食：火锅真好吃")
     page.fill("#query", "这场比赛")
-    page.shows("#probabilities", "It is 体育.")
+    page.shows("#probabilities", "The label is “体育”")
     page.reload()
-    page.shows("#probabilities", "It is 体育.")
+    page.shows("#probabilities", "The label is “体育”")
     page.goto(f"{site}zh/playground.html")
     page.shows("#probabilities", "判为“体育”")
 

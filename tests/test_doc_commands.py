@@ -12,7 +12,7 @@ from answers import RIGHT
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
-NEEDS_MORE = "pip install|urllib|CORPORA"  # The network, or the real corpora.
+NEEDS_MORE = "pip install|urllib|http.server|CORPORA"  # The network, or the real corpora.
 SHELL = 'python() { "$PYTHON" "$@"; }; python3() { python "$@"; }; '
 SHELL += 'naivebow() { python -m naivebow "$@"; }; set -o pipefail; '
 WORDS = {"billing": "charged twice", "delivery": "late parcel"}

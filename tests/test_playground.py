@@ -86,7 +86,7 @@ def test_ordinary_chinese_works_and_every_message_is_chinese(variant, alpha, exa
 def test_the_winner_is_shown_and_what_is_left_out_is_said():
     lines = [f"c{n:02}: w{n}" for n in [*range(12), *range(11)]]
     parts = answer({"examples": "\n".join(lines), "query": "w11 w11 w11"})
-    assert "It is c11." in parts["probabilities"] and "2 more" in parts["probabilities"]
+    assert "is “c11”." in parts["probabilities"] and "2 more" in parts["probabilities"]
     assert "n(c11)" in parts["vocabulary"] and "10 of 12 classes" in parts["vocabulary"]
     assert "A tie between a, b" in answer({"examples": "a: x\nb: x", "query": "x"})["probabilities"]
 
@@ -97,7 +97,7 @@ def test_a_compacted_model_and_a_tagger():
     assert "counts were rounded" in answer({"query": "tea"}, small)["message"]
     tagger = TextTagger().fit(["late parcel", "refund me", "hello"], [["post"], ["money"], []])
     parts = answer({"query": "late parcel"}, tagger)
-    assert "Its tags: post." in parts["probabilities"] and "speaks for post" in parts["evidence"]
+    assert "Its tags: post." in parts["probabilities"] and "speaks for “post”" in parts["evidence"]
 
 
 def test_in_a_long_text_only_real_terms_are_coloured_and_small_weights_can_be_read():

@@ -69,7 +69,7 @@ export function addExamples() {
 }
 
 export function addExercises() {
-  const all = document.getElementById("exercises");
+  const all = document.getElementById("answers");
   if (!all) return;
   const boxes = {}, note = element("p", {}, say("kept"));
   const cells = () => ({

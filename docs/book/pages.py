@@ -16,6 +16,8 @@ ROOT = DOCS.parent
 LINK = re.compile(r"\]\((?!https?:|#)([^)#\s]+)(#[^)]*)?\)")
 EXAMPLE = re.compile(r"(?ms)^```python\n(.*?)\n*^```$")
 LANGUAGE_LINK = re.compile(r"(?m)^\[(?:中文版|English)\]\([^)]*\)(?: · |\n\n)")
+# A browser would show it as a space. A block of code is matched first, and kept.
+CHINESE_LINE_BREAK = re.compile(r"(?s)(```.*?```)|(?<=[，。；：、）])\n(?=[\w“（`])(?!```|\d\. )")
 EXERCISES = "<!-- the book puts the exercises here -->"
 LESSONS = "naivebow", "bow", "bayes"  # The folders whose examples can be run.
 # In English, each page of the Chinese guide is the source itself.
@@ -39,6 +41,7 @@ def pages():
     linked = set()  # The files outside the docs that a page links to.
     for page in [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]:
         text = LANGUAGE_LINK.sub("", page.read_text("utf-8"))  # The theme has its own switch.
+        text = CHINESE_LINE_BREAK.sub(lambda match: match[1] or "", text)
         text = LINK.sub(lambda link, page=page: relinked(link, page, linked), text)
         text = EXAMPLE.sub(lambda block: example(block[1], "pycon", block[1]), text)
         yield (
@@ -169,4 +172,4 @@ def exercises(lang):
         f'<div class="exercise" data-name="{name}" data-code="{attribute(code)}"></div>'
         for name, code in functions.items()
     )
-    return f'<div id="exercises" data-start="{attribute(start)}">{editors}</div>'
+    return f'<div id="answers" data-start="{attribute(start)}">{editors}</div>'

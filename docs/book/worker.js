@@ -22,7 +22,8 @@ const ready = start();
 ready.then(() => postMessage({progress: 1}), error => postMessage({broken: String(error)}));
 
 onmessage = async ({data}) => {
-  const call = await ready;
+  const call = await ready.catch(() => {});  // The page has been told of that.
+  if (!call) return;
   try {
     postMessage({result: JSON.parse(call(JSON.stringify(data)))});
   } catch (error) {

@@ -19,8 +19,9 @@ STYLE = """
 #playground * { box-sizing: border-box; min-width: 0 }
 #playground form { display: grid; gap: 0 2em; grid-template-columns: minmax(0, 1fr) }
 @container (min-width: 46em) {
-  #playground form { grid-template: auto 1fr / minmax(0, 2fr) minmax(0, 3fr) }
+  #playground form { grid-template: auto auto 1fr / minmax(0, 2fr) minmax(0, 3fr) }
   #playground .results { grid-area: 1 / 2 / 3 }
+  #playground .settings { grid-area: 2 / 1 / 4 }
   #playground .details { grid-area: 3 / 2 }
 }
 #playground :is(h2, label, summary) { font-size: 1em; font-weight: 600; margin: .9em 0 .2em }
@@ -87,7 +88,7 @@ def playground(lang: str, model: Model | None = None, name: str | None = None) -
     )
     return f"""<div id="playground" aria-busy="false" data-model="{html.escape(name or "")}"
 data-too-long="{say("too long")}" data-no-server="{say("no server")}"><style>{STYLE}</style>
-<p class="help">{say("about")}</p>
+<p class="help">{say("about")}{"" if model else say("about the example")}</p>
 <form autocomplete="off"><input type="hidden" name="lang" value="{lang}">
 <div>{"" if model else _examples(say)}
 <label for="query">{say("query")}</label>
@@ -96,7 +97,7 @@ data-too-long="{say("too long")}" data-no-server="{say("no server")}"><style>{ST
 <div aria-live="polite">{part("message")}
 <section><h2>{say("answer")}</h2>{part("probabilities")}</section></div>
 <section><h2>{say("evidence")}</h2>{part("evidence")}</section></div>
-<div>{"" if model else _settings(say)}</div>
+<div class="settings">{"" if model else _settings(say)}</div>
 <div class="details"><section><h2>{say("arithmetic")}</h2>{part("arithmetic")}</section>
 {folded}</div>
 </form></div>"""
