@@ -408,3 +408,8 @@ def test_a_file_from_before_a_setting_has_its_default():
     content = json.loads(GOOD)
     del content["settings"]["boundaries"]
     assert signed(content).to_json() == GOOD.decode()
+
+
+def test_a_tuned_models_pickle_still_opens_whole():
+    model = pickle.loads((FIXTURES / "tuned-2.0.pickle").read_bytes())
+    assert model.to_json() == TextClassifier.load(FIXTURES / "format4-tuned.json").to_json()

@@ -21,7 +21,7 @@ FOLDS, ENOUGH_HELD_OUT = 5, 1500  # Texts. Each further fold would cost another 
 MOST_GUESSES = 50  # Of one text's tags. The others score too low to matter.
 # With few held-out tags, the threshold that suits the training texts has this many votes too.
 VOTES, FEW_VOTES = 3, 100
-# Of the best F1. Among thresholds that are this good, the lowest finds the most rare tags.
+# Of the best F1. Chance decides among thresholds that are this good, so take their middle.
 AS_GOOD = 0.995
 
 
@@ -127,14 +127,15 @@ def best_threshold(guesses: list[Guess], deserved: Counter[Label], metric: str) 
     right: Counter[Label] = Counter()
     given: Counter[Label] = Counter()
     f1s = dict.fromkeys(deserved, 0.0)
-    best, highest, total, votes = Choice(0.0, 0.0, 0), 0.0, 0.0, 0
+    tried, total, votes = [Choice(0.0, 0.0, 0)], 0.0, 0
     for (score, is_right, tag), below in zip(guesses, following):
         given[tag] += 1
         right[tag] += is_right
         votes += is_right
         f1 = 2 * right[tag] / (given[tag] + deserved[tag])
         total, f1s[tag] = total - f1s.get(tag, 0) + f1, f1
-        if score > below and votes and total / len(f1s) > AS_GOOD * highest:
-            highest = max(highest, total / len(f1s))
-            best = Choice(highest, (score + below) / 2, votes)
-    return best
+        if score > below and votes:
+            tried.append(Choice(total / len(f1s), (score + below) / 2, votes))
+    highest = max(choice.f1 for choice in tried)
+    as_good = [choice for choice in tried if choice.f1 >= AS_GOOD * highest]
+    return as_good[len(as_good) // 2]._replace(f1=highest)
