@@ -93,6 +93,7 @@ def test_a_known_mistake_is_named_and_its_chapter_linked(name, mistake, right, w
     assert anchor in anchors(ROOT / page) and ("可能的错误" in str(result)) == (lang == "zh")
 
 
+@pytest.mark.slow
 def test_scoring_unknown_words_is_named():
     def classify(documents, labels, tokens):
         V = len({token for document in documents for token in document})

@@ -204,7 +204,9 @@ print(TextClassifier().fit(["tea", "milk"], "a b".split()).predict(["milk"]), "p
 """
 
 
-@pytest.mark.parametrize("form", ["crlf", "reformatted", "zip", "bytecode", "edited zip"])
+@pytest.mark.parametrize(
+    "form", ["reformatted", *map(slow, ["crlf", "zip", "bytecode", "edited zip"])]
+)
 def test_the_speed_stays_however_the_package_is_shipped(python, tmp_path, form):
     path, home = tmp_path / "project", tmp_path / "project" / "app" / "nb"
     shutil.copytree(PACKAGE, home, ignore=shutil.ignore_patterns("__pycache__"))

@@ -43,6 +43,7 @@ def failed(row):
     return [name for name in EXERCISES if row[name] != "1"]
 
 
+@pytest.mark.slow
 def test_a_class_is_marked(marks):
     rows, shown = marks(
         {
@@ -161,6 +162,7 @@ def test_each_submission_gets_one_row_and_every_file_is_named(marks, tmp_path):
     assert "could not be read" in notes[2] and not list(tmp_path.rglob("outside.py"))
 
 
+@pytest.mark.slow
 def test_packaging_costs_no_mark(marks):
     files = {
         "a.py.txt": RIGHT,

@@ -112,7 +112,7 @@ def test_a_table_of_0_and_1_is_no_list_of_tags():
     ],
 )
 def test_a_row_with_no_label_is_skipped_and_counted(save, command, name, content):
-    with pytest.warns(UserWarning, match="no label.*: 1"):
+    with pytest.warns(UserWarning, match="no label.* 1 in all"):
         assert list(read_examples(save(content, name))) == [("tea", "a")]
     report = json.loads(command(f"train {name} -o m --json").stdout)
     assert report["skipped"] == {"rows with no label": 1}

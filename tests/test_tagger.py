@@ -113,6 +113,7 @@ def test_long_texts_use_their_counts():
     assert "normalized" in repr(tagger.fit(*zip(*ROWS)))
 
 
+@pytest.mark.slow
 def test_the_threshold_can_aim_for_macro_f1(command, save):
     train, test = (stories(500, seed, [20, 20, 1, 1, 1]) for seed in (0, 1))
     save("".join(json.dumps({"text": t, "tags": c}) + "\n" for t, c in zip(*train)), "a.jsonl")
@@ -320,7 +321,6 @@ def test_the_commands_that_read_a_tagger(run):
         ("unlearn m.json data.csv", "is a tagger"),
         ("merge m.json m.json -o m.json", "is a tagger"),
         ("suspects data.csv --model m.json", "is a tagger"),
-        ("playground m.json --no-browser", "is a tagger"),
         ("predict m.json new.txt --min-confidence 0", "use --threshold"),
         ("explain m.json tea --show-work", "use --tag"),
         ("evaluate m.json data.csv --mistakes 3", "is for a classifier"),

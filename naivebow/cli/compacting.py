@@ -5,15 +5,15 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any
 
-from ..classifier import TextClassifier
 from ..evaluation.metrics import evaluate
+from ..readers.lines import Record
 from ..render.table import Table
 from ..render.text import printable
 from ..store.model_file import gzipped, is_gzip
 from ..tagger import TextTagger, classifier_of
 from .console import message, print_json, progress
 from .data import Input, columns
-from .models import load
+from .models import Model, load
 from .outputs import changing, check_output, reporting_on
 
 NOTES = {
@@ -32,14 +32,7 @@ def compact(arguments: Namespace) -> None:
     progress("compacting")
     small = model.compact(arguments.max_bytes)
     lost = classifier_of(small).compacted_
-    both: dict[str, dict[str, Any]] = {}
-    for name, each in ("before", model), ("after", small):
-        text, terms = each.to_json(), len(classifier_of(each).lesson_.counts.vocabulary)
-        both[name] = {"terms": terms, "bytes": len(text.encode()), "gzipped": len(gzipped(text))}
-        if test and isinstance(each, TextTagger):
-            both[name]["micro_f1"] = evaluate(each, *columns(test)).micro_f1
-        elif test and isinstance(each, TextClassifier):
-            both[name]["accuracy"] = each.score(*columns(test))
+    both = {"before": _figures(model, test), "after": _figures(small, test)}
     progress("")
     with changing(output, [arguments.model]) as save:
         save(small)
@@ -57,3 +50,13 @@ def compact(arguments: Namespace) -> None:
             print(
                 *filter(None, [str(Table(["", *both["after"]], rows)), note, str(data)]), sep="\n"
             )
+
+
+def _figures(model: Model, test: list[Record]) -> dict[str, Any]:
+    text, terms = model.to_json(), len(classifier_of(model).lesson_.counts.vocabulary)
+    sizes = {"terms": terms, "bytes": len(text.encode()), "gzipped": len(gzipped(text))}
+    if not test:
+        return sizes
+    if isinstance(model, TextTagger):
+        return {**sizes, "micro_f1": evaluate(model, *columns(test)).micro_f1}
+    return {**sizes, "accuracy": model.score(*columns(test))}

@@ -40,21 +40,37 @@ def check(arguments: Namespace) -> int:
         is_one_file = [file.path for file in files] == arguments.files[:1] == arguments.files
         if is_one_file and not (output or arguments.feedback or files[0].problem):
             return _check_one(mark(files[0].path, rules, is_quiet=False), arguments, say)
-        if output:
-            check_output(output, [file.path for file in files])
-            separator_for(output)
-        if arguments.feedback:
-            os.makedirs(arguments.feedback, exist_ok=True)
+        _prepare_outputs(files, arguments)
         rows, others = mark_all(_with_progress(files, say), rules)
+    return _hand_back(rows, others, names, arguments)
+
+
+def _prepare_outputs(files: list[File], arguments: Namespace) -> None:
+    if arguments.output:
+        check_output(arguments.output, [file.path for file in files])
+        separator_for(arguments.output)
+    if arguments.feedback:
+        os.makedirs(arguments.feedback, exist_ok=True)
+
+
+def _hand_back(
+    rows: list[Marks], others: list[Marks], names: list[str], arguments: Namespace
+) -> int:
+    output, say = arguments.output, course_phrasebook(arguments.lang)
+    report = _report_json if arguments.json else _report
     if arguments.feedback:
         _write_feedback(rows, arguments, say)
     if not output:
-        _report(rows, others, arguments, say)
-        return 0 if rows and all(marks.passed for marks in rows) else 1
+        report(rows, others, arguments)
+        return 0 if _all_passed(rows) else 1
     write_rows(output, _cells(rows, names), separator_for(output), arguments.files)
     with reporting_on(output):
-        _report(rows, others, arguments, say)
+        report(rows, others, arguments)
     return 0
+
+
+def _all_passed(rows: list[Marks]) -> bool:
+    return bool(rows) and all(marks.passed for marks in rows)
 
 
 def _encodings(given: list[str] | None) -> list[str]:
@@ -142,23 +158,21 @@ def _cells(rows: list[Marks], names: list[str]) -> Iterator[list[object]]:
         ]
 
 
-def _report(rows: list[Marks], others: list[Marks], arguments: Namespace, say: Say) -> None:
-    if arguments.json:
-        report = {
-            "passed": bool(rows) and all(marks.passed for marks in rows),
-            "files": list(map(_as_dict, rows)),
-            "not_marked": [{"file": own.path, "note": own.notes[0]} for own in others],
-        }
-        return print_json({**report, "output": arguments.output})
+def _report_json(rows: list[Marks], others: list[Marks], arguments: Namespace) -> None:
+    files = {
+        "files": list(map(_as_dict, rows)),
+        "not_marked": [{"file": own.path, "note": own.notes[0]} for own in others],
+    }
+    print_json({"passed": _all_passed(rows), **files, "output": arguments.output})
+
+
+def _report(rows: list[Marks], others: list[Marks], arguments: Namespace) -> None:
+    say = course_phrasebook(arguments.lang)
     totals = [f"{own.total}/{len(own.results)}" if own.results else "-" for own in rows]
     cells = [[own.path, n, shorten("; ".join(own.notes), 90)] for own, n in zip(rows, totals)]
     print(Table([], cells, "<><"))
     if others:
-        print(
-            f"\n{say('not marked')}",
-            Table([], [[o.path, o.notes[0]] for o in others], "<"),
-            sep="\n",
-        )
+        print(f"\n{say('not marked')}\n{Table([], [[o.path, *o.notes] for o in others], '<')}")
     _summarize([marks for marks in rows if marks.results], say)
     for key, path in ("marks written", arguments.output), ("feedback written", arguments.feedback):
         if path:

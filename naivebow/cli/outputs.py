@@ -22,23 +22,18 @@ def check_output(output: str, inputs: Iterable[str], is_a_model: bool = False) -
     target = os.path.realpath(output)
     if os.path.isdir(target) or not os.path.isdir(os.path.dirname(target)):
         raise ValueError(f"cannot write {output}; name a file in a folder that exists")
-    if os.path.isfile(target) and not (
-        os.access(target, os.W_OK) and os.stat(target).st_mode & 0o222
-    ):
-        raise ValueError(
-            f"{output} is read-only, so it is left alone; make it writable, or copy it"
-        )
-    for path in expanded(list(inputs)):
-        if _is_part_of(path, target):
-            raise ValueError(
-                f"writing {output} would overwrite or join the input; name another file"
-            )
-    if os.path.isfile(target) and os.path.getsize(target):
-        if model_file.is_a_model(target) != is_a_model:
-            kind = "is not a model" if is_a_model else "is a model"
-            raise ValueError(
-                f"{output} {kind}, so it is left alone; name another file, or delete it"
-            )
+    if any(_is_part_of(path, target) for path in expanded(list(inputs))):
+        raise ValueError(f"writing {output} would overwrite or join the input; name another file")
+    if os.path.isfile(target):
+        _check_may_be_replaced(output, is_a_model)
+
+
+def _check_may_be_replaced(path: str, by_a_model: bool) -> None:
+    if not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
+        raise ValueError(f"{path} is read-only, so it is left alone; make it writable, or copy it")
+    if os.path.getsize(path) and model_file.is_a_model(path) != by_a_model:
+        kind = "is not a model" if by_a_model else "is a model"
+        raise ValueError(f"{path} {kind}, so it is left alone; name another file, or delete it")
 
 
 def _is_part_of(source: str, target: str) -> bool:

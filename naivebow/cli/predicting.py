@@ -51,11 +51,7 @@ def _write_table(
     output: str, records: Iterable[Record], answer_to: Answering, data: Input, arguments: Namespace
 ) -> None:
     """The last record may still bring a new column, so the rows wait in a file until then."""
-    target = os.path.realpath(output)
-    folder = (
-        None if os.path.exists(target) and not os.path.isfile(target) else os.path.dirname(target)
-    )
-    with TemporaryFile("w+", encoding="ascii", dir=folder) as waiting:
+    with TemporaryFile("w+", encoding="ascii", dir=_folder_of(output)) as waiting:
         columns, rows = _Columns(), 0
         for record in records:
             print(
@@ -77,6 +73,14 @@ def _write_table(
             print_json({"output": output, "rows": rows, **data.as_dict()})
         else:
             print(f"{printable(output)}: {amount(rows, 'row')}\n{data}")
+
+
+def _folder_of(output: str) -> str | None:
+    """A device or a pipe has none that we may write to."""
+    target = os.path.realpath(output)
+    return (
+        None if os.path.exists(target) and not os.path.isfile(target) else os.path.dirname(target)
+    )
 
 
 class _Columns:

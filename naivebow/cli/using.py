@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Sequence
 from os.path import basename
+from typing import Any
 
 from ..classifier import TextClassifier, core_of
 from ..evaluation import metrics, page
@@ -79,7 +80,7 @@ def suspects(arguments: Namespace) -> None:
     model = TextClassifier(**SUSPECT_SETTINGS)
     if arguments.model:
         model = load_classifier(arguments.model, "and this looks at one label on each text")
-    records = list(Input(arguments).examples())
+    records = list(Input(arguments).examples(model if arguments.model else None))
     progress(f"cross-validating {len(records):,} documents")
     found = suspect_labels(model, *columns(records), seed=arguments.seed)
     progress("")
@@ -110,18 +111,7 @@ def inspect(arguments: Namespace) -> None:
     if arguments.json:
         print_json({**learned, "settings": settings, "top_terms": top})
         return
-    defaults = TextClassifier().get_params()
-    always = "variant", "weighting", "alpha", "ngram_range"
-    shown = {k: v for k, v in settings.items() if k in always or v != defaults[k]}
-    is_tagger = "threshold" in learned
-    figures = "documents", "terms", "threshold" if is_tagger else "calibrated"
-    shown.update({name: learned[name] for name in figures})
-    if learned["k"]:
-        shown["corrections"] = f"NBSVM's, with k = {learned['k']:g}"
-    if named := core_of(model).fitted().columns:
-        shown["columns"] = f"{' + '.join(named['text'])}; labels: {', '.join(named['label'])}"
-    if model.compacted_:
-        shown["compacted"] = f"it has lost counts, and its answers are {model.compacted_}"
+    shown, is_tagger = _facts(model, settings, learned), "threshold" in learned
     print(Table([], [[name, shorten(value, 70)] for name, value in shown.items()], "<"), end="\n\n")
     rows = [
         [shorten(label, 40), f"{n:,}", ", ".join(shorten(term, 30) for term, _ in top[label])]
@@ -130,3 +120,20 @@ def inspect(arguments: Namespace) -> None:
     print(Table(["tag" if is_tagger else "label", "documents", "most telling terms"], rows, "<><"))
     if model.tuning_:
         print("", *map(printable, str(model.tuning_).split("\n")), sep="\n")
+
+
+def _facts(
+    model: TextClassifier, settings: dict[str, Any], learned: dict[str, Any]
+) -> dict[str, Any]:
+    defaults = TextClassifier().get_params()
+    always = "variant", "weighting", "alpha", "ngram_range"
+    shown = {k: v for k, v in settings.items() if k in always or v != defaults[k]}
+    figures = "documents", "terms", "threshold" if "threshold" in learned else "calibrated"
+    shown.update({name: learned[name] for name in figures})
+    if learned["k"]:
+        shown["corrections"] = f"NBSVM's, with k = {learned['k']:g}"
+    if named := core_of(model).fitted().columns:
+        shown["columns"] = f"{' + '.join(named['text'])}; labels: {', '.join(named['label'])}"
+    if model.compacted_:
+        shown["compacted"] = f"it has lost counts, and its answers are {model.compacted_}"
+    return shown

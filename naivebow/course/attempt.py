@@ -30,6 +30,7 @@ class Attempt(NamedTuple):
     calls: list[Call]  # The smallest first.
     failure: Call  # The one that the learner is shown.
     say: Say
+    mistake: str | None = None  # The known one that it matches.
 
     @property
     def exercise(self) -> Exercise:

@@ -98,8 +98,9 @@ def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
             with _quiet() as printed:
                 outcome(function, failure.case)
             attempt = Attempt(name, function, [*calls, failure], failure, course_phrasebook(lang))
+            attempt = attempt._replace(mistake=_mistake(attempt))
             result = failed(
-                name, lang, failure, _mistake(attempt), hints(attempt), printed.getvalue()
+                name, lang, failure, attempt.mistake, hints(attempt), printed.getvalue()
             )
         yield result
 

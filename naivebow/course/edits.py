@@ -26,13 +26,9 @@ def swaps(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
     """Another operator, constant or function; or other brackets."""
     if isinstance(node, ast.BinOp):
         yield from _regrouped(node)
-        yield from (ast.BinOp(node.left, operator(), node.right) for operator in OPERATORS)
-        yield ast.BinOp(node.right, node.op, node.left)
-        if isinstance(node.right, ast.Constant):
-            yield ast.BinOp(node.left, ast.Pow(), node.right)
+        yield from _other_operations(node)
     elif isinstance(node, ast.Compare):
-        for kinds in (own for own in COMPARISONS if isinstance(node.ops[0], own)):
-            yield from (ast.Compare(node.left, [kind()], node.comparators[:1]) for kind in kinds)
+        yield from _other_comparisons(node)
     elif isinstance(node, ast.Constant):
         yield from map(parsed, [*CONSTANTS, *names])
     elif isinstance(node, ast.Call):
@@ -44,6 +40,20 @@ def swaps(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
         yield ast.IfExp(node.test, node.orelse, node.body)
     elif isinstance(node, ast.Break):
         yield ast.Continue()
+
+
+def _other_operations(node: ast.BinOp) -> Iterator[ast.AST]:
+    yield from (ast.BinOp(node.left, operator(), node.right) for operator in OPERATORS)
+    yield ast.BinOp(node.right, node.op, node.left)
+    if isinstance(node.right, ast.Constant):
+        yield ast.BinOp(node.left, ast.Pow(), node.right)
+    if isinstance(node.op, ast.Pow):
+        yield ast.Call(parsed("math.exp"), [node.right], [])
+
+
+def _other_comparisons(node: ast.Compare) -> Iterator[ast.AST]:
+    for kinds in (own for own in COMPARISONS if isinstance(node.ops[0], own)):
+        yield from (ast.Compare(node.left, [kind()], node.comparators[:1]) for kind in kinds)
 
 
 def _regrouped(node: ast.BinOp) -> Iterator[ast.AST]:
@@ -92,7 +102,7 @@ def cuts(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
     elif isinstance(node, ast.UnaryOp):
         yield node.operand
     elif isinstance(node, ast.Subscript):
-        yield node.value
+        yield from (node.value, ast.Call(parsed("max"), [node.value], []))
     elif isinstance(node, ast.IfExp):
         yield from (node.body, node.orelse)
     elif isinstance(node, ast.Call):
@@ -132,6 +142,9 @@ def moves(block: list[Any]) -> Iterator[tuple[str, ast.stmt, list[Any]]]:
                 yield "into", moved, [*before[:i], *before[i + 1 :], having([moved, *body]), *after]
             if after:
                 yield "into", after[0], [*before, having([*body, after[0]]), *after[1:]]
+            if after and isinstance(loop, ast.If) and not loop.orelse:
+                with_else = ast.copy_location(ast.If(loop.test, body, after[:1]), loop)
+                yield "else", after[0], [*before, with_else, *after[1:]]
             if body[1:]:
                 yield "before", body[0], [*before, body[0], having(body[1:]), *after]
                 yield "after", body[-1], [*before, having(body[:-1]), body[-1], *after]

@@ -30,7 +30,7 @@ _NEW = count()
 def hints(attempt: Attempt) -> tuple[str, ...]:
     """The most particular things that were observed, the most telling first."""
     found: list[str] = []
-    for finder in FINDERS:
+    for finder in BESIDE_A_NAMED_MISTAKE if attempt.mistake else FINDERS:
         new = list(islice(finder(attempt), 1))
         found += new
         if len(found) == MOST_HINTS or (new and finder in WHOLE_STORIES):
@@ -217,5 +217,6 @@ FINDERS = [
     laws.broken,
     _own_values,
 ]
+BESIDE_A_NAMED_MISTAKE = [_raised, _builds_on_a_wrong_answer, repair.one_edit]
 # After one of these, another hint would add nothing, or blame the wrong place.
 WHOLE_STORIES = [_builds_on_a_wrong_answer, _remembers, repair.one_edit]

@@ -90,6 +90,23 @@ def _has_one_wrong_half(attempt: Attempt, call: Call) -> str | None:
     return None
 
 
+def _has_wrong_counts(attempt: Attempt, call: Call) -> str | None:
+    """Over the right denominator, every one of its numerators is a whole number."""
+
+    def numerators(each: Call, of: Any) -> list[float]:
+        size = sum(map(len, each.case[0])) + len(each.case[1])
+        return [x * size for x in _floats(of.get(term) for term in each.right)]
+
+    if not all(isinstance(each.got, Mapping) for each in attempt.calls):
+        return None
+    if all(same(x, round(x, 0)) for each in attempt.calls for x in numerators(each, each.got)):
+        rows = zip(call.right, numerators(call, call.got), numerators(call, call.right))
+        for term, own, right in rows:
+            if not same(own, right):
+                return attempt.say("count of", term, number(own), number(right))
+    return None
+
+
 def _has_length_one(attempt: Attempt, call: Call) -> str | None:
     values = _numbers(call)
     return _not_one(attempt, "has length", values and [math.hypot(*values)])
@@ -151,7 +168,7 @@ LAWS: dict[str, list[Law]] = {
     "unit": [_has_length_one],
     "likelihood": [_has_one_wrong_half],
     "book_estimator": [_has_one_wrong_half],
-    "likelihoods": [_are_smoothed, _sum_to_one],
+    "likelihoods": [_are_smoothed, _has_wrong_counts, _sum_to_one],
     "log_score": [_each_word_adds_its_log, _the_prior_adds_its_log],
     "posteriors": [_sum_to_one],
     "classify": [_is_a_label],

@@ -12,7 +12,7 @@ import math
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from types import FunctionType
 from typing import Any
 
@@ -20,13 +20,17 @@ from ..render.text import shorten
 from . import edits
 from .attempt import Attempt, Call
 from .exercises import EXERCISES
-from .tracing import limited_outcome, names_in
-from .values import same, written
+from .tracing import Budget, names_in
+from .values import Function, same, written
 
+KINDS = [edits.cuts, edits.swaps, edits.additions, edits.products]
 MOST_EDITS = 4000
 LARGEST_FUNCTION = 60  # Lines. An answer needs about twenty.
 MOST_FUNCTIONS = 5
 LONG_PART = 30  # Characters.
+
+# Each edited function, with the key, the line and the parts of the hint that describes the edit.
+Edits = Iterator[tuple[ast.FunctionDef, tuple[Any, ...]]]
 
 
 def one_edit(attempt: Attempt) -> Iterator[str]:
@@ -37,22 +41,38 @@ def one_edit(attempt: Attempt) -> Iterator[str]:
         return
     cells = (cell.cell_contents for cell in main.__closure__ or ())
     names = {**main.__globals__, **dict(zip(main.__code__.co_freevars, cells)), "math": math}
-    failure = attempt.failure
-    if not all(_define(tree, names) for tree in trees):
-        return
-    if written(limited_outcome(names[main.__name__], failure.case)) != written(failure.got):
+    if all(_define(tree, names) for tree in trees):
+        yield from _search(attempt, trees, names)
+
+
+def _search(attempt: Attempt, trees: list[ast.FunctionDef], names: dict[str, Any]) -> Iterator[str]:
+    """`names` is a copy of the learner's globals, in which the edited code is defined."""
+    failure, main, budget = attempt.failure, trees[0].name, Budget()
+    if written(budget.outcome(names[main], failure.case)) != written(failure.got):
         return  # The file has changed since it was run, or the function remembers its calls.
 
-    def passes(call: Call) -> bool:
-        return same(limited_outcome(names[main.__name__], call.case), call.right)
-
     calls = [failure, *sorted(attempt.calls, key=lambda call: call.is_right)]
-    for tree, (key, line, *parts) in islice(_edited(trees), MOST_EDITS):
+    # An added part may only make up for a mistake, which would mislead beside that one's name.
+    kinds = KINDS[:2] if attempt.mistake else KINDS
+    for tree, (key, line, *parts) in islice(
+        chain(_moved(trees), _replaced(trees, kinds)), MOST_EDITS
+    ):
+        if budget.left <= 0:
+            return
         before = names[tree.name]
-        if _define(tree, names) and all(map(passes, calls)):
+        if _define(tree, names) and _passes(names[main], calls, budget):
             yield attempt.say(key, line, *_written(parts))
             return
         names[tree.name] = before
+
+
+def _passes(function: Function, calls: list[Call], budget: Budget) -> bool:
+    """A call that fails moves to the front, since it is likely to stop the next edit too."""
+    for i, call in enumerate(calls):
+        if not same(budget.outcome(function, call.case), call.right):
+            calls.insert(0, calls.pop(i))
+            return False
+    return True
 
 
 def _with_helpers(main: Any) -> list[FunctionType]:
@@ -85,8 +105,8 @@ def _define(tree: ast.FunctionDef, names: dict[str, Any]) -> bool:
     return False
 
 
-def _edited(trees: list[ast.FunctionDef]) -> Iterator[tuple[ast.FunctionDef, tuple[Any, ...]]]:
-    """Make each edit in turn, and undo it when the next is asked for."""
+def _moved(trees: list[ast.FunctionDef]) -> Edits:
+    """Like `_replaced`, it makes each edit in turn, and undoes it when the next is asked for."""
     for tree in trees:
         holders = (ast.FunctionDef, ast.For, ast.If)
         for block in [node.body for node in ast.walk(tree) if isinstance(node, holders)]:
@@ -95,7 +115,10 @@ def _edited(trees: list[ast.FunctionDef]) -> Iterator[tuple[ast.FunctionDef, tup
                 block[:] = after
                 yield tree, (f"move {way}", statement.lineno, statement)
             block[:] = before
-    for kind in edits.cuts, edits.swaps, edits.additions, edits.products:
+
+
+def _replaced(trees: list[ast.FunctionDef], kinds: list[Any]) -> Edits:
+    for kind in kinds:
         for tree in trees:
             variables = _variables(tree)
             for holder, key, old in _places(tree):

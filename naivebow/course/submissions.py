@@ -34,23 +34,31 @@ def mark_all(files: Iterable[File], rules: Rules) -> tuple[list[Marks], list[Mar
     """The submissions; and the files that are none, such as a helper beside the answers."""
     marked = [_marked(file, rules) for file in files]
     top = os.path.dirname(os.path.commonprefix([own.marks.path for own in marked]))
+    top = re.sub(r"[/\\][^/\\]*_assignsubmission_.*", "", top)  # Only one student has handed in.
     by_owner: dict[str, list[Marked]] = defaultdict(list)
     for own in marked:
         by_owner[_owner(own.marks.path, top)].append(own)
     rows: list[Marks] = []
     others: list[Marks] = []
     for owner, group in by_owner.items():
-        answers = [own for own in group if own.is_an_answer]
-        if owner != top and answers[1:] and _are_one_students(owner, answers, top):
-            rows.append(_best_of(owner, [own.marks for own in answers], rules))
-        else:
-            rows += [own.marks for own in answers]
-        rest = [own.marks for own in group if not own.is_an_answer]
-        if owner != top and not answers:  # A student's folder with nothing to mark.
-            rows.append(rest.pop(0))
-        for marks in rest:
-            (rows if owner == top and _stands_alone(marks, answers) else others).append(marks)
+        new = _at_the_top(group) if owner == top else _in_a_folder(owner, group, top, rules)
+        rows += new
+        others += [own.marks for own in group if not own.is_an_answer and own.marks not in new]
     return sorted(rows, key=lambda marks: marks.path), others
+
+
+def _at_the_top(group: list[Marked]) -> list[Marks]:
+    """Each file may be another student's."""
+    answers = [own for own in group if own.is_an_answer]
+    return [own.marks for own in group if own.is_an_answer or _stands_alone(own.marks, answers)]
+
+
+def _in_a_folder(owner: str, group: list[Marked], top: str, rules: Rules) -> list[Marks]:
+    """A student with nothing to mark still gets a row."""
+    answers = [own for own in group if own.is_an_answer]
+    if answers[1:] and _are_one_students(owner, answers, top):
+        return [_best_of(owner, [own.marks for own in answers], rules)]
+    return [own.marks for own in answers or group[:1]]
 
 
 def _marked(file: File, rules: Rules) -> Marked:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping
-from itertools import count
 from types import FrameType
 from typing import Any
 
 from .values import Case, Function, as_float, outcome, written
 
-MOST_STEPS = 2000  # Lines that an edited function may run, for each item of its input.
+MOST_STEPS = 2000  # Lines that an edited function may run, for each ten items of its input.
+MOST_STEPS_IN_ALL = 3_000_000
 
 Watch = Callable[[FrameType, str, Any], None]
 
@@ -32,18 +32,25 @@ def _watched(function: Function, case: Case, watch: Watch) -> Any:
         sys.settrace(usual)
 
 
-def limited_outcome(function: Function, case: Case) -> Any:
-    """An edit may have made a loop endless."""
-    steps, most = count(), MOST_STEPS * (1 + repr(case).count(",") // 10)
+class Budget:
+    """An edit may make a loop endless, and there are many edits. So count the lines that run."""
 
-    def watch(*_: object) -> None:
-        if next(steps) > most:
-            raise _TooLong
+    def __init__(self) -> None:
+        self.left = MOST_STEPS_IN_ALL
 
-    try:
-        return _watched(function, case, watch)
-    except _TooLong as error:
-        return error
+    def outcome(self, function: Function, case: Case) -> Any:
+        """An error, if the call takes too many."""
+        end = max(self.left - MOST_STEPS * (1 + repr(case).count(",") // 10), 0)
+
+        def watch(*_: object) -> None:
+            self.left -= 1
+            if self.left < end:
+                raise _TooLong
+
+        try:
+            return _watched(function, case, watch)
+        except _TooLong as error:
+            return error
 
 
 def own_values(function: Function, case: Case) -> dict[str, list[str]]:

@@ -168,9 +168,9 @@ def choose(titles: Sequence[str], sample: list[Cells], options: Options, file: s
         raise DataError(f"{file}: {problem}; {_choices(columns, options)}") from None
     for doubt in _doubts(_free(columns, texts + labels), texts, labels, options):
         warn(file, doubt)
-    are_marks = len(labels) > 1 or (options.tags and bool(_marks(labels)))
-    if are_marks and not titles:
+    if labels[1:] and not titles:
         raise DataError(f"{file}: the tags' columns have no names; add a header")
+    are_marks = options.tags and bool(labels[1:] or _marks(labels))
     return Chosen([c.position for c in texts], [c.position for c in labels], are_marks)
 
 
@@ -289,13 +289,17 @@ def _tags(free: list[Sampled]) -> list[Sampled]:
 def _choices(columns: list[Sampled], options: Options) -> str:
     shown = ["".join(c.cells[:1])[:30] if c.title is None else c.title[:80] for c in columns]
     listing = ", ".join(f"{i}={title!r}" for i, title in enumerate(shown[:MOST_LISTED], 1))
-    if options.labelled and len(marks := _marks(columns)) > 1:
+    if not options.labelled:
+        return f"choose with --text, from the columns {listing}"
+    return f"choose with --text and --label, from the columns {listing}{_on_tags(columns, options)}"
+
+
+def _on_tags(columns: list[Sampled], options: Options) -> str:
+    if len(marks := _marks(columns)) > 1:
         each = " ".join(["--tags"] * (not options.tags) + [f"--label {mark}" for mark in marks])
-        listing += f"; if each column of 0 and 1 is a tag, say {each}"
-    flags = "--text and --label" if options.labelled else "--text"
+        return f"; if each column of 0 and 1 is a tag, say {each}"
     has_tags = any(c.name in names.TAGS or tag_cells.are_tag_lists(c.cells) for c in columns)
-    advice = f"; {tag_cells.ADVICE}" if has_tags and options.labelled and not options.tags else ""
-    return f"choose with {flags}, from the columns {listing}{advice}"
+    return f"; {tag_cells.ADVICE}" if has_tags and not options.tags else ""
 
 
 def _doubts(

@@ -79,16 +79,8 @@ def _listed(given: Any) -> list[Any]:
 
 def read_records(paths: Sequence[Path], options: Options, log: Log) -> Iterator[Record]:
     """Yield every record, and note in `log` how each file or folder was read."""
-    checks.choice(options.format, "format", (None, *FORMATS))
-    separator, quote = options.separator, options.quote or ""
-    has_a_line_end = set(f"{separator}{quote}") & set("\r\n")
-    if separator in ("", quote) or len(quote) > 1 or has_a_line_end:
-        raise DataError("the separator must be some characters, and the quote one other or none")
-    if (options.labels[1:] or options.tag_separator) and not options.tags:
-        flag = "--tag-separator" if options.tag_separator else "a second --label"
-        raise DataError(f"{flag} is for tags; train with --tags, or leave it out")
-    if "" in options.tag_separator:
-        raise DataError('the tags\' separator must be some characters, such as "#"')
+    _check_signs(options)
+    _check_tag_flags(options)
     records = _records([os.fspath(path) for path in paths], options, log)
     if not options.labelled:
         return records
@@ -96,6 +88,22 @@ def read_records(paths: Sequence[Path], options: Options, log: Log) -> Iterator[
     if options.tags:
         return with_checked_tags(records, options.tag_separator or options.trained_on.tag_separator)
     return with_checked_labels(records)
+
+
+def _check_signs(options: Options) -> None:
+    checks.choice(options.format, "format", (None, *FORMATS))
+    separator, quote = options.separator, options.quote or ""
+    has_a_line_end = set(f"{separator}{quote}") & set("\r\n")
+    if separator in ("", quote) or len(quote) > 1 or has_a_line_end:
+        raise DataError("the separator must be some characters, and the quote one other or none")
+
+
+def _check_tag_flags(options: Options) -> None:
+    if (options.labels[1:] or options.tag_separator) and not options.tags:
+        flag = "--tag-separator" if options.tag_separator else "a second --label"
+        raise DataError(f"{flag} is for tags; train with --tags, or leave it out")
+    if "" in options.tag_separator:
+        raise DataError('the tags\' separator must be some characters, such as "#"')
 
 
 def _records(paths: list[str], options: Options, log: Log) -> Iterator[Record]:
@@ -141,11 +149,11 @@ def _of_one_file(
         records = read(file, source, log)
     else:
         records = _texts(lines, format, source, options)
-    if options.labelled and format in WITH_LABELS_INSIDE:
+    if not options.labelled:  # Their place may have given them a label.
+        records = (record._replace(label=None) for record in records)
+    elif format in WITH_LABELS_INSIDE:
         records = _labelled(records, source, options, log, reading)
     for record in records:
-        if record.label is not None and not options.labelled:  # Its place gave it one.
-            record = record._replace(label=None)
         if record.is_readable:
             count(reading, record)
         yield record
@@ -171,7 +179,7 @@ def _labelled(
             first, skipped = first or record.place, skipped + 1
     if skipped:
         log.skipped["rows with no label"] += skipped
-        warn(first, f"skipped the rows with no label, such as this one: {skipped:,}")
+        warn(first, f"this row has no label; such rows are skipped, {skipped:,} in all")
 
 
 def _texts(lines: Lines, format: str, source: Source, options: Options) -> Iterator[Record]:

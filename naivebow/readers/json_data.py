@@ -103,20 +103,23 @@ def _chosen(sample: list[Placed], options: Options, lines: Lines) -> tuple[list[
     """The keys; which of them are read; and whether a list in the text's place is texts."""
     keys = _keys(sample, options)
     columns = [_cells([value_at(record, key) for record, _ in sample]) for key in keys]
-    # No rule chooses what is inside an object, but a message lists its names.
-    inner = [name for key, value in sample[0][0].items() for name in names_in(value, key)]
-    inner = [name for name in inner if names.plain(name) not in set(map(names.plain, keys))]
     try:
         chosen = choose(keys, columns, options, lines.name)
     except DataError as error:
-        listed = f"; inside them are {', '.join(map(repr, inner[:30]))}" if inner else ""
-        raise DataError(f"{error}{listed}") from None
+        raise DataError(f"{error}{_inner_names(sample[0][0], keys)}") from None
     texts, labels = ([keys[i] for i in own] for own in chosen[:2])
     lines.note_columns(texts, labels, () if isinstance(sample[0][0], Unnamed) else keys)
     # A list of texts shares its record's label, if no other record has it. Else it may be tokens.
     tags = [column for key, column in zip(keys, columns) if names.plain(key) in names.LABEL]
     may_list = len(texts) == 1 and any(len(set(tag)) == len(tag) for tag in tags)
     return keys, chosen, may_list
+
+
+def _inner_names(record: dict[str, Any], keys: list[str]) -> str:
+    """No rule chooses what is inside an object, but a message lists its names."""
+    inner = [name for key, value in record.items() for name in names_in(value, key)]
+    inner = [name for name in inner if names.plain(name) not in set(map(names.plain, keys))]
+    return f"; inside them are {', '.join(map(repr, inner[:30]))}" if inner else ""
 
 
 def _cells(values: list[Any]) -> list[str]:

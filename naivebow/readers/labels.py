@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 
 from ..bayes.counts import Label
@@ -30,9 +31,12 @@ def has_no_label(record: Record, options: Options, column: object) -> bool:
         if dict(zip(record.titles, record.cells))["answer"] in ("reject", "ignore"):
             return True
     if isinstance(label, dict):
-        return all(mark in (None, MISSING) or not str(mark).strip() for mark in label.values())
-    is_blank = label is None or label == [] or (isinstance(label, str) and not label.strip())
-    return label is MISSING or (is_blank and not options.tags)
+        return all(map(_is_blank, label.values()))
+    return label is MISSING or (not options.tags and (label == [] or _is_blank(label)))
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or value is MISSING or (isinstance(value, str) and not value.strip())
 
 
 def with_checked_labels(records: Iterable[Record]) -> Iterator[Record]:
@@ -76,15 +80,11 @@ def _tags_in(value: object, signs: Sequence[str], place: str) -> list[Label]:
 
 
 def _check_none_is_joined(places: dict[Label, str], is_in_doubt: bool) -> None:
-    signs = {tag: sign for tag in places if (sign := tag_cells.joining_sign(str(tag), places))}
-    if not signs:
+    sign, tags = tag_cells.joined_tags([tag for tag in places if isinstance(tag, str)])
+    if not tags:
         return
-    [(sign, _)] = Counter(signs.values()).most_common(1)
-    tag = next(tag for tag in signs if signs[tag] == sign)
-    problem, flag = (
-        f"the tag {tag!r} is made of other tags",
-        f"--tag-separator {json.dumps(sign, ensure_ascii=False)}",
-    )
+    tag, flag = tags[0], f"--tag-separator {json.dumps(sign, ensure_ascii=False)}"
+    problem = f"the tag {tag!r} is made of other tags"
     if is_in_doubt:
         raise DataError(
             f"{places[tag]}: {problem}; say {flag} to cut it there, or name a sign that no tag "
@@ -134,7 +134,10 @@ def _warn_of_rare_labels(sizes: Counter[Label], places: dict[Label, str]) -> Non
 
 def _lists_among(labels: Iterable[Label]) -> list[Label]:
     """Those of several parts, of which one comes again in another label."""
-    parts = {label: set(tag_cells.cut(str(label).strip("[]{}()"))) for label in labels}
+    parts = {}
+    for label in labels:
+        with suppress(ValueError):
+            parts[label] = set(tag_cells.tags_in(label))
     uses = Counter(chain.from_iterable(parts.values()))
     return [
         label

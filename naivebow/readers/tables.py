@@ -36,18 +36,33 @@ def read_table(lines: Lines, options: Options, preferred: str) -> Iterator[Recor
     if options.labelled:
         _check_has_labels(ahead, dialect, options, lines.name)
     sample = dialect.loosely(ahead) if dialect else []
-    widths = Counter(len(row) for row in sample if len(row) > 1)
-    width = max(sorted(widths), key=widths.__getitem__, default=1)
     dialect = dialect or Dialect(preferred, '"' if options.quote is None else options.quote)
-    if _is_from_r(ahead, sample):
-        dialect, width = dialect._replace(is_from_r=True), len(sample[1])
-    stream = rows(lines, dialect, sample or [[]], width)
+    above = [TableRow(number, cells) for line in notices for cells in dialect.loosely([line])]
+    dialect = dialect._replace(is_from_r=_is_from_r(ahead, sample))
+    yield from _read(lines, dialect, above, sample or [[]], size, options)
+
+
+def _width(sample: list[list[str]]) -> int:
+    """The commonest number of cells. A row of one cell may be a title."""
+    widths = Counter(len(row) for row in sample if len(row) > 1)
+    return max(sorted(widths), key=widths.__getitem__, default=1)
+
+
+def _read(
+    lines: Lines,
+    dialect: Dialect,
+    above: list[TableRow],
+    sample: list[list[str]],
+    size: int,
+    options: Options,
+) -> Iterator[Record]:
+    width = len(sample[1]) if dialect.is_from_r else _width(sample)
+    stream = rows(lines, dialect, sample, width)
     start = _first_rows(stream, size, lines)
     if not any(row.filled for row in start):
         return
     if dialect.is_from_r:
         start[0].cells.insert(0, "")
-    above = [TableRow(number, cells) for line in notices for cells in dialect.loosely([line])]
     layout, start = _settled(above, start, options, width, lines)
     if width > 1:
         lines.settled["format"] = "tsv" if dialect.separator == "\t" else "csv"
@@ -161,12 +176,18 @@ def _with_header(
     if not below and options.labelled:
         warn(lines.name, "it has a header, but no rows")
     _check_title(above, below, len(titles), bool(options.remembered.given_names), lines)
-    last = header
-    for _ in range(2):  # A survey may have its questions, and then its codes.
-        if is_another_header(titles, below, next(iter(chosen.labels), None)):
+    layout = Layout(header.cells, titles, chosen)
+    return layout, _last_header_row(layout, sample, lines).number
+
+
+def _last_header_row(layout: Layout, sample: list[TableRow], lines: Lines) -> TableRow:
+    """A survey may have its questions, and then its codes."""
+    last, *below = sample
+    for _ in range(2):
+        if is_another_header(layout.titles, below, next(iter(layout.chosen.labels), None)):
             last, *below = below
             warn(lines.place(last.number), f"skipped an extra header row: {last.cells[:3]}")
-    return Layout(header.cells, titles, chosen), last.number
+    return last
 
 
 def _check_title(

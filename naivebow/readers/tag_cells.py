@@ -6,6 +6,7 @@ import ast
 import csv
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any
@@ -30,6 +31,7 @@ LOOKS_STRUCTURED = re.compile(
 )
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 LITERAL = rf"(?:{QUOTED}|[-\d.]+)"
+MOST_SIGNS = 30
 LONGEST_CELL = 100_000  # Characters. Python's own parser may crash on a far longer one.
 
 
@@ -47,7 +49,8 @@ def tags_in(value: Any, signs: Sequence[str] = ()) -> list[Label]:
         return _in_object(value)
     items = list(value) if isinstance(value, (list, tuple)) else [value]
     if any(isinstance(item, (list, tuple, set, dict)) for item in items):
-        raise ValueError(f"the list {items!r:.60} holds more than tags; list the tags alone")
+        fix = "list the tags alone; in a JSON file, a dotted name such as labels.name picks them"
+        raise ValueError(f"the list {items!r:.60} holds more than tags; {fix}")
     return [tag for tag in items if tag is not None and str(tag).strip()]
 
 
@@ -133,18 +136,31 @@ def joined(tags: Sequence[Label]) -> str:
     return json.dumps(names, ensure_ascii=False)
 
 
-def joining_sign(tag: str, others: Collection[Label]) -> str | None:
-    """What joins the parts of this tag, if each of them is a tag too.
+def joined_tags(tags: Collection[str]) -> tuple[str, list[str]]:
+    """The sign that joins the most of these tags out of others, and those tags.
 
-    >>> [joining_sign(tag, {"a", "b", "C"}) for tag in ("a#b", "a and b", "C#")]
-    ['#', ' and ', None]
+    A part counts as a tag if it stands alone, or comes first in one tag and later in another.
+
+    >>> joined_tags(["a", "b", "a and b"]), joined_tags(["C", "C#"])
+    ((' and ', ['a and b']), ('', []))
+    >>> joined_tags(["a", "a#b", "b#c"])
+    ('#', ['a#b'])
     """
-    runs = re.findall(r"[\W_]+", tag)
-    for sign in [*runs, *(run[-1] for run in runs), *re.findall(r" \w{1,3} |[和与及]", tag)]:
-        parts = cut(tag, [sign])
-        if len(parts) > 1 and all(part in others for part in parts):
-            return str(sign)
-    return None
+    runs = [run for tag in tags for run in re.findall(r"[\W_]+", tag)]
+    words = [word for tag in tags for word in re.findall(r" \w{1,3} |[和与及]", tag)]
+    best: tuple[str, list[str]] = "", []
+    for sign, _ in Counter([*runs, *words, *(run[-1] for run in runs)]).most_common(MOST_SIGNS):
+        found = _joined_by(sign, tags)
+        if found and (len(found), len(sign)) > (len(best[1]), len(best[0])):
+            best = sign, found
+    return best
+
+
+def _joined_by(sign: str, tags: Collection[str]) -> list[str]:
+    parts = {tag: own for tag in tags if len(own := cut(tag, [sign])) > 1}
+    later = {part for own in parts.values() for part in own[1:]}
+    known = later.intersection(own[0] for own in parts.values()).union(tags)
+    return [tag for tag, own in parts.items() if known.issuperset(own)]
 
 
 def are_marks(column: Cells) -> bool:

@@ -60,9 +60,7 @@ def class_table(
     first = first or sorted(counts.labels, key=lambda c: -counts.documents[c])
     labels = sorted(first[:MOST_CLASSES])
     asked = V if terms is None else len(terms)
-    if terms is None:
-        overall = counts.overall
-        terms = sorted(nsmallest(MOST_TERMS, counts.vocabulary, lambda t: (-overall.get(t, 0), t)))
+    terms = _commonest(counts) if terms is None else terms
     count_name, factor_name = names_of(model)
     header = [say("term"), *(f"{count_name}({c})" if model else c for c in labels)]
     rows = _count_rows(counts, terms, labels, say)
@@ -78,6 +76,11 @@ def class_table(
     if (len(terms), len(labels)) != (asked, len(counts.documents)):
         note += " " + say("some terms", len(terms), asked, len(labels), len(counts.documents))
     return Table(header, rows, note=note)
+
+
+def _commonest(counts: Any) -> list[str]:
+    overall = counts.overall
+    return sorted(nsmallest(MOST_TERMS, counts.vocabulary, lambda t: (-overall.get(t, 0), t)))
 
 
 def _count_rows(counts: Any, terms: Sequence[str], labels: list[Any], say: Say) -> list[list[str]]:

@@ -46,6 +46,18 @@ def encode(learned: Learned) -> str:
         "calibration": learned.calibration and learned.calibration.as_dict(),
         "tuning": learned.tuning and learned.tuning.as_dict(),
     }
+    _add_optional_keys(content, learned)
+    if learned.compacted:
+        from .packing import pack  # Most programs never need it.
+
+        content["compacted"] = learned.compacted
+        pack(content)
+    body = _canonical(content)
+    _check_halves(body)
+    return f'{{"checksum":{zlib.crc32(body)},{body[1:].decode()}\n'
+
+
+def _add_optional_keys(content: dict[str, Any], learned: Learned) -> None:
     if learned.tagger:
         content["tagger"] = dict(learned.tagger)
     if learned.columns:
@@ -56,15 +68,7 @@ def encode(learned: Learned) -> str:
             if entry["label"] in biases:
                 entry.update(bias=biases[entry["label"]], corrections=weights[entry["label"]])
     for name, values in learned.stored.items():
-        content[name] = [values[label] for label in counts.labels]
-    if learned.compacted:
-        from .packing import pack  # Most programs never need it.
-
-        content["compacted"] = learned.compacted
-        pack(content)
-    body = _canonical(content)
-    _check_halves(body)
-    return f'{{"checksum":{zlib.crc32(body)},{body[1:].decode()}\n'
+        content[name] = [values[label] for label in learned.counts.labels]
 
 
 def _canonical(content: object) -> bytes:
@@ -166,13 +170,18 @@ def _learned(content: dict[str, Any], settings: Settings) -> Learned:
     calibration, tuning = _calibration(content), _tuning(content)
     learned = Learned(settings, terms, sizes, df, idf, stored, compacted, calibration, tuning)
     _check_vocabulary(learned)
+    _read_optional_keys(content, learned)
+    return learned
+
+
+def _read_optional_keys(content: dict[str, Any], learned: Learned) -> None:
+    settings = learned.settings
     if "k" in content:
         learned.corrections = _corrections(content, settings)
     if "columns" in content:
         learned.columns = Columns.checked(content["columns"])._asdict()
     if "tagger" in content:
         learned.tagger = _tagger(content["tagger"], settings)
-    return learned
 
 
 def _classes(

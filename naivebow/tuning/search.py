@@ -125,12 +125,7 @@ class Tuner:
         # 5. If there are unlabelled texts, see whether learning from them is better.
         with_pool = self._told([own for own in self._map(PoolJob.run, jobs) if own])
         if pooled := helps(with_pool, chosen, jobs):
-            others = [chosen, *tried, *(own for own in with_pool if own is not pooled)]
-            [job] = [
-                job for job in jobs if (job.params, job.marks) == (pooled.params, pooled.marks)
-            ]
-            learned = job.learned(pooled, self.steps("learning from the pool", range(em.ROUNDS)))
-            return self._model(learned, pooled, others)
+            return self._from_the_pool(pooled, jobs, [chosen, *tried, *with_pool])
         # 6. Calibrate, and fit the corrections on all the texts.
         [chosen] = self._told([trials.calibrated(chosen)])
         learned = trials.folds.whole
@@ -142,6 +137,13 @@ class Tuner:
         if corrects:
             learned.corrections = _rounded(correct_repeats(learned, trials.folds))
         return self._model(learned, chosen, tried + with_pool)
+
+    def _from_the_pool(
+        self, chosen: Outcome, jobs: list[PoolJob], tried: list[Outcome]
+    ) -> TextClassifier:
+        [job] = [job for job in jobs if (job.params, job.marks) == (chosen.params, chosen.marks)]
+        learned = job.learned(chosen, self.steps("learning from the pool", range(em.ROUNDS)))
+        return self._model(learned, chosen, [own for own in tried if own is not chosen])
 
     def _textbook(self, data: Texts) -> TextClassifier:
         model = TextClassifier(**self.held)
