@@ -136,6 +136,14 @@ def test_the_playground_follows_typing_and_survives_a_reload(site, visit):
     page.shows("#probabilities", "判为“体育”")
 
 
+@pytest.mark.parametrize("path", ["index.html", "zh/index.html"])
+def test_the_first_page_leads_to_the_chinese_course(site, visit, path):
+    page = visit(site, path)
+    page.wait_for_selector(".example button")
+    page.click("article >> text=中文教程")
+    page.shows("h1", "朴素贝叶斯")
+
+
 def test_without_python_the_page_says_so(site, visit):
     page = visit(site, "tutorial.html")
     page.context.route("**/*.wasm", lambda route: route.abort())

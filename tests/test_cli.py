@@ -285,7 +285,7 @@ def test_inspect_explain_and_suspects(run, tmp_path):
         ("train data.csv -o m.json --no-tune --unlabelled data.csv", "", "is for tuning"),
         ("train data.csv -o m.json --no-tune --weighting tfidf --jobs 2", "", "TF-IDF"),
         ("train - -o m.json", "", "no documents"),
-        ("learn m.json -", DATA + ",no label\n", "line 22"),
+        ("learn m.json -", DATA + "one cell\n", "line 22"),
         ("unlearn m.json -", "label,text\nmilk,zebra\n", "negative"),
         ("unlearn m.json data.csv", "", "every document"),
         ("evaluate m.json data.csv --html m.json", "", "overwrite"),

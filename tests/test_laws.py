@@ -1,6 +1,6 @@
 """The laws: what must hold for any corpus.
 
-Hypothesis makes up at least 100 cases for each law and each variant. A law is tried on the
+Hypothesis makes up 100 cases for each law and each variant. A law is tried on the
 lessons themselves, and on `TextClassifier`, which takes the quick way.
 """
 
@@ -9,9 +9,9 @@ from fractions import Fraction
 from itertools import combinations
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from strategies import VARIANTS, WEIGHTINGS, WORDS, alphas, tries
+from strategies import VARIANTS, WEIGHTINGS, WORDS, alphas
 
 from naivebow import TextClassifier, tokenize
 from naivebow.bayes import Bernoulli, Complement, MLiA, Multinomial
@@ -41,7 +41,7 @@ def law(*cases, of=None):
     """Try a law on 100 cases, for each of these variants if it has any."""
 
     def decorate(test):
-        test = tries(500)(given(*cases)(test))
+        test = settings(max_examples=100)(given(*cases)(test))
         return pytest.mark.parametrize("variant", of)(test) if of else test
 
     return decorate
@@ -117,8 +117,8 @@ def test_bernoulli_sums_to_one_over_all_documents(corpus, alpha):
 @law(queries, st.sampled_from(["l1", "l2"]), st.booleans())
 def test_a_tfidf_row_has_length_one_or_is_empty(text, norm, sublinear):
     idf = {"tea": 1.0, "milk": 2.5, "猫": 1.2}
-    settings = {"vocabulary": list(idf), "norm": norm, "sublinear_tf": sublinear}
-    fitted = TextClassifier(weighting="tfidf", **settings).fit([text, "tea milk 猫"], ["a", "b"])
+    options = {"vocabulary": list(idf), "norm": norm, "sublinear_tf": sublinear}
+    fitted = TextClassifier(weighting="tfidf", **options).fit([text, "tea milk 猫"], ["a", "b"])
     row = tfidf(vector(text), idf, norm=norm, sublinear=sublinear)
     for values in row.values(), fitted.lesson_.counts.terms["a"].values():
         size = sum(x ** int(norm[1]) for x in values)

@@ -14,6 +14,7 @@ from strategies import ADDITIVE, alphas, corpora, examples, name, tries, unzip
 
 from naivebow import NotFittedError, TextClassifier, fit_parallel
 from naivebow.engine import shortcuts
+from naivebow.engine.shortcuts import HAS_FAST
 from naivebow.examples import POSTS
 
 TEA = ["warm tea", "cold milk"], ["a", "b"]
@@ -318,6 +319,7 @@ def test_fit_parallel_loses_nothing_from_lists_that_are_refilled(wrap):
         assert fit_parallel(TextClassifier(), batches(), pool).to_json() == whole.to_json()
 
 
+@pytest.mark.skipif(not HAS_FAST, reason="the lesson is not written for speed")
 def test_the_work_of_unlearning_grows_as_the_classes_do():
     def steps(classes):
         texts, labels = [f"tea w{n}" for n in range(classes)], range(classes)

@@ -186,11 +186,12 @@ def test_a_damaged_body_reads_as_the_library_reads_it(transfer, body):
         ("<p>one</p><!-- x --!><p>two</p><!-- three -->", "one two"),
         ("""<p title="a > b" alt='c > d'>one</p>""", "one"),
         ("fr<wbr>ee fr<xyz>ee fr<sup></sup>ee fr<br>ee", "free free free fr ee"),
+        ("Java<sup>TM</sup> pri<sub>z</sub>e", "Java TM prize"),
         ("1 < 2 <![x y> &lt;b&gt;", "1 < 2 <b>"),
         ("<SCRIPT>'</p>'</script >one<style>two</style>", "one"),
         ("&#" + "0" * 5000 + "65;&#" + "9" * 5000 + ";", "A\ufffd"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_html_gives_its_words(page, shown):
     assert read_mail(b"Content-Type: text/html\n\n" + page.encode()) == shown

@@ -1,7 +1,7 @@
 // What the book adds to each page. Nothing large is fetched until it is needed.
 import {addExamples, addExercises} from "./editors.js";
 import {python} from "./python.js";
-import {element} from "./words.js";
+import {element, lang} from "./words.js";
 
 const asset = name => new URL(name, import.meta.url).href;
 const load = name => new Promise(onload => {
@@ -34,7 +34,9 @@ function keepPlace() {
   return () => headings[number - 1]?.scrollIntoView();
 }
 
-for (const link of document.querySelectorAll("a[data-chinese]")) link.href = link.dataset.chinese;
+for (const link of document.querySelectorAll("a[data-chinese]")) {
+  if (lang === "en") link.href = link.dataset.chinese;
+}
 const goToPlace = keepPlace();
 addExamples();
 addExercises();

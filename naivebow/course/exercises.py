@@ -103,7 +103,7 @@ def _coins(chance: Random, size: int) -> tuple[object, ...]:
 
 
 def _tosses(add: Callable[[float, int], tuple[float, float]], absent: bool = True) -> Any:
-    """A wrong Bernoulli, which adds `add(alpha, V)` above and below the line."""
+    """A wrong Bernoulli, which adds `add(alpha, V)` to the numerator and the denominator."""
 
     def likelihood(present: set[str], containing: dict[str, int], N: int, alpha: float) -> float:
         above, below = add(alpha, len(containing))

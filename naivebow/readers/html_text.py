@@ -37,6 +37,8 @@ PARTING = frozenset(
     object ol optgroup option p plaintext pre q rt section select summary svg table
     tbody td textarea tfoot th thead title tr ul video xmp""".split()
 )
+# Raised or lowered text at the end of a word is a sign of its own, as in Java<sup>TM</sup>.
+ENDS_A_WORD = re.compile(r"(?i)(?:<[^<>]{1,80}>){,3}[^<]{1,20}(?:</\w{1,9}>){,3}</su[pb]>(?!\w)")
 
 
 def words_of(page: str) -> str:
@@ -57,7 +59,7 @@ def _pieces(page: str) -> Iterator[str]:
         position, name = tag.end(), (tag["name"] or tag["comment"] or "").lower()
         if name != "!--" and not tag[0].endswith(">"):
             yield tag[0]
-        elif name in PARTING:
+        elif _parts_words(name, tag):
             yield " "
         if name in ends and not tag["end"] and not tag[0].endswith("/>"):
             if end := ends[name].search(page, position):
@@ -66,3 +68,9 @@ def _pieces(page: str) -> Iterator[str]:
             else:
                 del ends[name]  # So it is not looked for again.
     yield page[position:]
+
+
+def _parts_words(name: str, tag: re.Match[str]) -> bool:
+    if name in ("sup", "sub"):
+        return not tag["end"] and bool(ENDS_A_WORD.match(tag.string, tag.end()))
+    return name in PARTING

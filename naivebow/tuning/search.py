@@ -18,7 +18,7 @@ from ..bayes.counts import Label
 from ..classifier import TextClassifier, core_of, fit
 from ..engine import checks
 from ..engine.calibration import Trial, Tuning
-from ..engine.candidates import Params, candidates, settings_of, shown, terms_in
+from ..engine.candidates import Params, are_long, candidates, settings_of, shown, terms_in
 from ..engine.learned import Learned
 from ..engine.settings import DEFAULTS
 from ..store import pickles
@@ -36,6 +36,7 @@ FEWEST_TEXTS = 20  # Different ones, to choose on.
 FOLDS, ENOUGH_HELD_OUT = 5, 1500  # Each further fold costs another fit of NBSVM.
 # The terms are chosen on some texts of the largest classes.
 TERMS_FOLDS, TERMS_CLASSES, TERMS_TEXTS, TERMS_WORK = 2, 25, (300, 2000), 20_000_000
+FEWEST_LONG_TEXTS = 1000
 CLEARLY_LESS = 0.95  # Of a loss.
 DIGITS = 4  # Of a weight. More would only make the file larger.
 
@@ -171,6 +172,8 @@ class Tuner:
         classes = {label for label, _ in Counter(data.labels).most_common(TERMS_CLASSES)}
         for_a_text = work(sum(terms_in(data.texts, kind) for kind in kinds), len(classes))
         fewest, most = TERMS_TEXTS
+        if are_long(data.texts):  # On a few hundred, pairs lose to the words that they later beat.
+            fewest = FEWEST_LONG_TEXTS
         size = min(max(int(TERMS_WORK / (for_a_text or 1)), fewest), most)
         few = [i for i, label in enumerate(data.labels) if label in classes][:size]
         texts, labels = [data.texts[i] for i in few], [data.labels[i] for i in few]
