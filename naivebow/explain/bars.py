@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from abc import ABC, abstractmethod
 
 from ..render.phrases import phrasebook
@@ -50,7 +51,8 @@ class Bars(ABC):
     def rows(self) -> list[tuple[str, float]]:
         """The strongest terms, the sum of the rest, and the baseline."""
         say = phrasebook(self.lang)
-        rows = [(shorten(term, 40), weight) for term, weight in self.evidence[:SHOWN]]
+        # A run of characters may start or end with a space, which could not be seen.
+        rows = [(shorten(re.sub("^ | $", "_", term), 40), w) for term, w in self.evidence[:SHOWN]]
         if rest := self.evidence[SHOWN:]:
             rows.append((say("rest", len(rest)), math.fsum(weight for _, weight in rest)))
         return [*rows, (say("baseline"), self.baseline)]

@@ -38,6 +38,7 @@ FOLDS, ENOUGH_HELD_OUT = 5, 1500  # Each further fold costs another fit of NBSVM
 TERMS_FOLDS, TERMS_CLASSES, TERMS_TEXTS, TERMS_WORK = 2, 25, (300, 2000), 20_000_000
 FEWEST_LONG_TEXTS = 1000
 CLEARLY_LESS = 0.95  # Of a loss.
+CHARACTERS_LEAD = 0.005  # In the score.
 DIGITS = 4  # Of a weight. More would only make the file larger.
 
 T = TypeVar("T")
@@ -163,8 +164,7 @@ class Tuner:
         possible = [(kind, outcome) for kind, outcome in outcomes if outcome.held] or outcomes
         best = best_of(self._told([outcome for _, outcome in possible]))
         usual, its_outcome = possible[0]
-        is_ahead = best.score > its_outcome.score and best.loss < CLEARLY_LESS * its_outcome.loss
-        if not is_ahead or its_outcome.is_level_with(best):
+        if not _is_clearly_ahead(best, its_outcome):
             return usual
         return next(kind for kind, outcome in possible if outcome is best)
 
@@ -233,6 +233,13 @@ def _attempt(data: Texts, metric: str, nbsvm: bool, params: Params) -> Outcome:
     if nbsvm and trials.can_be_corrected:
         trials.corrected(counted)
     return best_of(trials.outcomes)
+
+
+def _is_clearly_ahead(rival: Outcome, usual: Outcome) -> bool:
+    """Runs of characters are hard to read, and some are known in any nonsense. So ask for more."""
+    lead = CHARACTERS_LEAD if rival.params.get("analyzer") == "char" else 0
+    is_ahead = rival.score > usual.score + lead and rival.loss < CLEARLY_LESS * usual.loss
+    return is_ahead and not usual.is_level_with(rival)
 
 
 def _corrections(k: float, nbsvm: Learned, labels: list[Label]) -> Corrections:
