@@ -158,7 +158,8 @@ def test_the_other_language_opens_at_the_same_place(site, visit):
     page.click("a[hreflang=zh]")
     page.wait_for_url("**/zh/tutorial.html*")
     page.wait_for_selector(".katex")
-    assert 0 < page.locator("[id='8-取对数']").bounding_box()["y"] < 200
+    header = page.locator("header.md-header").bounding_box()["height"]
+    assert header < page.locator("[id='8-取对数']").bounding_box()["y"] < 200
 
 
 @pytest.mark.parametrize("path, words", [("index.html", "smoothing"), ("zh/index.html", "平滑")])

@@ -45,4 +45,7 @@ if (document.getElementById("playground")) {
   load("playground.js");
 }
 goToPlace();
-typeset().then(goToPlace);
+typeset().then(() => {  // Formulas, and then their fonts, move the text.
+  goToPlace();
+  document.fonts.ready.then(goToPlace);
+});
