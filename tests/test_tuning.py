@@ -5,12 +5,14 @@ import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 from string import ascii_lowercase
+from types import SimpleNamespace
 
 import pytest
 from strategies import without_columns
 
 from naivebow import TextClassifier, calibrate, tune
 from naivebow.bayes import Multinomial
+from naivebow.tuning.few_labels import helps, tried_again
 
 
 def topics(size, seed):
@@ -104,6 +106,34 @@ def test_a_pool_that_misleads_loses():
     pool += ["no yes tea", "no yes milk"] * 400
     model = tune(texts, [i % 2 for i in range(40)], unlabelled=pool)
     assert model.predict(["tea yes", "milk no"]) == [1, 0]
+
+
+def outcome(terms, right):
+    """A trial that got so many of 100 texts right."""
+    scores = {"held": range(100), "right": set(range(right)), "score": right / 100}
+    return SimpleNamespace(params=terms, marks={}, **scores)
+
+
+def job(terms, right_with_more):
+    return SimpleNamespace(
+        params=terms,
+        marks={},
+        pool=POOL,
+        data=SimpleNamespace(texts=FEW[0]),
+        run=lambda times: outcome(terms, right_with_more),
+    )
+
+
+@pytest.mark.parametrize(
+    "characters, with_more, winner",
+    [(60, 0, "characters"), (55, 70, "characters"), (55, 56, None)],
+    ids=["level with no pool", "ahead with more of the pool", "behind in both trials"],
+)
+def test_the_pool_is_left_out_only_if_its_best_trial_loses_twice(characters, with_more, winner):
+    jobs, without = [job("pairs", 40), job("characters", with_more)], outcome("no pool", 61)
+    trials = tried_again([outcome("pairs", 40), outcome("characters", characters)], without, jobs)
+    chosen = helps(trials, without, jobs)
+    assert (chosen and chosen.params) == winner
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,7 @@ LONG_TEXT = 100  # Tokens. Pairs and characters add nothing to a text that has m
 FEWEST_TEXTS = 2  # That must have a term, unless a labelled one does.
 TRIAL_ROUNDS, TRIAL_TEXTS = 2, (500, 2500)
 TRIAL_WORK = 250_000  # The terms of the pool in a trial, with 2 more for each score.
+SECOND_TRIAL = 10  # It has so many times as many texts as the first.
 BY_HAND = 0.3  # A smaller spread of the classes' sizes may be no accident.
 
 
@@ -50,13 +51,13 @@ class PoolJob(NamedTuple):
         """What sets its trial apart."""
         return {"unlabelled": len(self.pool), **({} if self.balance else {"balance": False})}
 
-    def run(self) -> Outcome | None:
+    def run(self, times: int = 1) -> Outcome | None:
         """Judge a short run, on a sample of the pool, for each fold."""
         priors = shares(_sizes(self.data))
         for_a_text = terms_in(self.pool, self.params) + 2 * len(priors)
         fewest, most = TRIAL_TEXTS
         try:
-            texts = _Vectors(self, min(max(int(TRIAL_WORK / for_a_text), fewest), most))
+            texts = _Vectors(self, times * min(max(int(TRIAL_WORK / for_a_text), fewest), most))
             held = held_out(self._scored(texts), self.data.labels, list(priors))
         except ValueError:  # No term was left.
             return None
@@ -159,21 +160,36 @@ def pool_jobs(
     return jobs
 
 
-def helps(with_pool: list[Outcome], without: Outcome, jobs: list[PoolJob]) -> Outcome | None:
-    """The outcome with the pool that wins, if one does.
+def job_of(outcome: Outcome, jobs: list[PoolJob]) -> PoolJob:
+    """The job that gave this outcome."""
+    return next(job for job in jobs if (job.params, job.marks) == (outcome.params, outcome.marks))
 
-    The trials use only a little of the pool, so it is the favourite, unless it is small. Another
-    must beat the favourite's score by a standard error; or by two, to leave the pool out, since
-    that trial alone is at its full strength.
-    """
+
+def tried_again(with_pool: list[Outcome], without: Outcome, jobs: list[PoolJob]) -> list[Outcome]:
+    """A trial has only a little of the pool. So if the best one loses, try it with more."""
+    if not with_pool or helps(with_pool, without, jobs):
+        return with_pool
+    best = _first_unless_beaten(with_pool)
+    again = job_of(best, jobs).run(SECOND_TRIAL) or best
+    return [again if outcome is best else outcome for outcome in with_pool]
+
+
+def helps(with_pool: list[Outcome], without: Outcome, jobs: list[PoolJob]) -> Outcome | None:
+    """The outcome with the pool that wins, if one does. A pool is the favourite, unless small."""
     if not with_pool:
         return None
-    favourite = with_pool[0] if len(jobs[0].pool) >= len(jobs[0].data.texts) else without
+    best = _first_unless_beaten(with_pool)
+    is_small = len(jobs[0].pool) < len(jobs[0].data.texts)
+    chosen = _first_unless_beaten([without, best] if is_small else [best, without])
+    return best if chosen is best else None
 
-    def lead(outcome: Outcome) -> float:
-        noise = math.sqrt(len(favourite.right ^ outcome.right)) / (len(outcome.held) or 1)
-        return outcome.score - favourite.score - (2 if outcome is without else 1) * noise
 
-    ahead = [outcome for outcome in [*with_pool, without] if lead(outcome) > 0]
-    chosen = max(ahead, key=lambda outcome: outcome.score, default=favourite)
-    return None if chosen is without else chosen
+def _first_unless_beaten(outcomes: list[Outcome]) -> Outcome:
+    """So few labels often pick the wrong one. So another must lead by a standard error."""
+    first = outcomes[0]
+
+    def is_ahead(outcome: Outcome) -> bool:
+        noise = math.sqrt(len(first.right ^ outcome.right)) / (len(outcome.held) or 1)
+        return outcome.score > first.score + noise
+
+    return max(filter(is_ahead, outcomes), key=lambda outcome: outcome.score, default=first)

@@ -22,7 +22,7 @@ from ..engine.candidates import Params, are_long, candidates, settings_of, shown
 from ..engine.learned import Learned
 from ..engine.settings import DEFAULTS
 from ..store import pickles
-from .few_labels import PoolJob, helps, pool_jobs
+from .few_labels import PoolJob, helps, job_of, pool_jobs, tried_again
 from .outcomes import Outcome, best_of
 from .repeats import correct_repeats
 from .sample import Sample
@@ -125,7 +125,8 @@ class Tuner:
             chosen = trials.corrected(chosen, self._by_class("trying corrections"))
         tried = self._told([outcome for outcome in trials.outcomes if outcome is not chosen])
         # 5. If there are unlabelled texts, see whether learning from them is better.
-        with_pool = self._told([own for own in self._map(PoolJob.run, jobs) if own])
+        with_pool = [own for own in self._map(PoolJob.run, jobs) if own]
+        with_pool = self._told(tried_again(with_pool, chosen, jobs))
         if pooled := helps(with_pool, chosen, jobs):
             return self._from_the_pool(pooled, jobs, [chosen, *tried, *with_pool])
         # 6. Calibrate, and fit the corrections on all the texts.
@@ -143,8 +144,8 @@ class Tuner:
     def _from_the_pool(
         self, chosen: Outcome, jobs: list[PoolJob], tried: list[Outcome]
     ) -> TextClassifier:
-        [job] = [job for job in jobs if (job.params, job.marks) == (chosen.params, chosen.marks)]
-        learned = job.learned(chosen, self.steps("learning from the pool", range(em.ROUNDS)))
+        rounds = self.steps("learning from the pool", range(em.ROUNDS))
+        learned = job_of(chosen, jobs).learned(chosen, rounds)
         return self._model(learned, chosen, [own for own in tried if own is not chosen])
 
     def _textbook(self, data: Texts) -> TextClassifier:
