@@ -15,7 +15,7 @@ from ..course.exercises import EXERCISES, known
 from ..course.handed_in import File, Unpacker
 from ..course.marking import Marks, Rules, mark
 from ..course.phrases import course_phrasebook
-from ..course.submissions import mark_all
+from ..course.submissions import common_folder, mark_all
 from ..readers.sources import expanded
 from ..render.phrases import Say
 from ..render.table import Table
@@ -122,7 +122,7 @@ def _feedback(marks: Marks, say: Say) -> list[str]:
 
 def _write_feedback(rows: list[Marks], arguments: Namespace, say: Say) -> None:
     """A file for each submission, named after it. It holds nothing of any other student's."""
-    top = os.path.dirname(os.path.commonprefix([marks.path for marks in rows]))
+    top = common_folder([marks.path for marks in rows])
     allowed = allowed_mode(os.path.join(arguments.feedback, "any"), arguments.files)
     taken: Counter[str] = Counter()
     for marks in rows:

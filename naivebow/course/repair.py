@@ -140,8 +140,7 @@ def _places(parent: ast.AST) -> Iterator[tuple[Any, Any, Any]]:
     is_power = isinstance(getattr(parent, "op", None), ast.Pow)  # A huge one could not be stopped.
     for field, value in ast.iter_fields(parent):
         holder: Any = value if isinstance(value, list) else vars(parent)
-        for key in range(len(value)) if isinstance(value, list) else [field]:
-            node = holder[key]
+        for key, node in enumerate(value) if isinstance(value, list) else [(field, value)]:
             if isinstance(node, ast.AST) and field != "func":
                 is_fixed = is_power and field == "right" and not isinstance(node, ast.Constant)
                 yield from () if is_fixed else _places(node)

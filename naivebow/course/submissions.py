@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from .exercises import EXERCISES
@@ -33,7 +33,7 @@ class Marked(NamedTuple):
 def mark_all(files: Iterable[File], rules: Rules) -> tuple[list[Marks], list[Marks]]:
     """The submissions; and the files that are none, such as a helper beside the answers."""
     marked = [_marked(file, rules) for file in files]
-    top = os.path.dirname(os.path.commonprefix([own.marks.path for own in marked]))
+    top = common_folder([own.marks.path for own in marked])
     top = re.sub(r"[/\\][^/\\]*_assignsubmission_.*", "", top)  # Only one student has handed in.
     by_owner: dict[str, list[Marked]] = defaultdict(list)
     for own in marked:
@@ -45,6 +45,16 @@ def mark_all(files: Iterable[File], rules: Rules) -> tuple[list[Marks], list[Mar
         rows += new
         others += [own.marks for own in group if not own.is_an_answer and own.marks not in new]
     return sorted(rows, key=lambda marks: marks.path), others
+
+
+def common_folder(paths: list[str]) -> str:
+    """The deepest folder that all the paths start with, as they write it.
+
+    >>> common_folder(["class/ann/a.py", "class/andy.py"])
+    'class'
+    """
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*paths))
+    return os.path.dirname("".join(letters[0] for letters in shared))
 
 
 def _at_the_top(group: list[Marked]) -> list[Marks]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -29,7 +28,7 @@ def highlighted(text: str, evidence: Sequence[tuple[str, float]]) -> str:
     is_whole = len(text) <= MOST_SEARCHED
     whole = unicodedata.normalize("NFC", " ".join(text[:MOST_SEARCHED].split()))
     text = shorten(whole, MOST_CHARACTERS)
-    shown = len(os.path.commonprefix([text, whole]))
+    shown = len(text) if text == whole else len(text) - len("...")
     heat = _heat(whole, evidence, is_whole)[:shown]
     heat += [0.0] * (len(text) - shown)
     hottest = max(map(abs, heat), default=0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import binascii
 import email
 import email.policy
 import re
@@ -147,16 +148,21 @@ def _parts(part: Any) -> Iterator[tuple[bytes, bool, tuple[str, str]]]:
             yield from _parts(inner)
     # A multipart whose boundary never comes is left as one text.
     elif part.get_content_maintype() in ("text", "multipart"):
-        content, is_html = (
-            part.get_payload(decode=True) or b"",
-            part.get_content_subtype() == "html",
-        )
+        content, is_html = _content(part), part.get_content_subtype() == "html"
         meta = CHARSET_IN_A_PAGE.search(content) if is_html else None
         yield (
             content,
             is_html,
             (part.parameters.get("charset", ""), meta[1].decode() if meta else ""),
         )
+
+
+def _content(part: Any) -> bytes:
+    try:
+        return part.get_payload(decode=True) or b""
+    except binascii.Error:  # Python 3.9 crashes on damaged uuencode, which later ones leave as is.
+        del part["content-transfer-encoding"]
+        return part.get_payload(decode=True) or b""
 
 
 def _header(value: str, named: list[str]) -> str:
