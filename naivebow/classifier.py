@@ -18,7 +18,6 @@ from .engine.decisions import Classification, Costs
 from .engine.estimator import Estimator, parameter_names, sklearn_tags
 from .engine.learned import Learned
 from .engine.learning import Chunks
-from .engine.merging import merged
 from .engine.plain import Progress
 from .engine.settings import DEFAULTS
 from .engine.variants import Variant
@@ -179,6 +178,8 @@ class TextClassifier(Estimator):
         >>> tea.merge(TextClassifier().fit(["cold milk"], ["b"])).predict(["milk"])
         ['b']
         """
+        from .engine.merging import merged
+
         both = untrained(self)
         both._core.assign(self._core.given)
         both._core.restore(merged(self._core, checked_model(other)._core))

@@ -65,7 +65,9 @@ class Tokenizer:
     def __init__(self, lowercase: bool, punctuation: bool) -> None:
         self.lowercase, self.punctuation = lowercase, punctuation
         kept_kinds = "wp" if punctuation else "w"
-        characters = normalize(bytes(range(128)).decode(), lowercase=lowercase)
+        characters = bytes(range(128)).decode()
+        if lowercase:  # That is all that `normalize` does to ASCII.
+            characters = characters.lower()
         kept = "".join(c if kind(c) in kept_kinds else " " for c in characters)
         self.ascii_table = bytes.maketrans(bytes(range(128)), kept.encode())
         self.padded = {ord(c): (c.encode(), f" {c} ".encode()) for c in kept if kind(c) == "p"}

@@ -12,7 +12,6 @@ from ..bayes.corrections import Corrections
 from ..bayes.counts import Label
 from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning
-from ..engine.columns import Columns
 from ..engine.learned import Learned
 from ..engine.old_tokenizer import TOKENIZER_VERSION
 from ..engine.settings import DEFAULTS, Settings
@@ -179,6 +178,8 @@ def _read_optional_keys(content: dict[str, Any], learned: Learned) -> None:
     if "k" in content:
         learned.corrections = _corrections(content, settings)
     if "columns" in content:
+        from ..engine.columns import Columns
+
         learned.columns = Columns.checked(content["columns"])._asdict()
     if "tagger" in content:
         learned.tagger = _tagger(content["tagger"], settings)
