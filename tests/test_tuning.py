@@ -119,6 +119,7 @@ def job(terms, right_with_more):
         params=terms,
         marks={},
         pool=POOL,
+        trial_size=len(POOL) - 1,
         data=SimpleNamespace(texts=FEW[0]),
         run=lambda times: outcome(terms, right_with_more),
     )
@@ -134,6 +135,12 @@ def test_the_pool_is_left_out_only_if_its_best_trial_loses_twice(characters, wit
     trials = tried_again([outcome("pairs", 40), outcome("characters", characters)], without, jobs)
     chosen = helps(trials, without, jobs)
     assert (chosen and chosen.params) == winner
+
+
+def test_a_trial_that_had_the_whole_pool_is_not_run_again():
+    whole, lost = job("pairs", 70), [outcome("pairs", 40)]
+    whole.trial_size = len(POOL)
+    assert tried_again(lost, outcome("no pool", 61), [whole]) == lost
 
 
 @pytest.mark.parametrize(

@@ -51,13 +51,18 @@ class PoolJob(NamedTuple):
         """What sets its trial apart."""
         return {"unlabelled": len(self.pool), **({} if self.balance else {"balance": False})}
 
+    @property
+    def trial_size(self) -> int:
+        """The most texts of the pool that a first trial takes."""
+        for_a_text = terms_in(self.pool, self.params) + 2 * len(set(self.data.labels))
+        fewest, most = TRIAL_TEXTS
+        return min(max(int(TRIAL_WORK / for_a_text), fewest), most)
+
     def run(self, times: int = 1) -> Outcome | None:
         """Judge a short run, on a sample of the pool, for each fold."""
         priors = shares(_sizes(self.data))
-        for_a_text = terms_in(self.pool, self.params) + 2 * len(priors)
-        fewest, most = TRIAL_TEXTS
         try:
-            texts = _Vectors(self, times * min(max(int(TRIAL_WORK / for_a_text), fewest), most))
+            texts = _Vectors(self, times * self.trial_size)
             held = held_out(self._scored(texts), self.data.labels, list(priors))
         except ValueError:  # No term was left.
             return None
@@ -170,7 +175,10 @@ def tried_again(with_pool: list[Outcome], without: Outcome, jobs: list[PoolJob])
     if not with_pool or helps(with_pool, without, jobs):
         return with_pool
     best = _first_unless_beaten(with_pool)
-    again = job_of(best, jobs).run(SECOND_TRIAL) or best
+    job = job_of(best, jobs)
+    if len(job.pool) <= job.trial_size:  # There is no more.
+        return with_pool
+    again = job.run(SECOND_TRIAL) or best
     return [again if outcome is best else outcome for outcome in with_pool]
 
 
