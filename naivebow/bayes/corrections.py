@@ -9,8 +9,6 @@ The weights w and the biases b are NBSVM's, and k says how far to trust the coun
 are fitted once, and then stay as they are. So learning is still adding counts.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from typing import NamedTuple

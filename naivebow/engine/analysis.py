@@ -4,14 +4,12 @@ The steps, in scikit-learn's order: prepare the text, cut it into tokens, drop t
 words, form the n-grams.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable, NamedTuple, Optional, Union
 
 from ..bow import spelling, tokenization
 from . import checks
@@ -31,20 +29,20 @@ class Analysis(NamedTuple):
     ['cup', 'tea', 'cup tea']
     """
 
-    analyzer: str | Callable[[str], object] = "word"
+    analyzer: Union[str, Callable[[str], object]] = "word"
     lowercase: bool = True
-    strip_accents: str | Callable[[str], object] | None = None
-    preprocessor: Callable[[str], str] | None = None
-    tokenizer: Callable[[str], object] | None = None
-    token_pattern: str | None = None
+    strip_accents: Union[str, Callable[[str], object], None] = None
+    preprocessor: Optional[Callable[[str], str]] = None
+    tokenizer: Optional[Callable[[str], object]] = None
+    token_pattern: Optional[str] = None
     punctuation: bool = False
-    stop_words: tuple[str, ...] | None = None
+    stop_words: Optional[tuple[str, ...]] = None
     boundaries: bool = False
     ngram_range: tuple[int, int] = (1, 1)
     tokenizer_version: int = TOKENIZER_VERSION  # No setting: it comes with a saved model.
 
     @classmethod
-    def checked(cls, params: Mapping[str, Any]) -> Analysis:
+    def checked(cls, params: Mapping[str, Any]) -> "Analysis":
         """Pick these settings out of an estimator's parameters, and check them."""
         given = {**cls._field_defaults, **{k: params[k] for k in cls._fields if k in params}}
         for name in ("lowercase", "punctuation", "boundaries"):
@@ -118,7 +116,7 @@ class Analysis(NamedTuple):
             )
         return problems
 
-    def with_normal_stop_words(self) -> Analysis:
+    def with_normal_stop_words(self) -> "Analysis":
         """Spell the stop words as the text will be spelled, so that "The" stops "the"."""
         if not self.stop_words or self.preprocessor or callable(self.strip_accents):
             return self  # Running a function of the user's twice may not be harmless.
@@ -198,7 +196,7 @@ def terms_from(function: Callable[[str], object], text: str) -> list[str]:
     return terms
 
 
-def _checked_pattern(pattern: object) -> str | None:
+def _checked_pattern(pattern: object) -> Optional[str]:
     if pattern is None:
         return None
     try:
@@ -210,7 +208,7 @@ def _checked_pattern(pattern: object) -> str | None:
     return str(pattern)
 
 
-def _checked_stop_words(words: object) -> tuple[str, ...] | None:
+def _checked_stop_words(words: object) -> Optional[tuple[str, ...]]:
     if words is None:
         return None
     if isinstance(words, str):

@@ -9,8 +9,6 @@ The evidence is the log score without its prior, and m is the number of known te
 `tuning/fit_calibration.py` fits the three other numbers.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache

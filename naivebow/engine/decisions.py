@@ -7,10 +7,8 @@ Answering c is wrong whenever the label is another one, so it is expected to cos
 The sum is the same for every answer. So the cheapest is the one with the largest cost(c) P(c).
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..bayes import scoring
 from ..bayes.counts import Label
@@ -40,7 +38,7 @@ class Classification(_Pair):
         return [(c, self.probabilities[c]) for c in ranked[: checks.whole_number(n, "n", 0)]]
 
 
-def checked_costs(costs: Costs | None, labels: Sequence[Label]) -> list[float] | None:
+def checked_costs(costs: Optional[Costs], labels: Sequence[Label]) -> Optional[list[float]]:
     """The cost of getting a text of each label wrong."""
     if costs is None:
         return None
@@ -54,7 +52,7 @@ def checked_costs(costs: Costs | None, labels: Sequence[Label]) -> list[float] |
     return listed
 
 
-def cheapest(scores: Sequence[float], costs: Sequence[float] | None) -> int:
+def cheapest(scores: Sequence[float], costs: Optional[Sequence[float]]) -> int:
     """The position of the answer with the least expected cost."""
     if costs is None:
         return scoring.winner(scores)
@@ -63,7 +61,7 @@ def cheapest(scores: Sequence[float], costs: Sequence[float] | None) -> int:
 
 
 def decide(
-    labels: Sequence[Label], scores: Sequence[float], at_least: float, costs: Costs | None
+    labels: Sequence[Label], scores: Sequence[float], at_least: float, costs: Optional[Costs]
 ) -> Classification:
     """The cheapest label, if its probability is `at_least` so much."""
     best = cheapest(scores, checked_costs(costs, labels))

@@ -6,8 +6,6 @@ import sys
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
-E = TypeVar("E", bound="Estimator")
-
 
 class Estimator:
     """The constructor only stores its arguments; they are checked when they are first used."""
@@ -42,6 +40,9 @@ class Estimator:
             if name not in defaults or value != repr(defaults[name])
         ]
         return f"{type(self).__name__}({', '.join(changed)})"
+
+
+E = TypeVar("E", bound=Estimator)
 
 
 def parameter_names(cls: type[Estimator]) -> tuple[str, ...]:

@@ -1,9 +1,7 @@
 """Which terms form the vocabulary. It is chosen on reading, so that learning stays exact."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from ..bow import vocabulary as lesson
 from ..bow.vectors import Vector
@@ -14,13 +12,13 @@ from . import checks
 class Pruning(NamedTuple):
     """A fixed list of terms, or the arguments of the lesson's `prune`."""
 
-    vocabulary: tuple[str, ...] | None = None
+    vocabulary: Optional[tuple[str, ...]] = None
     min_df: float = 1
     max_df: float = 1.0
-    max_features: int | None = None
+    max_features: Optional[int] = None
 
     @classmethod
-    def checked(cls, params: Mapping[str, Any]) -> Pruning:
+    def checked(cls, params: Mapping[str, Any]) -> "Pruning":
         """Pick these settings out of an estimator's parameters, and check them."""
         most = params["max_features"]
         return cls(
@@ -52,7 +50,7 @@ class Pruning(NamedTuple):
             shares.append(self.max_df)
         return shares
 
-    def terms(self, df: Vector | None, totals: Vector, documents: float) -> Collection[str]:
+    def terms(self, df: Optional[Vector], totals: Vector, documents: float) -> Collection[str]:
         """The vocabulary. `df` may be None unless `needs_frequencies`."""
         if self.vocabulary is not None:
             return self.vocabulary
@@ -61,7 +59,7 @@ class Pruning(NamedTuple):
         return lesson.prune(df, totals, documents, self.min_df, self.max_df, self.max_features)
 
 
-def no_terms(documents: float, stop_words: tuple[str, ...] | None) -> ValueError:
+def no_terms(documents: float, stop_words: Optional[tuple[str, ...]]) -> ValueError:
     """The error for documents that gave no term at all."""
     if not documents:
         return ValueError("empty vocabulary: got 0 documents; pass some texts")

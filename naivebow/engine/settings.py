@@ -1,10 +1,8 @@
 """Every setting of a `TextClassifier`, checked and in one spelling."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from . import checks, shortcuts
 from .analysis import Analysis
@@ -23,10 +21,10 @@ class Settings(NamedTuple):
     tfidf: Tfidf
     estimation: Estimation
     way: Plain = shortcuts.PLAIN  # The lessons, or their twins.
-    fixed_terms: frozenset[str] | None = None  # The `vocabulary`, as a set.
+    fixed_terms: Optional[frozenset[str]] = None  # The `vocabulary`, as a set.
 
     @classmethod
-    def checked(cls, params: Mapping[str, Any]) -> Settings:
+    def checked(cls, params: Mapping[str, Any]) -> "Settings":
         """Check a `TextClassifier`'s parameters, and choose its way."""
         estimation = Estimation.checked(params)
         weighting = checks.choice(params["weighting"], "weighting", WEIGHTINGS)
@@ -102,7 +100,7 @@ class Settings(NamedTuple):
             self.pruning.needs_frequencies and self.counted_as is not BINARY
         )
 
-    def check_can_read(self, old: Settings, is_compacted: bool) -> None:
+    def check_can_read(self, old: "Settings", is_compacted: bool) -> None:
         """Refuse counts that were learned with the old settings, if these would give others."""
         if not differences(self._counting(is_compacted), old._counting(is_compacted)):
             return

@@ -1,11 +1,9 @@
 """From the settings to a lesson's model: one of ours by its name, or a user's own."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Collection, Mapping
 from functools import lru_cache, partial
-from typing import Any, Callable, NamedTuple, Union
+from typing import Any, Callable, NamedTuple, Optional, Union
 
 from ..bayes import NBSVM, Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
 from ..bayes.counts import Label
@@ -61,10 +59,10 @@ class Estimation(NamedTuple):
     variant: Variant = "multinomial"
     alpha: float = 1.0
     fit_prior: bool = True
-    class_prior: tuple[float, ...] | None = None
+    class_prior: Optional[tuple[float, ...]] = None
 
     @classmethod
-    def checked(cls, params: Mapping[str, Any]) -> Estimation:
+    def checked(cls, params: Mapping[str, Any]) -> "Estimation":
         """Pick these settings out of an estimator's parameters, and check them."""
         priors = params["class_prior"]
         if priors is not None:

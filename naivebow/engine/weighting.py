@@ -1,9 +1,7 @@
 """The weightings: how a document's terms become its vector."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from ..bow import tfidf, vectors
 from ..bow.vectors import Vector
@@ -51,10 +49,10 @@ class Tfidf(NamedTuple):
     sublinear_tf: bool = False
     use_idf: bool = True
     smooth_idf: bool = True
-    norm: str | None = "l2"
+    norm: Optional[str] = "l2"
 
     @classmethod
-    def checked(cls, params: Mapping[str, Any]) -> Tfidf:
+    def checked(cls, params: Mapping[str, Any]) -> "Tfidf":
         """Pick these settings out of an estimator's parameters, and check them."""
         flags = [checks.flag(params.get(name, False), name) for name in cls._fields[:-1]]
         return cls._make([*flags, checks.choice(params["norm"], "norm", ("l2", "l1", None))])

@@ -26,7 +26,7 @@ CHECKSUMS = {
     "bayes/__init__.py": (2265297522, 536172674),
     "bayes/bernoulli.py": (4133172194, 3638331066),
     "bayes/complement.py": (3567913011, 1533786561),
-    "bayes/corrections.py": (244976974, 3677866592),
+    "bayes/corrections.py": (184822893, 1061834535),
     "bayes/counts.py": (1768261291, 4113680757),
     "bayes/em.py": (1192629705, 4211249805),
     "bayes/mlia.py": (3808815467, 2110274761),

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, Union
 
-Path = Union[str, "os.PathLike[str]"]
+Path = Union[str, os.PathLike[str]]
 
 ANY_MODE = 0o7777
 WAITS = 0.02, 0.05, 0.1, 0.3, 0.5, 1.0  # Seconds between tries to replace a file that is in use.
