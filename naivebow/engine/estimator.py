@@ -42,7 +42,7 @@ class Estimator:
         return f"{type(self).__name__}({', '.join(changed)})"
 
 
-E = TypeVar("E", bound=Estimator)
+E = TypeVar("E", bound=Estimator)  # Above the class it would need a string, which is slow.
 
 
 def parameter_names(cls: type[Estimator]) -> tuple[str, ...]:
