@@ -54,6 +54,9 @@ class TextClassifier(Estimator):
         ngram_range: the shortest and the longest n-gram. (1, 2) adds pairs of neighbours.
         punctuation: keep each punctuation mark as a token.
         boundaries: let word n-grams take in the text's start and end, as in "<s> who".
+        by_character: let word n-grams take Chinese, Japanese and Thai one character at a time,
+            so that (1, 2) gives each character and each pair once.
+        subwords: also count the character 4-grams of each word, as "##fund" in "refund".
         stop_words: a list of tokens to drop, or "english". A list of Chinese words needs a
             `tokenizer` that finds words.
         token_pattern: a regular expression that finds the tokens, as in scikit-learn.
@@ -91,6 +94,8 @@ class TextClassifier(Estimator):
         ngram_range: tuple[int, int] = (1, 1),
         punctuation: bool = False,
         boundaries: bool = False,
+        by_character: bool = False,
+        subwords: bool = False,
         stop_words: str | Iterable[str] | None = None,
         token_pattern: str | None = None,
         tokenizer: Callable[[str], Iterable[str]] | None = None,
@@ -116,6 +121,8 @@ class TextClassifier(Estimator):
         self.ngram_range = ngram_range
         self.punctuation = punctuation
         self.boundaries = boundaries
+        self.by_character = by_character
+        self.subwords = subwords
         self.stop_words = stop_words
         self.token_pattern = token_pattern
         self.tokenizer = tokenizer

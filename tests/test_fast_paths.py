@@ -25,6 +25,8 @@ from naivebow.bow import (
 from naivebow.bow import ngrams as plain_ngrams
 from naivebow.bow.tfidf import sublinear_bag, tfidf
 from naivebow.bow.vocabulary import prune
+from naivebow.engine.analysis import Analysis
+from naivebow.engine.shortcuts import PLAIN, QUICK
 from naivebow.fast import em as fast_em
 from naivebow.fast import ngrams, rows, tokenization
 from naivebow.fast.counts import QuickCounts
@@ -61,6 +63,14 @@ def assert_same_tokens(text):
 @given(unicode_texts)
 def test_the_same_tokens_on_any_text(text):
     assert_same_tokens(text)
+
+
+@tries(300)
+@given(unicode_texts, st.sampled_from([(1, 1), (1, 2), (2, 3)]))
+def test_the_same_terms_by_character_and_with_subwords(text, sizes):
+    options = {"punctuation": True, "boundaries": True, "by_character": True, "subwords": True}
+    analysis = Analysis(ngram_range=sizes, **options)
+    assert analysis.build(QUICK)(text) == analysis.build(PLAIN)(text)
 
 
 @pytest.mark.parametrize("texts", [1000, slow(60_000)])

@@ -39,7 +39,8 @@ def test_every_released_format_still_opens(file):
     saved, again = json.loads((FIXTURES / file).read_bytes()), json.loads(model.to_json())
     if saved["calibration"]:
         saved["calibration"].setdefault("keeps_prior", False)
-    assert {**saved, "version": 4, "checksum": again["checksum"]} == again
+    saved["settings"].update(by_character=False, subwords=False)
+    assert {**saved, "version": again["version"], "checksum": again["checksum"]} == again
 
 
 def released(version="1.0"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ..slips import takes_tokens
+from .tokenization import characters, kind
 
 
 @takes_tokens
@@ -15,6 +16,21 @@ def word_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
     ['not', 'very', 'good', 'not very', 'very good']
     """
     return [" ".join(tokens[start:end]) for start, end in _spans(len(tokens), low, high)]
+
+
+def ngrams_by_character(pieces: list[str], low: int, high: int) -> list[str]:
+    """List word n-grams in which each character of an unspaced run counts as one word.
+
+    The pieces are from `words_and_runs`. Each character and each pair is then listed once:
+
+    >>> ngrams_by_character(["电影", "ok"], 1, 2)
+    ['电', '影', 'ok', '电影', '影 ok']
+    """
+    units = []
+    for piece in pieces:
+        first, *others = characters(piece) if kind(piece[0]) == "u" else [piece]
+        units += [" " + first, *others]  # Only a new piece has a space before it.
+    return ["".join(units[start:end]).lstrip(" ") for start, end in _spans(len(units), low, high)]
 
 
 def char_ngrams(text: str, low: int, high: int) -> list[str]:

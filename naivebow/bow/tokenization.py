@@ -56,20 +56,29 @@ def normalize(text: str, *, lowercase: bool = True) -> str:
 
 
 def cut(text: str, *, punctuation: bool = False) -> list[str]:
-    """Find the tokens by the text's shape.
+    """Cut a text into its words, and each unspaced run into its characters and their pairs.
 
     >>> cut("buy 2 手机!")
     ['buy', '2', '手', '机', '手机']
     """
-    shape = "".join(kind(character) for character in text)
     tokens = []
-    for match in re.finditer(TOKEN_SHAPES, shape, re.VERBOSE):
-        piece = text[match.start() : match.end()]
-        if match.lastgroup == "unspaced":
-            tokens += characters_and_pairs(piece)
-        elif match.lastgroup != "punctuation" or punctuation:
-            tokens.append(piece)
+    for piece in words_and_runs(text, punctuation=punctuation):
+        tokens += characters_and_pairs(piece) if kind(piece[0]) == "u" else [piece]
     return tokens
+
+
+def words_and_runs(text: str, *, punctuation: bool = False) -> list[str]:
+    """Find the pieces of a text by its shape. A run of unspaced characters is one piece.
+
+    >>> words_and_runs("buy 2 手机!")
+    ['buy', '2', '手机']
+    """
+    shape = "".join(kind(character) for character in text)
+    pieces = []
+    for match in re.finditer(TOKEN_SHAPES, shape, re.VERBOSE):
+        if punctuation or match.lastgroup != "punctuation":
+            pieces.append(text[match.start() : match.end()])
+    return pieces
 
 
 UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
@@ -95,18 +104,28 @@ def kind(character: str) -> str:
 
 
 def characters_and_pairs(run: str) -> list[str]:
-    """List the characters of an unspaced run, each with its marks, then adjacent pairs.
+    """List the characters of an unspaced run, and then its adjacent pairs.
 
     >>> characters_and_pairs("很好看")
     ['很', '好', '看', '很好', '好看']
     """
-    characters: list[str] = []
+    singles = characters(run)
+    return singles + [left + right for left, right in zip(singles, singles[1:])]
+
+
+def characters(run: str) -> list[str]:
+    """List the characters of an unspaced run. A vowel sign or a tone mark stays with its letter.
+
+    >>> characters("ดีมาก")
+    ['ดี', 'ม', 'า', 'ก']
+    """
+    found: list[str] = []
     for character in run:
-        if characters and kind(character) == "m":
-            characters[-1] += character
+        if found and kind(character) == "m":
+            found[-1] += character
         else:
-            characters.append(character)
-    return characters + [left + right for left, right in zip(characters, characters[1:])]
+            found.append(character)
+    return found
 
 
 @takes_tokens

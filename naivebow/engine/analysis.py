@@ -18,7 +18,8 @@ from .plain import Analyzer, Plain
 
 LONGEST_NGRAM = 100
 START, END = "<s>", "</s>"  # The default tokenizer can produce neither.
-WORD_SETTINGS = "tokenizer", "token_pattern", "punctuation", "stop_words", "boundaries"
+DEFAULT_TOKENIZER_SETTINGS = "punctuation", "by_character"
+WORD_SETTINGS = "tokenizer", "token_pattern", "stop_words", "boundaries", "subwords"
 CHARACTER_ANALYZERS = {"char": "char_ngrams", "char_wb": "char_ngrams_in_words"}
 
 
@@ -40,12 +41,14 @@ class Analysis(NamedTuple):
     boundaries: bool = False
     ngram_range: tuple[int, int] = (1, 1)
     tokenizer_version: int = TOKENIZER_VERSION  # No setting: it comes with a saved model.
+    by_character: bool = False
+    subwords: bool = False
 
     @classmethod
     def checked(cls, params: Mapping[str, Any]) -> "Analysis":
         """Pick these settings out of an estimator's parameters, and check them."""
         given = {**cls._field_defaults, **{k: params[k] for k in cls._fields if k in params}}
-        for name in ("lowercase", "punctuation", "boundaries"):
+        for name in ("lowercase", "punctuation", "boundaries", "by_character", "subwords"):
             given[name] = checks.flag(given[name], name)
         for name, options in [
             ("analyzer", ("word", *CHARACTER_ANALYZERS)),
@@ -76,11 +79,13 @@ class Analysis(NamedTuple):
         if self.preprocessor is not None:
             causes["strip_accents"] = "preprocessor"
         if self.token_pattern is not None:
-            causes["punctuation"] = "token_pattern"
+            causes.update(dict.fromkeys(DEFAULT_TOKENIZER_SETTINGS, "token_pattern"))
         if self.tokenizer is not None:
-            causes.update(dict.fromkeys(["token_pattern", "punctuation"], "tokenizer"))
+            causes.update(
+                dict.fromkeys(["token_pattern", *DEFAULT_TOKENIZER_SETTINGS], "tokenizer")
+            )
         if self.analyzer != "word":
-            causes.update(dict.fromkeys(WORD_SETTINGS, "analyzer"))
+            causes.update(dict.fromkeys(WORD_SETTINGS + DEFAULT_TOKENIZER_SETTINGS, "analyzer"))
         if callable(self.analyzer):
             causes.update(
                 dict.fromkeys(["strip_accents", "preprocessor", "ngram_range"], "analyzer")
@@ -106,7 +111,7 @@ class Analysis(NamedTuple):
                 "cuts Chinese, Japanese and Thai into characters and pairs, which stay; pass one "
                 "as tokenizer=, or put spaces between the words and use the token pattern \\S+"
             )
-        tokens = self._replace(stop_words=None, boundaries=False, ngram_range=(1, 1)).build(way)
+        tokens = self._replace(stop_words=None, subwords=False, ngram_range=(1, 1)).build(way)
         # A word that gives no token at all, such as "a" to scikit-learn, is stopped anyway.
         others = sorted(set(words).difference(unspaced))
         if idle := [word for word in others if word not in (tokens(word) or [word])]:
@@ -148,6 +153,8 @@ class Analysis(NamedTuple):
             return partial(terms_from, self.tokenizer)
         if self.token_pattern is not None:
             return way.finder(self.token_pattern)
+        if self.by_character:
+            return way.run_finder(self.lowercase, self.punctuation)
         today = way.tokenizer(self.lowercase, self.punctuation)
         if self.tokenizer_version == 1:
             return version_1(today, self.lowercase, self.punctuation)
@@ -164,7 +171,9 @@ class Analysis(NamedTuple):
 
     def _words(self, way: Plain) -> Analyzer:
         split, stop_words = self.splitter(way), frozenset(self.stop_words or ())
-        ngrams, has_ngrams = way.ngrams("word_ngrams"), self.ngram_range[1] > 1
+        by_character = self.by_character and self.is_unicode
+        ngrams = way.ngrams("ngrams_by_character" if by_character else "word_ngrams")
+        has_ngrams = by_character or self.ngram_range[1] > 1
         # The lesson's tokenizer lowers the case by itself.
         prepares = not self.is_unicode or self.preprocessor or self.strip_accents
 
@@ -172,17 +181,35 @@ class Analysis(NamedTuple):
             tokens = split(self.prepare(text) if prepares else text)
             if stop_words:
                 tokens = tokenization.without(stop_words, tokens)
-            return self._word_ngrams(ngrams, tokens) if has_ngrams else tokens
+            terms = self._word_ngrams(ngrams, tokens) if has_ngrams else tokens
+            if stop_words and by_character:  # The characters of a run have only now been parted.
+                terms = tokenization.without(stop_words, terms)
+            return [*terms, *way.subwords(tokens)] if self.subwords else terms
 
-        return analyze if prepares or stop_words or has_ngrams else split
+        return analyze if prepares or stop_words or has_ngrams or self.subwords else split
 
     def _word_ngrams(self, ngrams: Callable[..., list[str]], tokens: list[str]) -> list[str]:
         low, high = self.ngram_range
         if not self.boundaries or not tokens:
             return ngrams(tokens, low, high)
         # Add n-grams such as "<s> who": how a text opens and closes says much about it.
-        terms = ngrams([START, *tokens, END], max(low, 2), high)
-        return tokens + terms if low == 1 else terms
+        terms = ngrams([START, *tokens, END], low, high)
+        if low == 1:
+            terms.remove(START)
+            terms.remove(END)
+        return terms
+
+
+def has_a_word(term: str) -> bool:
+    """Whether a term holds more than punctuation and the text's start or end.
+
+    >>> has_a_word("<s> who"), has_a_word("👍"), has_a_word("? </s>")
+    (True, True, False)
+    """
+    if term.isalnum():
+        return True
+    kinds = map(tokenization.kind, term.replace(START, "").replace(END, ""))
+    return bool(set(kinds) - {"p", " "})
 
 
 def terms_from(function: Callable[[str], object], text: str) -> list[str]:

@@ -13,7 +13,7 @@ from typing import Any, Callable, Protocol
 from ..bayes import em, scoring
 from ..bayes.counts import Counts, Label
 from ..bayes.model import NaiveBayes
-from ..bow import ngrams, tfidf, tokenization, vectors
+from ..bow import ngrams, subwords, tfidf, tokenization, vectors
 from ..bow.vectors import Vector
 from .pruning import Pruning
 
@@ -60,14 +60,23 @@ class Plain:
         """The lesson's `tokenize`, with these options."""
         return partial(tokenization.tokenize, lowercase=lowercase, punctuation=punctuation)
 
+    def run_finder(self, lowercase: bool, punctuation: bool) -> Analyzer:
+        """The same, but each unspaced run stays whole."""
+        normal = partial(tokenization.normalize, lowercase=lowercase)
+        return lambda text: tokenization.words_and_runs(normal(text), punctuation=punctuation)
+
     def finder(self, pattern: str) -> Analyzer:
         """The function that lists a pattern's matches."""
         return re.compile(pattern).findall
 
     def ngrams(self, name: str) -> Callable[[Any, int, int], list[str]]:
-        """`word_ngrams`, `char_ngrams` or `char_ngrams_in_words`."""
+        """One of the functions of the lesson `ngrams`."""
         function: Callable[[Any, int, int], list[str]] = getattr(ngrams, name)
         return function
+
+    def subwords(self, words: list[str]) -> Iterable[str]:
+        """The subwords of all the words."""
+        return [subword for word in words for subword in subwords.subwords(word)]
 
     # From terms to vectors
 

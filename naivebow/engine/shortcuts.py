@@ -55,6 +55,9 @@ class Quick(Plain):
     def tokenizer(self, lowercase: bool, punctuation: bool) -> Analyzer:
         return fast_tokenization.tokenizer(lowercase, punctuation)
 
+    def run_finder(self, lowercase: bool, punctuation: bool) -> Analyzer:
+        return fast_tokenization.tokenizer(lowercase, punctuation, whole_runs=True)
+
     def finder(self, pattern: str) -> Analyzer:
         if pattern == fast_tokenization.SKLEARN_PATTERN:
             return fast_tokenization.sklearn_words
@@ -63,6 +66,9 @@ class Quick(Plain):
     def ngrams(self, name: str) -> Callable[[Any, int, int], list[str]]:
         function: Callable[[Any, int, int], list[str]] = getattr(fast_ngrams, name)
         return function
+
+    def subwords(self, words: list[str]) -> Iterable[str]:
+        return fast_ngrams.all_subwords(words)
 
     def vectorizer(self, name: str) -> Vectorize:
         return fast_vectors.WHOLE.get(name) or super().vectorizer(name)

@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 import re
-from operator import add
+from collections.abc import Iterable
+from itertools import chain, repeat
+from operator import add, itemgetter
+
+from ..bow import subwords as lesson
+from ..bow.tokenization import characters, kind
+from .remembered import Remembered
+
+_kind = Remembered(kind).__getitem__
+_first = itemgetter(0)
 
 
 def word_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
@@ -17,6 +26,47 @@ def word_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
         if n >= low:
             terms += runs
     return terms
+
+
+def ngrams_by_character(pieces: list[str], low: int, high: int) -> list[str]:
+    """
+    >>> ngrams_by_character(["电影", "ok"], 1, 2)
+    ['电', '影', 'ok', '电影', '影 ok']
+    """
+    if "".join(pieces).isascii() or "u" not in map(_kind, map(_first, pieces)):
+        return word_ngrams(pieces, low, high)
+    units: list[str] = []
+    for piece in pieces:
+        start = len(units)
+        if _kind(piece[0]) == "u":
+            units += piece if piece.isalpha() else characters(piece)  # A mark is no letter.
+        else:
+            units.append(piece)
+        units[start] = " " + units[start]
+    runs = list(map(str.lstrip, units, repeat(" ")))
+    terms = runs[:] if low == 1 else []
+    for n in range(2, min(high, len(units)) + 1):
+        runs = list(map(add, runs, units[n - 1 :]))
+        if n >= low:
+            terms += runs
+    return terms
+
+
+def all_subwords(words: list[str]) -> Iterable[str]:
+    """The lesson's `subwords` of each word, which are remembered."""
+    return chain.from_iterable(map(_subwords_of, words))
+
+
+def _subwords(word: str) -> list[str]:
+    if len(word) < lesson.SIZE - 1 or "一" <= word[0] <= "鿿":
+        return []
+    if not (word.isalnum() and max(word) < "\u2e80"):  # Chinese starts there.
+        return lesson.subwords(word)
+    word, size = f"<{word}>", lesson.SIZE
+    return [lesson.MARK + word[i : i + size] for i in range(len(word) - size + 1)]
+
+
+_subwords_of = Remembered(_subwords).__getitem__
 
 
 def char_ngrams(text: str, low: int, high: int) -> list[str]:

@@ -16,11 +16,12 @@ from .. import bayes, bow  # noqa: F401  So that `_owners` finds them.
 # For each file: the checksum of its text, which is quick to find, and that of its code alone.
 # After a change to a lesson, bring its twin into line. A test then prints the new checksums.
 CHECKSUMS = {
-    "bow/__init__.py": (1356518698, 686000536),
-    "bow/ngrams.py": (932460862, 2402458419),
+    "bow/__init__.py": (452131756, 686000536),
+    "bow/ngrams.py": (1562470974, 3209176954),
     "bow/spelling.py": (110871046, 1485894981),
+    "bow/subwords.py": (3034530185, 254105125),
     "bow/tfidf.py": (3178542921, 2487841746),
-    "bow/tokenization.py": (855851599, 1672227968),
+    "bow/tokenization.py": (4263295815, 4158172410),
     "bow/vectors.py": (1573241444, 2843760637),
     "bow/vocabulary.py": (494601752, 2207592233),
     "bayes/__init__.py": (2265297522, 536172674),

@@ -38,13 +38,13 @@ _is_composed = partial(unicodedata.is_normalized, "NFC")
 
 
 @cache
-def tokenizer(lowercase: bool, punctuation: bool) -> Analyzer:
-    """`tokenize`, with these options.
+def tokenizer(lowercase: bool, punctuation: bool, whole_runs: bool = False) -> Analyzer:
+    """`tokenize` with these options; or `words_and_runs` of the normal text.
 
     >>> tokenizer(True, False)("Buy 手机!")
     ['buy', '手', '机', '手机']
     """
-    return Tokenizer(lowercase, punctuation).tokens
+    return Tokenizer(lowercase, punctuation, whole_runs).tokens
 
 
 def joined(texts: Sequence[Any], analyze: Analyzer) -> Sequence[Any]:
@@ -62,8 +62,8 @@ def joined(texts: Sequence[Any], analyze: Analyzer) -> Sequence[Any]:
 class Tokenizer:
     """The tables for one choice of `tokenize`'s options."""
 
-    def __init__(self, lowercase: bool, punctuation: bool) -> None:
-        self.lowercase, self.punctuation = lowercase, punctuation
+    def __init__(self, lowercase: bool, punctuation: bool, whole_runs: bool) -> None:
+        self.lowercase, self.punctuation, self.whole_runs = lowercase, punctuation, whole_runs
         kept_kinds = "wp" if punctuation else "w"
         characters = bytes(range(128)).decode()
         if lowercase:  # That is all that `normalize` does to ASCII.
@@ -102,8 +102,11 @@ class Tokenizer:
             words = normal.split()
             # Each word alone, since one that is slow to check would slow the check of a whole text.
             if not known.has_mark_after_ascii(" " + normal) and all(map(_is_composed, words)):
-                has_unspaced = not is_spaced and known.has_unspaced(normal)
-                return _with_pairs(normal, known) if has_unspaced else words
+                if is_spaced or not known.has_unspaced(normal):
+                    return words
+                if self.whole_runs:
+                    return list(map("".join, known.runs_and_words(normal)))
+                return _with_pairs(normal, known)
         return list(chain.from_iterable(map(self.tokens_of_word, text.split())))
 
     def _normalize(self, word: str) -> str:
@@ -123,7 +126,7 @@ class Tokenizer:
         tokens = []
         for match in re.finditer(TOKEN_SHAPES, shape, re.VERBOSE):
             piece = word[match.start() : match.end()]
-            if match.lastgroup == "unspaced":
+            if match.lastgroup == "unspaced" and not self.whole_runs:
                 characters = [piece[m.start() : m.end()] for m in re.finditer(".m*", match.group())]
                 tokens += characters
                 tokens += map(add, characters, characters[1:])
