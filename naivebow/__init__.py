@@ -51,10 +51,10 @@ if TYPE_CHECKING:
     from .compat.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
     from .compat.tfidf import TfidfTransformer, TfidfVectorizer
     from .course.checking import check
-    from .engine.splitting import hold_out
     from .evaluation.cross_validation import cross_validate
     from .evaluation.curves import alpha_curve, learning_curve
     from .evaluation.metrics import evaluate, measure
+    from .evaluation.splitting import hold_out
     from .explain.tfidf_work import show_tfidf
     from .explain.vectors import show_vectors
     from .parallel import fit_parallel
@@ -63,7 +63,7 @@ if TYPE_CHECKING:
     from .readers.mail import read_mail
     from .tagger import TextTagger
     from .tuning.calibrating import calibrate, suspect_labels
-    from .tuning.search import tune
+    from .tuning.recipe import tune
 
 __version__ = "2.0.0"
 
@@ -110,10 +110,10 @@ _LATER = {
     ".tuning.calibrating": "calibrate suspect_labels",
     ".course.checking": "check",
     ".evaluation.curves": "alpha_curve learning_curve",
-    ".engine.splitting": "hold_out",
+    ".evaluation.splitting": "hold_out",
     ".explain.vectors": "show_vectors",
     ".evaluation.metrics": "evaluate measure",
-    ".tuning.search": "tune",
+    ".tuning.recipe": "tune",
     ".explain.tfidf_work": "show_tfidf",
     ".readers.datasets": "read_examples read_texts",
     ".readers.lines": "DataError",

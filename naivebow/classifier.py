@@ -17,8 +17,6 @@ from .engine.core import Core
 from .engine.decisions import Classification, Costs
 from .engine.estimator import Estimator, parameter_names, sklearn_tags
 from .engine.learned import Learned
-from .engine.learning import Chunks
-from .engine.plain import Progress
 from .engine.settings import DEFAULTS
 from .engine.variants import Variant
 from .store import model_file, model_format, pickles
@@ -153,7 +151,8 @@ class TextClassifier(Estimator):
 
     def fit(self, texts: Iterable[str], labels: Iterable[Label]) -> TextClassifier:
         """Forget everything, and learn these texts. Each iterable is read once."""
-        fit(self, checks.examples(texts, labels))
+        _read_settings(self)
+        self._core.fit(checks.examples(texts, labels))
         return self
 
     def partial_fit(self, texts: Iterable[str], labels: Iterable[Label]) -> TextClassifier:
@@ -192,6 +191,23 @@ class TextClassifier(Estimator):
         both._core.restore(merged(self._core, checked_model(other)._core))
         return both
 
+    def relabel(self, names: Mapping[Label, Label]) -> TextClassifier:
+        """Rename labels. Those that end up with the same name are joined.
+
+        >>> model = TextClassifier().fit(["warm tea", "cold milk", "rum"], ["a", "b", "c"])
+        >>> model.relabel({"a": "soft", "b": "soft"}).predict(["milk", "rum"])
+        ['soft', 'c']
+        """
+        from .engine.relabelling import relabelled
+
+        with self._core.lock:
+            self._core.fitted()
+            learned = relabelled(self._core.current(), names)
+            if self.class_prior is not None:  # It goes by the order of the labels.
+                self.class_prior = learned.settings.estimation.class_prior
+            self._core.replace(learned)
+        return self
+
     # Predicting
 
     @property
@@ -212,17 +228,18 @@ class TextClassifier(Estimator):
 
     @property
     def calibration_(self) -> Calibration | None:
-        """The correction that `tune` or `calibrate` fitted for the present settings."""
-        learned = _up_to_date(self)
-        return learned.calibration if learned else None
+        """The calibration that `tune` or `calibrate` fitted, as it now applies."""
+        with self._core.lock:
+            learned = _up_to_date(self)
+            return learned.present_calibration() if learned else None
 
     @calibration_.setter
     def calibration_(self, calibration: Calibration | None) -> None:
-        self._core.annotate(calibration=calibration)
+        self._core.annotate(calibration=calibration, stacking=None)
 
     @property
     def tuning_(self) -> Tuning | None:
-        """What `tune` tried."""
+        """How good `tune` found the model to be."""
         learned = _up_to_date(self)
         return learned.tuning if learned else None
 
@@ -345,7 +362,8 @@ class TextClassifier(Estimator):
         from .explain.top_terms import top_terms
 
         with self._core.read() as predictor:
-            return top_terms(predictor.model, checks.whole_number(n, "n", 0))
+            has_subwords = predictor.learned.settings.analysis.subwords
+            return top_terms(predictor.model, checks.whole_number(n, "n", 0), has_subwords)
 
     # Saving
 
@@ -461,12 +479,6 @@ def _up_to_date(model: TextClassifier) -> Learned | None:
 def core_of(model: TextClassifier) -> Core:
     """The model's state."""
     return model._core
-
-
-def fit(model: TextClassifier, chunks: Chunks, progress: Progress = iter) -> None:
-    """Fit the model on checked documents."""
-    _read_settings(model)
-    model._core.fit(chunks, progress)
 
 
 def checked_model(model: object) -> TextClassifier:

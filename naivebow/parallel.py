@@ -46,7 +46,7 @@ def fit_parallel(
     settings.check_adds_up("learn in parallel")
     learned = Learned(settings, {}, {})
     # Workers only count, so a variant of the user's own need not travel.
-    counting = settings._replace(weighting=settings.counted_as.name, estimation=Estimation())
+    counting = settings._replace(weighting=settings.counted_as, estimation=Estimation())
     waiting: deque[Future[dict[str, Any]]] = deque()
     try:
         for number, batch in enumerate(checks.iterate(batches, "batches")):

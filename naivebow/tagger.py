@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .bayes.counts import Label
 from .classifier import TextClassifier, core_of, restored
 from .engine import checks, tags
-from .engine.candidates import COUNTED_WORDS, WORDS, WORDS_AND_PAIRS, Params, are_long, kinds
-from .engine.plain import Progress
 from .engine.settings import DEFAULTS
 from .store import model_file, model_format
 from .store.atomic import Path
@@ -18,8 +16,7 @@ from .store.atomic import Path
 if TYPE_CHECKING:
     from .explain.tags import TagExplanation
 
-MODEL: Params = {"variant": "nbsvm", "alpha": 0.5}
-METRICS = ("micro_f1", "macro_f1")
+MODEL: dict[str, Any] = {"variant": "nbsvm", "alpha": 0.5}
 
 T = TypeVar("T", bound="TextTagger")
 
@@ -31,25 +28,30 @@ class TextTagger:
     >>> tag_lists = [["post"], ["post"], ["money"], ["money"], ["post", "money"], []]
     >>> tagger = TextTagger().fit(texts, tag_lists)
     >>> tagger.predict(["my parcel", "refund this late parcel", "hello"])
-    [['post'], ['post', 'money'], []]
+    [['post'], ['money', 'post'], []]
 
     It needs no settings, but takes those of `TextClassifier`, such as a `tokenizer` or `min_df`.
     `metric` is what the threshold aims for: "micro_f1", or "macro_f1" if rare tags matter as much.
     """
 
     metric = "micro_f1"
-    _given: Params | None = None  # A tagger that was loaded keeps all its settings.
+    _given: dict[str, Any] | None = None  # A tagger that was loaded keeps all its settings.
 
     def __init__(self, *, metric: str = "micro_f1", **settings: Any) -> None:
         checks.known_settings(settings, DEFAULTS)
-        self.metric = checks.choice(metric, "metric", METRICS)
+        self.metric = checks.choice(metric, "metric", tags.TAG_METRICS)
         given = TextClassifier(**settings).get_params()  # It makes a list of an iterator.
         self._given = {name: given[name] for name in settings}
-        self._model = TextClassifier(**_candidates(self, [])[0])
+        self._model = TextClassifier(**{**MODEL, **self._given})
 
     def fit(self: T, texts: Iterable[str], tag_lists: Iterable[Iterable[Label]]) -> T:
         """Forget everything, learn these texts, and choose the threshold on held-out ones."""
         fit_tagger(self, texts, tag_lists)
+        return self
+
+    def relabel(self: T, names: Mapping[Label, Label]) -> T:
+        """Rename tags. Two tags cannot be joined."""
+        self._model.relabel(names)
         return self
 
     @property
@@ -143,33 +145,23 @@ def holding(cls: type[T], model: TextClassifier) -> T:
     """A new tagger round a classifier that has learned tags."""
     tagger = object.__new__(cls)
     tagger._model = model
+    tagger.metric = (core_of(model).fitted().tagger or {}).get("metric", "micro_f1")
     return tagger
 
 
 def fit_tagger(
-    tagger: TextTagger, texts: object, tag_lists: object, progress: Progress = iter
+    tagger: TextTagger, texts: object, tag_lists: object, announce: Callable[[str], object] = str
 ) -> None:
     """The new weights take the place of the old in one step, so other threads may be predicting."""
-    from .engine.tag_learning import learn_tags  # A program that only predicts never needs it.
+    from .tuning.tags import learn_tags  # A program that only predicts never needs it.
+    from .tuning.terms import checked_given
 
-    all_texts, tag_sets = tags.checked_examples(texts, tag_lists)
-    candidates = _candidates(tagger, all_texts)
-    checked = [core_of(TextClassifier(**params)).checked()[0] for params in candidates]
-    if not checked[0].learns_weights:
-        raise ValueError("only NBSVM sets each tag against the rest; leave out the variant")
-    learned = learn_tags(all_texts, tag_sets, checked, tagger.metric, progress)
-    model = TextClassifier(**candidates[checked.index(learned.settings)])
+    given = tagger._model.get_params() if tagger._given is None else {**MODEL, **tagger._given}
+    examples = tags.checked_examples(texts, tag_lists)
+    params, learned = learn_tags(*examples, checked_given(given), tagger.metric, announce)
+    model = TextClassifier(**params)
     core_of(model).replace(learned)
     tagger._model = model
-
-
-def _candidates(tagger: TextTagger, texts: list[str]) -> list[Params]:
-    """Short texts need their pairs of words. Long ones do better without, and may need counts."""
-    if tagger._given is None:
-        return [tagger._model.get_params()]
-    held = {**MODEL, **tagger._given}
-    usual = [COUNTED_WORDS, WORDS] if are_long(texts) else [WORDS_AND_PAIRS]
-    return kinds(usual, held) or [held]
 
 
 def answers(
@@ -188,6 +180,6 @@ def answers(
                 scores = dict(sorted(zip(predictor.labels, row), key=itemgetter(1), reverse=True))
                 given = list(scores)
                 if threshold is not None:
-                    is_known = predictor.known(terms) > 0
+                    is_known = predictor.knows_any(terms)
                     given = [tag for tag in given if is_known and scores[tag] > threshold]
                 yield given[:top], scores

@@ -81,10 +81,10 @@ def test_tune_and_hold_out(run):
     learned = json.loads(ok(run("train - -o n.json --holdout 0.2 --json", stdin=DATA + more)))
     assert (learned["documents"], learned["calibrated"]) == (32, True)
     assert (learned["holdout"]["documents"], learned["holdout"]["accuracy"]) == (8, 1)
-    assert "the first was chosen" in ok(run("inspect n.json"))
+    assert "baseline 0.500" in ok(run("inspect n.json"))
 
 
-@pytest.mark.parametrize("variant, weighting", [("nbsvm", "normalized"), ("bernoulli", "binary")])
+@pytest.mark.parametrize("variant, weighting", [("nbsvm", "sublinear"), ("bernoulli", "binary")])
 def test_inspect_shows_the_weighting_in_use(run, variant, weighting):
     ok(run(f"train data.csv -o n.json --variant {variant}"))
     assert ["weighting", weighting] in map(str.split, ok(run("inspect n.json")).splitlines())
@@ -372,7 +372,7 @@ def test_ctrl_c(run):
 @posix
 @pytest.mark.parametrize(
     "flag, shown",
-    [("--tune", b"choosing the terms: 1 of 2"), ("--no-tune --variant nbsvm", b"learning: 2 of 2")],
+    [("--tune", b"step 3 of 5: testing"), ("--no-tune --variant nbsvm", b"step 2 of 2: saving")],
 )
 def test_progress_is_shown_on_a_terminal(run, flag, shown):
     screen, terminal = os.openpty()

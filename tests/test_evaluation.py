@@ -10,15 +10,19 @@ from strategies import corpora as random_corpora
 
 from naivebow import (
     TextClassifier,
+    alpha_curve,
     calibrate,
     cross_validate,
     evaluate,
+    hold_out,
+    learning_curve,
     measure,
     read_examples,
     suspect_labels,
     tune,
 )
-from naivebow.engine.splitting import assign_folds, held_positions
+from naivebow.evaluation.copies import copy_keys
+from naivebow.evaluation.splitting import assign_folds
 from naivebow.examples import POSTS
 
 
@@ -100,17 +104,60 @@ def test_splits_are_stratified_seeded_and_keep_copies_together():
     }
     assert folds == assign_folds(texts, labels, 5, seed=0) != assign_folds(texts, labels, 5, seed=1)
     texts, labels = texts + [text.upper() for text in texts], labels * 2
-    folds, held = (
-        assign_folds(texts, labels, 5, seed=0),
-        held_positions(texts, labels, 0.25, seed=0),
-    )
-    assert folds[:100] == folds[100:] and {(i + 100) % 200 for i in held} == held
-    assert Counter(labels[i] for i in held) == {"a": 40, "b": 10}
+    folds = assign_folds(copy_keys(texts, labels), labels, 5, seed=0)
+    _, (held_out, their_labels) = hold_out(texts, labels, 0.25)
+    assert folds[:100] == folds[100:] and {text.upper() for text in held_out} <= set(held_out)
+    assert Counter(their_labels) == {"a": 40, "b": 10}
 
 
 def test_holding_out_leaves_each_label_a_document_to_train_on():
-    assert len(held_positions(["tea", "milk", "ale"], ["a", "b", "b"], 0.9, seed=0) - {0}) == 1
-    assert held_positions(["tea", "milk"], ["a", "b"], 0.9, seed=0) == set()
+    train, test = hold_out(["tea", "milk", "ale"], ["a", "b", "b"], 0.9)
+    assert (train[1], test[1]) == (["a", "b"], ["b"])
+    with pytest.raises(ValueError, match="too few"):
+        hold_out(["tea", "milk"], ["a", "b"], 0.9)
+
+
+def unlearnable(size):
+    """Texts of random words, with random labels."""
+    rng = random.Random(0)
+    words = ["".join(rng.choices("abcdefghij", k=5)) for _ in range(400)]
+    return [" ".join(rng.sample(words, 9)) for _ in range(size)], rng.choices("ab", k=size)
+
+
+@pytest.mark.parametrize(
+    "form", ["#{n} {text}", "{text} [ref AB{n}]", "{rt}{text}", "{text}{mark}", "{text} {footer}"]
+)
+def test_near_copies_do_not_make_noise_look_learnable(form):
+    rows, rng = [], random.Random(1)
+    for text, label in zip(*unlearnable(80)):
+        for copy in range(3):
+            parts = {"rt": "RT " * copy, "mark": "!" * copy, "footer": "sent by phone" * (copy > 0)}
+            rows.append((form.format(text=text, n=rng.randrange(999), **parts), label))
+    texts, labels = zip(*rows)
+    train, test = hold_out(texts, labels, 0.4)
+    assert TextClassifier().fit(*train).score(*test) < 0.7
+    assert cross_validate(TextClassifier(), texts, labels, 3).accuracy < 0.7
+    tuning = tune(texts, labels, nbsvm=False).tuning_
+    assert tuning.accuracy < 0.7 and tuning.standard_error > 0.05 and "near copies" in str(tuning)
+
+
+def test_a_long_footer_does_not_make_all_texts_copies():
+    texts, labels = unlearnable(100)
+    footer = " ".join(f"legal{letter}{other}" for letter in "abcdef" for other in "abcdef")
+    assert len(set(copy_keys([f"{text} {footer}" for text in texts], labels))) == 100
+
+
+@pytest.mark.parametrize("judge", [cross_validate, learning_curve, alpha_curve])
+def test_a_tuned_model_is_not_judged_by_its_settings_alone(tuned, judge):
+    with pytest.raises(ValueError, match="tuned.*get_params"):
+        judge(tuned, *noisy(40, 0))
+
+
+def test_each_threshold_says_how_many_unlearned_texts_it_turns_away():
+    model = TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"])
+    report = evaluate(model, ["tea tea tea", "tea", "zebra", "warm tea"], ["a", "x", "x", "x"])
+    assert [report.turned_away(p) for p in (0, 0.5, 0.7, 0.85)] == [0, 1, 2, 3]
+    assert "2 of 3" in str(report) and report.as_dict()["coverage"][-1]["turned_away"] == 2
 
 
 def test_calibration_cures_overconfidence(tuned):
@@ -144,7 +191,7 @@ def test_tune_shows_its_choice_and_is_repeatable(tuned):
 
 def test_learning_keeps_a_calibration(tuned):
     model, more = TextClassifier.from_json(tuned.to_json()), (["brand new words"], [7])
-    assert model.partial_fit(*more).calibration_ == tuned.calibration_
+    assert model.partial_fit(*more).calibration_.offsets.keys() == {0, 1, 2, 7}
     assert sum(model.classify("brand new").probabilities.values()) == pytest.approx(1)
     assert TextClassifier(**tuned.get_params()).fit(*more).merge(tuned).to_json() == model.to_json()
     assert model.unlearn(*more).to_json() == tuned.to_json()
@@ -161,7 +208,6 @@ def test_learning_keeps_a_calibration(tuned):
         (["tea"], ["a"]),
         (["warm tea", "cold milk"], ["a", "b"]),
         (["warm tea", "cold milk"] * 30, ["a", "b"] * 30),
-        (["?", "!"], ["a", "b"]),
         (["warm tea", "green tea", "cold milk", "goat milk", "ale"], list("aabbc")),
     ],
 )

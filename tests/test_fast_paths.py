@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from strategies import ADDITIVE, MODELS, WORDS, alphas, calls, corpora, name, queries, slow, tries
 
 from naivebow import ComplementNB, MultinomialNB, TextClassifier, tokenize
-from naivebow.bayes import NBSVM, Complement, Counts, Multinomial, classify, em, log_scores, nbsvm
+from naivebow.bayes import NBSVM, Complement, Counts, Multinomial, classify, em, log_scores
 from naivebow.bow import (
     Vocabulary,
     bag_of_words,
@@ -377,9 +377,10 @@ def test_ctrl_c_while_a_new_script_is_sorted_out_spoils_nothing(python):
 
 
 @pytest.mark.parametrize("weighting", ["normalized", "sublinear"])
-def test_the_same_nbsvm_weights_among_many_documents(weighting):
+def test_the_same_nbsvm_weights_among_many_documents(weighting, monkeypatch):
+    monkeypatch.setattr("naivebow.fast.nbsvm.MAX_CELLS", 100)  # So the classes come in blocks.
     chance = random.Random(0)
-    labels = chance.choices(range(3), k=nbsvm.MANY + 50)
+    labels = chance.choices(range(3), k=200)
     texts = [" ".join(f"w{c + chance.randrange(40)}" for _ in range(5)) + f" {c}" for c in labels]
     fitted = TextClassifier(variant="nbsvm", weighting=weighting).fit(texts, labels)
     plain = NBSVM(alpha=1).fit([plain_vector(fitted, text, texts) for text in texts], labels)

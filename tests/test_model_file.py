@@ -39,7 +39,7 @@ def test_every_released_format_still_opens(file):
     saved, again = json.loads((FIXTURES / file).read_bytes()), json.loads(model.to_json())
     if saved["calibration"]:
         saved["calibration"].setdefault("keeps_prior", False)
-    saved["settings"].update(by_character=False, subwords=False)
+    saved["settings"] = {"by_character": False, "subwords": False, **saved["settings"]}
     assert {**saved, "version": again["version"], "checksum": again["checksum"]} == again
 
 
@@ -163,7 +163,7 @@ BROKEN = [
     ("pickle.json", pickle.dumps(TEA), "not a naivebow model"),
     ("foreign.json", b'{"version": 1}', "not a naivebow model"),
     ("edited.json", GOOD.replace(b'"tea":1', b'"tea":2'), "edited"),
-    ("newer.json", GOOD.replace(b'"version":4', b'"version":5'), "upgrade"),
+    ("newer.json", GOOD.replace(b'"version":5', b'"version":6'), "upgrade"),
     ("tokens.json", GOOD.replace(b'izer_version":2', b'izer_version":3'), "tokenizer_version"),
     ("deep.json", b"[" * 2_000_000, "nested too deeply|cut short"),
 ]
@@ -411,6 +411,8 @@ def test_a_file_from_before_a_setting_has_its_default():
     assert signed(content).to_json() == GOOD.decode()
 
 
-def test_a_tuned_models_pickle_still_opens_whole():
-    model = pickle.loads((FIXTURES / "tuned-2.0.pickle").read_bytes())
-    assert model.to_json() == TextClassifier.load(FIXTURES / "format4-tuned.json").to_json()
+@pytest.mark.parametrize("release, version", [("2.0", 4), ("3.0", 5)])
+def test_a_tuned_models_pickle_still_opens_whole(release, version):
+    model = pickle.loads((FIXTURES / f"tuned-{release}.pickle").read_bytes())
+    saved = TextClassifier.load(FIXTURES / f"format{version}-tuned.json")
+    assert model.to_json() == saved.to_json()

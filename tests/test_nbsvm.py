@@ -1,15 +1,13 @@
 """NBSVM, beside its recipe written out plainly, and behind every other feature."""
 
-import math
 import pickle
-import random
 
 import pytest
 
 from naivebow import TextClassifier, calibrate, cross_validate, fit_parallel
 from naivebow.bayes import log_scores
-from naivebow.bayes.nbsvm import corrected
-from naivebow.bow import normalized_set
+from naivebow.bayes.nbsvm import BIAS_SCALE, NBSVM, C, corrected
+from naivebow.bow import dot, normalized_set
 from naivebow.examples import POSTS
 
 # "new" and "york" always come together, so naive Bayes counts them twice.
@@ -21,34 +19,25 @@ def nbsvm(**settings):
     return TextClassifier(variant="nbsvm", alpha=0.25, **settings)
 
 
-def recipe(documents, labels, label, a=0.25):
-    """One class's weights and bias."""
-    inside = [t for d, c in zip(documents, labels) if c == label for t in d]
-    outside = [t for d, c in zip(documents, labels) if c != label for t in d]
-    shift = math.log(
-        (len(outside) + a * len({*inside, *outside})) / (len(inside) + a * len({*inside, *outside}))
-    )
-    r = {t: math.log((inside.count(t) + a) / (outside.count(t) + a)) + shift for t in inside}
-    w, b, u, chance = dict.fromkeys(r, 0), 0, [0] * len(labels), random.Random(0)
-    for _ in range(4):
-        for i in sorted(range(len(labels)), key=lambda _: chance.random()):
-            k, y, own = len(documents[i]), 1 if labels[i] == label else -1, documents[i] & r.keys()
-            gap = 1 - y * (b + sum(w[t] for t in own) / k**0.5) - 0.5 * u[i]
-            d = max(gap / (sum(abs(r[t]) for t in own) / k + 0.6), -u[i])
-            u[i], b = u[i] + d, b + 0.1 * y * d
-            w.update({t: w[t] + y * d * abs(r[t]) / k**0.5 for t in own})
-    return {t: w[t] + 0.1 * max(r[t], 0) for t in w}, b
+def test_the_weights_minimize_the_objective():
+    examples = [normalized_set(text.split()) for text in POSTS.texts]
+    signs = [2 * label - 1 for label in POSTS.labels]
+    r = {term: 0.5 + len(term) / 4 for term in examples[1] | examples[3]}
+
+    def objective(w, b):
+        penalty = sum(w[t] ** 2 / r[t] for t in r) / 2 + b**2 / BIAS_SCALE / 2
+        losses = [max(0, 1 - y * (dot(x, w) + b)) ** 2 for x, y in zip(examples, signs)]
+        return penalty + C * sum(losses)
+
+    w, b = corrected(examples, signs, r, tolerance=0, passes=200)
+    for step in 0.001, -0.001:
+        assert objective(w, b) < objective(w, b + step)
+        assert all(objective(w, b) < objective({**w, t: w[t] + step}, b) for t in w)
 
 
-def test_it_follows_the_recipe():
-    model = nbsvm().fit(*POSTS)
-    documents = [set(model.analyze(text)) for text in POSTS.texts]
-    [scores] = model.predict_joint_log_proba(["my stupid dog"])
-    for label, score in zip(model.classes_, scores):
-        weights, bias = recipe(documents, POSTS.labels, label)
-        assert model.lesson_.counts.terms[label] == pytest.approx(weights, abs=1e-3)
-        total = sum(weights.get(term, 0) for term in ("my", "stupid", "dog"))
-        assert score == pytest.approx(bias + total / 3**0.5, abs=1e-3)
+def test_a_frozenset_is_a_set_of_tags():
+    vectors, tags = [{"tea": 1}, {"milk": 1}], [frozenset("ab"), frozenset("a")]
+    assert NBSVM().fit(vectors, tags).counts.documents == {"a": 2, "b": 1}
 
 
 def test_it_mends_a_mistake_of_naive_bayes():
@@ -123,7 +112,7 @@ def test_what_it_refuses(call, cause):
 
 def test_a_document_takes_back_no_more_than_it_pushed():
     # One term is in both. Once the second has pushed, the first is far beyond its margin.
-    examples = [([0], 10), ([0], 1)]
-    [w], b = corrected(examples, [1, 1], [1.0], passes=60)
-    [alone], bias = corrected(examples[1:], [1], [1.0], passes=60)
-    assert (w, b) == pytest.approx((alone, bias))
+    examples, exactly = [{"t": 10}, {"t": 1}], {"tolerance": 0, "passes": 60}
+    w, b = corrected(examples, [1, 1], {"t": 1.0}, **exactly)
+    alone, bias = corrected(examples[1:], [1], {"t": 1.0}, **exactly)
+    assert (w["t"], b) == pytest.approx((alone["t"], bias))

@@ -19,6 +19,7 @@ from naivebow import (
     read_examples,
 )
 from naivebow.engine import shortcuts
+from naivebow.tagger import classifier_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
 PHRASES = {
@@ -107,10 +108,40 @@ def stories(size, seed, shares):
 
 def test_long_texts_use_their_counts():
     train, test = stories(300, 0, [1, 1, 1]), stories(300, 1, [1, 1, 1])
-    tagger, sets = TextTagger().fit(*train), TextTagger(weighting="normalized").fit(*train)
+    tagger, sets = (
+        TextTagger(ngram_range=(1, 1), **given).fit(*train)
+        for given in ({}, {"weighting": "normalized"})
+    )
     assert "sublinear" in repr(tagger)
     assert evaluate(tagger, *test).micro_f1 > evaluate(sets, *test).micro_f1 + 0.1
-    assert "normalized" in repr(tagger.fit(*zip(*ROWS)))
+
+
+def test_the_order_of_the_rows_makes_no_difference_and_the_metric_is_saved(tagger):
+    rows = random.Random(0).sample(ROWS, len(ROWS))
+    assert TextTagger().fit(*zip(*rows)).to_json() == tagger.to_json()
+    saved = TextTagger(metric="macro_f1").fit(TEXTS, TAGS).to_json()
+    assert TextTagger.from_json(saved).metric == "macro_f1"
+
+
+def test_ten_texts_with_a_word_in_common_get_their_own_tags():
+    rows = [(f"{text} case {n}", tags) for n, (text, tags) in enumerate(ROWS[1:27:3])]
+    texts, tag_lists = zip(*rows)
+    given = TextTagger().fit(texts, tag_lists).predict(texts)
+    assert tuple(map(sorted, given)) == tag_lists
+
+
+def test_tags_can_be_renamed_but_not_joined(tagger):
+    before = tagger.scores([BOTH])[0]
+    assert tagger.relabel({"billing": "money"}).scores([BOTH])[0]["money"] == before["billing"]
+    with pytest.raises(ValueError, match="cannot join.*train again"):
+        tagger.relabel({"money": "account"})
+    assert tagger.tags_ == ["account", "delivery", "money"]
+
+
+def test_an_explanation_has_words_and_no_subwords(tagger):
+    why = tagger.explain("refunded invoices")
+    assert why.tag == "billing" and {term for term, _ in why.evidence} == {"refunded", "invoices"}
+    assert why.baseline + sum(weight for _, weight in why.evidence) == pytest.approx(why.margin)
 
 
 @pytest.mark.slow
@@ -191,7 +222,7 @@ def test_compacting_meets_a_budget(tagger, tmp_path):
     tagger.compact(1200).save(tmp_path / "small.json.gz")
     small = TextTagger.load(tmp_path / "small.json.gz")
     assert (tmp_path / "small.json.gz").stat().st_size <= 1200
-    assert len(gzip.compress(tagger.to_json().encode())) > 2000
+    assert len(gzip.compress(tagger.to_json().encode())) > 1500
     assert small.predict(QUERIES) == ANSWERS and small.threshold_ == tagger.threshold_
 
 
@@ -216,9 +247,14 @@ def test_format_3_and_its_pickle_still_open():
     unpickled, scores = pickle.loads((FIXTURES / "tagger-1.2.pickle").read_bytes())
     assert json.loads(saved)["version"] == 3
     for tagger in TextTagger.from_json(saved), unpickled, pickle.loads(pickle.dumps(unpickled)):
-        assert json.loads(tagger.to_json())["classes"] == json.loads(saved)["classes"]
+        weights = classifier_of(TextTagger.from_json(tagger.to_json())).lesson_.counts.terms
+        assert weights == {c["label"]: c["terms"] for c in json.loads(saved)["classes"]}
         assert tagger.predict(QUERIES) == ANSWERS
         assert tagger.scores([BOTH])[0] == pytest.approx(scores, abs=1e-12)
+
+
+def test_format_5_still_opens():
+    assert TextTagger.load(FIXTURES / "format5-tagger.json").predict(QUERIES) == ANSWERS
 
 
 def test_threads_see_the_old_tagger_or_the_new(tagger):

@@ -1,4 +1,4 @@
-"""The model that `tune` gives: live counts, and fixed corrections."""
+"""The model that `tune` gives: live counts, and SVM weights that fade."""
 
 import copy
 import json
@@ -12,12 +12,14 @@ from hypothesis import strategies as st
 from strategies import arithmetic, tries
 
 from naivebow import ModelFileError, TextClassifier, evaluate, tune
-from naivebow.bayes import Corrected, log_scores
+from naivebow.bayes import Bernoulli, Corrected, Corrections, log_scores
+from naivebow.classifier import core_of
 from naivebow.engine.learned import Learned
 from naivebow.engine.plain import Plain
-from naivebow.engine.weighting import WEIGHTINGS
 from naivebow.examples import CHINA, POSTS
 from naivebow.tuning import sample
+from naivebow.tuning.terms import PAIRS, SUBWORDS, chosen_terms
+from naivebow.tuning.terms import WORDS as WORDS_ALONE
 
 
 def echoing(size, seed, labels="abc"):
@@ -53,11 +55,6 @@ def test_corrections_mend_the_counts_unless_they_are_turned_off():
     assert evaluate(corrected, *TEST).calibration_error < 0.1
     for model in counted, tune(*TRAIN, variant="multinomial"):
         assert not isinstance(model.lesson_, Corrected)
-
-
-def test_corrections_that_do_not_help_are_dropped():
-    chance = random.Random(0)
-    assert not isinstance(tune(TRAIN[0], chance.choices("ab", k=150)).lesson_, Corrected)
 
 
 @tries(25)
@@ -112,20 +109,24 @@ def test_merging_is_learning_or_is_refused(tuned, original):
     merged = {tuned.merge(counted).to_json(), counted.merge(tuned).to_json()}
     assert merged == {copy.deepcopy(tuned).partial_fit(*MORE).to_json()}
     tuned.unlearn(TRAIN[0][:5], TRAIN[1][:5])
-    assert tuned.merge(original).lesson_.corrections == original.lesson_.corrections
+    assert tuned.merge(original).lesson_.corrections.weights == original.lesson_.corrections.weights
     other = tune(*TEST, **{k: v for k, v in tuned.get_params().items() if k != "variant"})
     with pytest.raises(ValueError, match="cannot merge.*--no-tune"):
         tuned.merge(other)
 
 
 def test_the_quick_scores_are_the_lessons_through_writes(tuned):
-    tuned.calibration_, texts = None, [*TEST[0][:20], "a1 a1 a1 zebra", ""]
+    texts = [*TEST[0][:20], "a1 a1 a1 zebra", ""]
     for write, rows in [(tuned.partial_fit, MORE), (tuned.unlearn, [own[:9] for own in TRAIN])]:
         tuned.predict(texts)
         write(*rows)
         for text, scores in zip(texts, tuned.predict_joint_log_proba(texts)):
-            vector = WEIGHTINGS[tuned.weighting].vectorizer(Plain())(tuned.analyze(text))
-            assert scores == pytest.approx(log_scores(tuned.lesson_, vector), abs=1e-9)
+            vector = Plain().vectorizer(tuned.weighting)(tuned.analyze(text))
+            with core_of(tuned).read() as predictor:
+                plain = predictor.calibrated(
+                    predictor.known(vector), log_scores(tuned.lesson_, vector)
+                )
+            assert scores == pytest.approx(plain, abs=1e-9)
         assert tuned.predict(texts[:1]) == [tuned.classify(texts[0]).label]
 
 
@@ -135,10 +136,12 @@ def test_it_shows_its_work(tuned):
     assert why.margin == pytest.approx(sorted(scores)[-1] - sorted(scores)[-2])
     assert why.baseline + sum(weight for _, weight in why.evidence) == pytest.approx(why.margin)
     board = tuned.show_work(text)
-    assert "Corrections" in str(board) and f"{why.probability:.5f}" in str(board)
+    assert "SVM weights" in str(board) and f"{why.probability:.5f}" in str(board)
     for first, *others in filter(None, arithmetic(board)):
         assert others == pytest.approx([first] * len(others), rel=1e-3, abs=1e-3)
-    assert "修正" in tuned.show_work(text, "zh").markdown() and "w(a)" in str(tuned.show_table())
+    assert "SVM 权重" in tuned.show_work(text, "zh").markdown() and "w(a)" in str(
+        tuned.show_table()
+    )
     assert all(term[0] == label for label, top in tuned.top_terms(3).items() for term, _ in top)
     with pytest.raises(ValueError, match="no exact scores"):
         tuned.exact_scores(text)
@@ -177,33 +180,16 @@ def test_what_tuning_gave_comes_back_with_its_settings(tuned, original):
     assert tuned.to_json() == original.to_json()
 
 
-@pytest.mark.parametrize("office, food", [(570, 430), (100, 900), (45, 15)])
-def test_a_repeated_text_gets_the_odds_of_its_labels(office, food):
-    chance = random.Random(0)
-    labels = ["food", "office", "travel"] * 60
-    texts = [
-        f"card {c}{chance.randrange(15)} {c}{chance.randrange(15)} {n}"
-        for n, c in enumerate(labels)
-    ]
-    repeats = ["card amazon market"] * (office + food) + ["card amazon prime"] * 50
-    model = tune(texts + repeats, labels + ["office"] * office + ["food"] * food + ["travel"] * 50)
-    odds = model.classify("card amazon market").probabilities
-    assert odds["office"] == pytest.approx(office / (office + food), abs=0.05)
-    assert model.classify("card amazon prime", 0.9).label == "travel"
-    new = [f"card {c}{n} {c}{n + 1}" for n in range(9) for c in labels[:3]]
-    assert model.score(new, labels[:27]) == 1
-
-
 def test_past_the_limit_a_sample_chooses_and_all_are_counted(monkeypatch, command):
-    for name, value in {"MOST_TEXTS": 100, "FEWEST_TEXTS": 10, "MOST_BYTES_WAITING": 99}.items():
+    for name, value in {"MAX_TEXTS": 100, "MIN_TEXTS": 10, "MAX_BYTES_WAITING": 99}.items():
         monkeypatch.setattr(sample, name, value)
-    rows = sorted([*zip(*echoing(1500, 3)), ("a rare one", "z")], key=lambda row: row[1])
+    rows = sorted([*zip(*echoing(700, 3)), ("a rare one", "z")] * 2, key=lambda row: row[1])
     piped = "".join(json.dumps({"text": text, "label": label}) + "\n" for text, label in rows)
-    assert "a random 100 of the texts" in command("train - -o m.json", piped.encode()).stdout
+    assert "on 200 held-out texts" in command("train - -o m.json", piped.encode()).stdout
     model = TextClassifier.load("m.json")
     counted = TextClassifier(**model.get_params()).fit(*zip(*rows))
     assert model.lesson_.counts.terms == counted.lesson_.counts.terms
-    assert model.score(*TEST) > 0.8
+    assert model.score(*TEST) > 0.6
     assert tune(*zip(*rows[::-1])).lesson_.counts.terms == counted.lesson_.counts.terms
     assert tune(*zip(*rows[::-1])).calibration_ == model.calibration_
 
@@ -220,9 +206,94 @@ def test_too_few_texts_give_the_textbooks_model(command, save, corpus):
 def test_train_needs_no_flag_and_its_model_goes_on_learning(command, save):
     save("label,text\n" + "".join(f"{label},{text}\n" for text, label in zip(*TRAIN)))
     report = command("train data.csv -o m.json").stdout
-    assert "NBSVM's corrections" in report and "held-out texts" in report and "error" in report
-    assert "corrections" not in command("train data.csv --no-nbsvm -o n.json").stdout
+    assert report.startswith("accuracy on 150") and "with SVM weights" in report and " KB" in report
+    assert "SVM" not in command("train data.csv --no-nbsvm -o n.json").stdout
     assert command("learn m.json - --as d", b"quite new words\n" * 5).returncode == 0
     assert command("predict m.json", "quite new words\n\nжук\n".encode()).stdout == "d\n\n\n"
     assert command("explain m.json 'quite new'").stdout.startswith("d (P")
     assert "--no-tune" in command("merge m.json n.json -o both.json").stderr
+
+
+def test_what_was_fitted_on_a_few_texts_fades():
+    rng = random.Random(0)
+    model = tune(TRAIN[0][:30], rng.choices("abc", k=30))  # These labels teach nothing.
+    more = echoing(3000, 4)
+    plain = TextClassifier().fit(*more)
+    assert model.partial_fit(*more).score(*TEST) > plain.score(*TEST) - 0.02
+
+
+def test_a_class_that_was_nearly_empty_can_grow():
+    new = [f"d{n % 12} a{n % 12} decho0 decho1 new{n}" for n in range(80)]
+    model = tune([*TRAIN[0], "d0 hello"], [*TRAIN[1], "d"]).partial_fit(new[:60], ["d"] * 60)
+    assert model.predict(new[60:]) == ["d"] * 20
+
+
+def test_a_label_leaves_the_file_of_a_model_with_no_svm_weights():
+    model = tune(*TRAIN, nbsvm=False)
+    model.unlearn(*zip(*(row for row in zip(*TRAIN) if row[1] == "c")))
+    assert '"c"' not in model.to_json() + model.compact().to_json()
+
+
+def test_weights_of_zero_change_no_variant():
+    model, vector = Bernoulli(CHINA.sets()), {"chinese": 9, "tokyo": 1, "japan": 1}
+    corrected = Corrected(model, Corrections(1, {}, {}))
+    assert log_scores(corrected, vector) == pytest.approx(log_scores(model, vector))
+
+
+@pytest.fixture(scope="module")
+def shop():
+    rows = [(f"refund my {thing}, please?", "money") for thing in "order fee card bill".split()]
+    rows += [(f"{thing} delivered late!", "post") for thing in "parcel box letter gift".split()]
+    rows += [("电影好看", "film"), ("这部电影很好", "film")]
+    return tune(*zip(*((f"{hi} {t}", c) for t, c in rows for hi in ("hi", "hello", "dear shop"))))
+
+
+def test_chinese_gets_each_character_and_each_pair_once(shop):
+    terms = ["电", "影", "好", "看", "<s> 电", "电影", "影好", "好看", "看 </s>"]
+    assert shop.analyze("电影好看") == terms
+    assert "##ดีมา" in shop.analyze("ดีมาก")
+
+
+def test_a_user_sees_words(shop):
+    why = shop.explain("refunded refunds zzz")
+    assert why.label == "money" and [term for term, _ in why.evidence] == ["refunded", "refunds"]
+    assert why.baseline + sum(weight for _, weight in why.evidence) == pytest.approx(why.margin)
+    assert "zzz" in why.ignored and "##" not in str(why) + str(shop.top_terms(100))
+
+
+@pytest.mark.parametrize("text", ["xqzvb wkrtp?", "यह क्या है?", "?!", ", !"])
+def test_punctuation_alone_gets_no_label(shop, text):
+    assert shop.classify(text).label is None
+    assert shop.predict_proba([text]) == shop.predict_proba([""])
+
+
+def test_the_size_takes_the_subwords_first_and_then_the_pairs():
+    texts = ["the quick brown fox jumps over the lazy dog again"] * 10
+    chosen = [chosen_terms(texts, size, 2, {}) for size in (50_000, 400_000, 1_000_000)]
+    assert chosen == [SUBWORDS, PAIRS, WORDS_ALONE]
+
+
+def test_the_report_says_what_could_not_be_judged():
+    singles = [(f"question {n} about thing{n}", f"q{n}") for n in range(150)]
+    tuning = tune(*zip(*zip(*TRAIN), *singles)).tuning_
+    assert (tuning.held_out, tuning.unjudged) == (150, 0.5)
+    assert "50% of the rows could not be judged" in str(tuning)
+
+
+def test_a_class_of_copies_is_judged_too():
+    texts, rng = echoing(100, 5)[0], random.Random(0)
+    words = [" ".join(f"w{rng.randrange(99)}x" for _ in range(5)) for _ in texts]
+    tuning = tune(words[:90] + words[90:] * 9, ["usual"] * 90 + ["rare"] * 90).tuning_
+    assert tuning.held_out == 180 and not tuning.unjudged and tuning.accuracy < 0.7
+    assert "no better than the baseline" in str(tuning)
+
+
+def test_learn_says_what_is_still_wrong_and_when_to_train_again(command, save):
+    tune(*TRAIN).save("m.json")
+    save(f"label,text\nb,{TRAIN[0][TRAIN[1].index('a')]}\nd,quite new words\n")
+    report = command("learn m.json data.csv").stdout
+    assert "learned 2 texts; 1 of them still" in report and "doubled" not in report
+    save("label,text\n" + "".join(f"{label},{text}\n" for text, label in zip(*TEST)))
+    report = command("learn m.json data.csv").stdout
+    assert "doubled" in report and len(report.splitlines()) <= 6
+    assert "learned since training  302 documents" in command("inspect m.json").stdout

@@ -5,14 +5,13 @@ import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 from string import ascii_lowercase
-from types import SimpleNamespace
 
 import pytest
 from strategies import without_columns
 
 from naivebow import TextClassifier, calibrate, tune
 from naivebow.bayes import Multinomial
-from naivebow.tuning.few_labels import helps, tried_again
+from naivebow.engine.calibration import Trial, Tuning
 
 
 def topics(size, seed):
@@ -83,7 +82,7 @@ def test_the_result_is_an_ordinary_model(pooled):
     why = pooled.explain(text)
     assert why.baseline + sum(x for _, x in why.evidence) == pytest.approx(why.margin)
     assert pooled.compact(2000).score(*TEST) > 0.9
-    with pytest.raises(ValueError, match="cannot partial_fit"):
+    with pytest.raises(ValueError, match="cannot partial_fit.*pool.*train again"):
         pooled.partial_fit(*FEW)
 
 
@@ -99,6 +98,11 @@ def test_one_text_for_each_class_is_enough():
     assert "untested" in model.tuning_.pool_verdict
 
 
+def test_a_pool_that_is_behind_is_not_said_to_have_won():
+    tuning = Tuning("accuracy", 50, [Trial({"unlabelled": 900}, 0.74), Trial({}, 0.78)])
+    assert "won" not in tuning.pool_verdict and "0.740 with them, and 0.780" in tuning.pool_verdict
+
+
 def test_a_pool_that_misleads_loses():
     chance = random.Random(0)
     texts = [f"{chance.choice(['tea', 'milk'])} {'yes' if i % 2 else 'no'}" for i in range(40)]
@@ -106,41 +110,6 @@ def test_a_pool_that_misleads_loses():
     pool += ["no yes tea", "no yes milk"] * 400
     model = tune(texts, [i % 2 for i in range(40)], unlabelled=pool)
     assert model.predict(["tea yes", "milk no"]) == [1, 0]
-
-
-def outcome(terms, right):
-    """A trial that got so many of 100 texts right."""
-    scores = {"held": range(100), "right": set(range(right)), "score": right / 100}
-    return SimpleNamespace(params=terms, marks={}, **scores)
-
-
-def job(terms, right_with_more):
-    return SimpleNamespace(
-        params=terms,
-        marks={},
-        pool=POOL,
-        trial_size=len(POOL) - 1,
-        data=SimpleNamespace(texts=FEW[0]),
-        run=lambda times: outcome(terms, right_with_more),
-    )
-
-
-@pytest.mark.parametrize(
-    "characters, with_more, winner",
-    [(60, 0, "characters"), (55, 70, "characters"), (55, 56, None)],
-    ids=["level with no pool", "ahead with more of the pool", "behind in both trials"],
-)
-def test_the_pool_is_left_out_only_if_its_best_trial_loses_twice(characters, with_more, winner):
-    jobs, without = [job("pairs", 40), job("characters", with_more)], outcome("no pool", 61)
-    trials = tried_again([outcome("pairs", 40), outcome("characters", characters)], without, jobs)
-    chosen = helps(trials, without, jobs)
-    assert (chosen and chosen.params) == winner
-
-
-def test_a_trial_that_had_the_whole_pool_is_not_run_again():
-    whole, lost = job("pairs", 70), [outcome("pairs", 40)]
-    whole.trial_size = len(POOL)
-    assert tried_again(lost, outcome("no pool", 61), [whole]) == lost
 
 
 @pytest.mark.parametrize(
@@ -192,7 +161,7 @@ def test_the_command_takes_any_file_that_predict_reads(command, save, pooled, na
 
 def test_the_command_holds_settings(command, save):
     save("".join(f"{label}\t{text}\n" for text, label in zip(*topics(60, 0))), "a.tsv")
-    assert "words, normalized; " in command("train a.tsv --ngrams 1 --alpha 2 -o m.json").stdout
+    assert "words, sublinear; " in command("train a.tsv --ngrams 1 --alpha 2 -o m.json").stdout
     assert TextClassifier.load("m.json").alpha == 2
     assert "cannot learn more" in command("train a.tsv --variant nbsvm --min-df 2 -o m.json").stdout
     assert TextClassifier.load("m.json").min_df == 2

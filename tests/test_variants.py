@@ -315,7 +315,7 @@ class Centroid(NaiveBayes):
 
     adds_up, stores, weightings = False, ("sizes",), ("normalized",)
 
-    def fit(self, vectors, labels, progress):
+    def fit(self, vectors, labels):
         self.counts = Counts(vectors, labels)
         self.sizes = {label: float(labels.count(label)) for label in self.counts.labels}
 

@@ -1,17 +1,17 @@
-"""Live counts, fixed corrections: the model that `tune` gives.
+"""Naive Bayes plus NBSVM, as one model.
 
 Naive Bayes can always learn one more text, but it counts related words twice. NBSVM corrects
-that, but it needs all the texts at once. Both give a score that is linear in x, so add them:
+that, but it must be trained again to add a text. Both scores are linear in x, so we can add them:
 
     ln score(c) = k * ln (naive Bayes's score) + sum of w[c][t] * x[t] + b[c]
 
-The weights w and the biases b are NBSVM's, and k says how far to trust the counts. These three
-are fitted once, and then stay as they are. So learning is still adding counts.
+The weights w and the biases b are NBSVM's, and k says how far to trust the counts. Learning is
+still only adding counts. `stacking.py` explains how to choose k.
 """
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, Optional
 
 from ..bow.vectors import Vector
 from .counts import Counts, Label
@@ -50,6 +50,8 @@ class Corrections(NamedTuple):
 class Corrected(NaiveBayes):
     """The sum of the logs above, written as one product like every other variant.
 
+    `scales` may have a number for each class, by which that class's weights are multiplied.
+
     For the text "tokyo" and the class "no", naive Bayes gives 1/4 * 2/9 = 1/18. With k = 0.5,
     w = 2 and b = -1, the log score is 0.5 * ln(1/18) + 2 - 1 = -0.4452:
 
@@ -61,23 +63,38 @@ class Corrected(NaiveBayes):
     (-0.4452, -1.4634)
     """
 
-    def __init__(self, bayes: NaiveBayes, corrections: Corrections) -> None:
+    scales: Mapping[Label, float] = {}
+
+    def __init__(
+        self,
+        bayes: NaiveBayes,
+        corrections: Corrections,
+        scales: Optional[Mapping[Label, float]] = None,
+    ) -> None:
         super().__init__(bayes.counts, bayes.alpha, bayes.priors)
-        self.bayes, self.corrections = bayes, corrections
+        self.bayes, self.corrections, self.scales = bayes, corrections, scales or {}
+
+    def weight(self, term: str, label: Label) -> float:
+        """w[c][t], times the scale of the class."""
+        return self.scales.get(label, 1) * self.corrections.weight(term, label)
+
+    def exponents(self, vector: Vector) -> Vector:
+        """x, as naive Bayes reads it."""
+        return self.bayes.exponents(vector)
 
     def count(self, term: str, label: Label) -> float:
         """The count that naive Bayes reads."""
         return self.bayes.count(term, label)
 
     def estimate(self, n: float, label: Label) -> Ratio:
-        """Naive Bayes's factor, to the power k."""
+        """Naive Bayes's estimate, to the power k."""
         numerator, denominator = self.bayes.estimate(n, label)
         return numerator**self.corrections.k, denominator**self.corrections.k
 
     def factor(self, term: str, label: Label) -> Ratio:
-        """That estimate, times e ** w."""
-        numerator, denominator = super().factor(term, label)
-        return numerator * math.exp(self.corrections.weight(term, label)), denominator
+        """Naive Bayes's factor to the power k, times e ** w."""
+        k, (numerator, denominator) = self.corrections.k, self.bayes.factor(term, label)
+        return numerator**k * math.exp(self.weight(term, label)), denominator**k
 
     def start(self, vector: Vector, label: Label) -> list[Power]:
         """Naive Bayes's start to the power k, times e ** b."""

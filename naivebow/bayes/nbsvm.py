@@ -1,47 +1,98 @@
-"""NBSVM: keep naive Bayes's ratios, and correct them on the training mistakes.
+"""NBSVM: a support vector machine that naive Bayes guides (Wang and Manning, 2012).
 
-Words that come together are counted as separate evidence. So each class is set against the
-rest, and goes through the documents. Where one is not on its right side by a margin of 1, its
-terms' weights are pushed that way, each in proportion to its naive Bayes ratio r.
+Naive Bayes counts words that come together as separate evidence. An SVM corrects that, because it
+learns its weights from its mistakes. Each class is set against the rest. A document x has y = 1
+inside the class, and y = -1 outside it. We look for the weights w and the bias b that minimize
 
-The model is Wang and Manning's (2012), and the pushes are the dual coordinate descent of Hsieh
-and others (2008). Four things are our own: a push goes by |r| and not by its square; a class
-weighs only the terms that it has seen; a tenth of a positive r is added at the end; and among many
-documents, the smallest pushes are left out.
+    1/2 * (sum of w[t] ** 2 / |r[t]|) + 1/2 * b ** 2 / BIAS_SCALE
+        + C * (sum over the documents of max(0, 1 - y * (w . x + b)) ** 2)
+
+The second line is the squared hinge loss: each document should be on its own side by at least 1.
+The first line is the regularization, which keeps the weights small. r is naive Bayes's log-count
+ratio, so a term that naive Bayes finds telling may have a larger weight.
+
+We differ from the paper in two ways. It divides by r ** 2, which trusts rare terms more. And here
+a class has weights only for the terms that it has seen, so that the table stays sparse.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Union
 
-from ..bow.vectors import Vector
-from ..bow.vocabulary import Vocabulary, document_frequency
+from ..bow.vectors import Vector, dot
+from ..bow.vocabulary import document_frequency
 from .counts import Counts, Label
 from .model import NaiveBayes, Power, Ratio, smooth
 
-PASSES = 4
-SLACK = 0.5  # How much a document's earlier pushes excuse it from the margin.
-SLACK_FOR_TAGS = 1.0  # People leave out many tags that a text deserves, so trust each less.
-BIAS_SHARE = 0.1  # How much of a push goes to the bias.
-BAYES_SHARE = 0.1
-# Among more than so many documents, one that is this near its margin is not worth a push.
-MANY, NEAR_ENOUGH = 500, 0.1
+C = 1.0  # The cost of a mistake. This is the usual value for vectors of length 1.
+C_FOR_TAGS = 0.5  # People forget some of a text's tags, so a mistake is less certain.
+BIAS_SCALE = 0.1  # Every document changes the bias, so each should change it only a little.
+PASSES = 4  # Over all the documents. More change the weights, but hardly any answer.
+TOLERANCE = 0.1  # A document with a smaller gradient is near enough. LIBLINEAR uses this value.
 
-# The columns of a document's terms, and the x of each. One x can stand for all, as in a set.
-Example = tuple[Sequence[int], Union[list[float], float]]
+
+def log_count_ratio(
+    n: float, T: float, n_rest: float, T_rest: float, V: int, alpha: float
+) -> float:
+    """r = ln(P(t|c) / P(t|not c)), where n counts documents, and T is the sum of the n.
+
+    >>> round(log_count_ratio(1, 1, 0, 1, V=2, alpha=0.25), 4)  # ln(1.25 / 0.25)
+    1.6094
+    """
+    (a, b), (c, d) = smooth(n, T, alpha, V), smooth(n_rest, T_rest, alpha, V)
+    return math.log(a / b) - math.log(c / d)
+
+
+def corrected(
+    examples: Sequence[Vector],
+    signs: Sequence[int],
+    r: Vector,
+    passes: int = PASSES,
+    tolerance: float = TOLERANCE,
+    C: float = C,
+) -> tuple[dict[str, float], float]:
+    """Minimize the objective for one class, by dual coordinate descent (Hsieh and others, 2008).
+
+    At the minimum, w[t] is the sum of a * y * x[t] * |r[t]| over the documents, where each
+    document has one number a >= 0, its dual variable. So we visit the documents in turn, and
+    give each the best a while the others stay fixed. That is one step of Newton's method.
+
+    With one document of one term, and r = 2.4, the gradient is -1 and the curvature is
+    2.4 + 0.1 + 0.5 = 3. So a = 1/3, which gives w = 2.4 / 3 and b = 0.1 / 3:
+
+    >>> w, b = corrected([{"tea": 1}], [1], {"tea": 2.4})
+    >>> round(w["tea"], 4), round(b, 4)
+    (0.8, 0.0333)
+    """
+    w, b = dict.fromkeys(r, 0.0), 0.0
+    a = [0.0] * len(examples)
+    order, rng = list(range(len(examples))), Random(0)
+    for _ in range(passes):
+        rng.shuffle(order)
+        for i in order:
+            x, y = {t: value for t, value in examples[i].items() if t in r}, signs[i]
+            gradient = y * (dot(x, w) + b) - 1 + a[i] / (2 * C)
+            if abs(gradient) < tolerance:
+                continue
+            curvature = sum(abs(r[t]) * x[t] ** 2 for t in x) + BIAS_SCALE + 1 / (2 * C)
+            step = max(-gradient / curvature, -a[i])  # So that a stays at 0 or above.
+            a[i] += step
+            b += step * y * BIAS_SCALE
+            for t in x:
+                w[t] += step * y * x[t] * abs(r[t])
+    return w, b
 
 
 class NBSVM(NaiveBayes):
-    """Still one product: e ** bias, times (e ** weight) ** x for each term.
+    """The score is still one product: e ** b, times (e ** w) ** x for each term.
 
     Its table, `counts`, holds each term's weight where the other variants hold n.
 
     >>> model = NBSVM().fit([{"tea": 1}, {"milk": 1}], ["a", "b"])
     >>> round(model.counts.of("tea", "a"), 2), model.counts.of("milk", "a")
-    (1.02, 0)
+    (0.86, 0)
     """
 
     def __init__(
@@ -49,8 +100,11 @@ class NBSVM(NaiveBayes):
         counts: Counts | None = None,
         alpha: float = 0.25,
         priors: Mapping[Label, Ratio] | None = None,
+        tolerance: float = TOLERANCE,
+        passes: int = PASSES,
     ) -> None:
         super().__init__(counts or Counts(), alpha, priors)
+        self.tolerance, self.passes = tolerance, passes
         self.biases: Mapping[Label, float] = {}
 
     def estimate(self, n: float, label: Label) -> Ratio:
@@ -58,20 +112,15 @@ class NBSVM(NaiveBayes):
         return math.e**n, 1
 
     def start(self, vector: Vector, label: Label) -> list[Power]:
-        """The bias stands in for the prior."""
+        """The bias takes the place of the prior."""
         if not self.biases:
             raise ValueError("NBSVM cannot score from counts; call fit(vectors, labels) first")
         return [((math.e, 1), self.biases[label])]
 
-    def fit(
-        self,
-        vectors: Sequence[Vector],
-        labels: Sequence[Label],
-        progress: Callable[[Iterable[Label]], Iterable[Label]] = iter,
-    ) -> NBSVM:
-        """Learn the weights and the biases. The classes are taken through `progress`.
+    def fit(self, vectors: Sequence[Vector], labels: Sequence[Label]) -> NBSVM:
+        """Learn the weights and the biases of each class.
 
-        The labels may be sets of tags. A document is then inside every class that it carries.
+        A label may be a set of tags. The document is then inside the class of each of its tags.
 
         >>> model = NBSVM().fit([{"tea": 1}, {"milk": 1}], [{"drink", "hot"}, {"drink"}])
         >>> model.counts.documents, sorted(model.counts.terms["hot"])
@@ -79,21 +128,15 @@ class NBSVM(NaiveBayes):
         """
         if not self.alpha or len(vectors) != len(labels):
             raise ValueError("NBSVM needs an alpha above 0, and one label for each vector")
-        df = document_frequency(vectors)
-        vocabulary = Vocabulary(df)
-        examples = [([vocabulary.index[t] for t in x], list(x.values())) for x in vectors]
-        if any(isinstance(own, set) for own in labels):
-            carried, slack = labels, SLACK_FOR_TAGS
-        else:
-            carried, slack = [{own} for own in labels], SLACK
+        are_tags = any(isinstance(label, (set, frozenset)) for label in labels)
+        tag_sets = labels if are_tags else [{label} for label in labels]
+        df, cost = document_frequency(vectors), C_FOR_TAGS if are_tags else C
         counts, biases = Counts(), {}
-        for label in progress(sorted(set().union(*carried))):
-            signs = [1 if label in own else -1 for own in carried]
+        for label in sorted(set().union(*tag_sets)):
+            signs = [1 if label in tags else -1 for tags in tag_sets]
             inside = [vector for vector, y in zip(vectors, signs) if y == 1]
-            ratios = self.ratios(document_frequency(inside), df)
-            r = [ratios.get(term, 0.0) for term in vocabulary]
-            w, biases[label] = corrected(examples, signs, r, slack=slack)
-            weights = {t: w[vocabulary.index[t]] + BAYES_SHARE * max(ratios[t], 0) for t in ratios}
+            r = self.ratios(document_frequency(inside), df)
+            weights, biases[label] = corrected(vectors, signs, r, self.passes, self.tolerance, cost)
             counts.add(weights, label, len(inside))
         self.counts, self.biases = counts, biases
         return self
@@ -111,59 +154,3 @@ class NBSVM(NaiveBayes):
             term: log_count_ratio(n, T, everywhere[term] - n, T_rest, V, self.alpha)
             for term, n in inside.items()
         }
-
-
-def log_count_ratio(
-    n: float, T: float, n_rest: float, T_rest: float, V: int, alpha: float
-) -> float:
-    """r = ln(P(t|c) / P(t|not c)), where n counts documents, and T is the sum of the n.
-
-    >>> round(log_count_ratio(1, 1, 0, 1, V=2, alpha=0.25), 4)  # ln(1.25 / 0.25)
-    1.6094
-    """
-    (a, b), (c, d) = smooth(n, T, alpha, V), smooth(n_rest, T_rest, alpha, V)
-    return math.log(a / b) - math.log(c / d)
-
-
-def corrected(
-    examples: Sequence[Example],
-    signs: Sequence[int],
-    r: Sequence[float],
-    passes: int = PASSES,
-    slack: float = SLACK,
-) -> tuple[list[float], float]:
-    """One class's weights w and its bias b. A sign y is 1 inside the class, and -1 outside.
-
-    One document of one term, with r = 2.4, is short of its margin by 1. So it pushes by
-    d = 1 / (2.4 + 0.1 + 0.5) = 1/3, which gives w = 2.4 / 3 and b = 0.1 / 3:
-
-    >>> [w], b = corrected([([0], 1)], [1], [2.4], passes=1)
-    >>> round(w, 4), round(b, 4)
-    (0.8, 0.0333)
-    """
-    w, b = [0.0] * len(r), 0.0
-    pushed = [0.0] * len(examples)  # Each document's pushes so far. It may take them back.
-    chance, done = Random(0), set()
-    for _ in range(passes):
-        for i in sorted(range(len(examples)), key=lambda _: chance.random()):  # A new order.
-            if i in done:
-                continue
-            x, y = _by_column(*examples[i]), signs[i]
-            score = b + sum(w[t] * x[t] for t in x)
-            shortfall = 1 - y * score - slack * pushed[i]
-            if len(examples) > MANY:
-                if shortfall < NEAR_ENOUGH and not pushed[i]:
-                    done.add(i)  # It has never had to push, so it is not visited again.
-                if i in done or abs(shortfall) < NEAR_ENOUGH:
-                    continue
-            stiffness = sum(abs(r[t]) * x[t] ** 2 for t in x) + BIAS_SHARE + slack
-            d = max(shortfall / stiffness, -pushed[i])
-            pushed[i] += d
-            b += BIAS_SHARE * y * d
-            for t in x:
-                w[t] += y * d * x[t] * abs(r[t])
-    return w, b
-
-
-def _by_column(columns: Sequence[int], x: list[float] | float) -> dict[int, float]:
-    return dict(zip(columns, x)) if isinstance(x, list) else dict.fromkeys(columns, x)

@@ -90,15 +90,21 @@ def _everyday(command: Command) -> None:
 def _looking_after(command: Command) -> None:
     for name, about in ("learn", "add texts to a model"), ("unlearn", "take learned texts out"):
         p = command(
-            name, "training.learn", about, "model.json new.csv", "model.json 7.eml --as spam"
+            name, f"changing.{name}", about, "model.json new.csv", "model.json 7.eml --as spam"
         )
         flags.add_model(p)
         flags.add_data(p)
         p.add_argument("--as", dest="as_label", metavar="LABEL", help="the label of all the texts")
 
+    about = "rename a label, or join it to another"
+    p = command("relabel", "changing.relabel", about, "model.json junk spam")
+    flags.add_model(p)
+    p.add_argument("old", metavar="OLD", help="a label of the model")
+    p.add_argument("new", metavar="NEW", help="its new name, or the label to join it to")
+
     p = command(
         "merge",
-        "training.merge",
+        "changing.merge",
         "add up models from train --no-tune",
         "a.json b.json -o both.json",
     )

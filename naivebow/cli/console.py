@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TextIO, TypeVar
 
@@ -16,15 +16,29 @@ T = TypeVar("T")
 
 CLEAR_LINE = "\r\x1b[K"
 
+_step = ""  # What the command is doing now, for the progress line.
+
 
 def message(text: str) -> None:
-    """Tell the user something, on one line."""
-    progress("")
+    """Tell the user something, on one line. The progress line moves below it."""
+    _show_progress("")
     _tell(f"naivebow: {printable(text)}\n")
+    _show_progress(_step)
 
 
-def progress(text: str) -> None:
-    """Rewrite the progress line, if someone is watching. "" clears it."""
+def progress(step: str) -> None:
+    """Show what the command is doing, if someone is watching. "" clears the line."""
+    global _step
+    _step = step
+    _show_progress(step)
+
+
+def numbered(*steps: str) -> Callable[[str], None]:
+    """A function that shows one of these steps, with its number."""
+    return lambda step: progress(f"step {steps.index(step) + 1} of {len(steps)}: {step}")
+
+
+def _show_progress(text: str) -> None:
     if sys.stderr and sys.stderr.isatty():
         _tell(CLEAR_LINE + printable(text))
 
@@ -57,9 +71,9 @@ def counted(items: Iterable[T], verb: str) -> Iterator[T]:
     for count, item in enumerate(items):
         if time.monotonic() - shown > 0.2:
             shown = time.monotonic()
-            progress(f"{verb} {count:,} documents")
+            _show_progress(", ".join(filter(None, [_step, f"{verb} {count:,} documents"])))
         yield item
-    progress("")
+    _show_progress(_step)
 
 
 def amount(n: float, noun: str) -> str:

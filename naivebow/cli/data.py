@@ -197,6 +197,18 @@ def label_named(name: str | None, model: Model) -> Label:
     return next((label for label in classifier_of(model).classes_ if str(label) == name), name)
 
 
+def new_label(name: str, model: Model) -> Label:
+    """A name from the command line, as a label of the type that the model has."""
+    classes = list(classifier_of(model).classes_)
+    if not name.strip():
+        raise ValueError("the new label is empty; give it a name")
+    if isinstance(classes[0], str):
+        return label_named(name.strip(), model)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # It is meant to be new.
+        return _converted(name, "NEW", classes, are_tags=False)
+
+
 def columns(records: Iterable[Record]) -> tuple[Iterator[str], Iterator[Label]]:
     """Split a stream into texts and labels, to be read side by side."""
     left, right = tee(records)

@@ -86,9 +86,9 @@ def add_data(p: argparse.ArgumentParser, labelled: bool = True, optional: bool =
 def add_training(p: argparse.ArgumentParser) -> None:
     add = p.add_argument_group("training").add_argument
     add("--tags", action="store_true", help='a text has several tags or none, as in "a, b"')
-    about = "choose the settings, correct and calibrate (the default); or only count"
+    about = "make the best model, and calibrate it (the default); or only count"
     add("--tune", action=Switch, help=about)
-    add("--nbsvm", action=Switch, help="add NBSVM's corrections to the counts (the default)")
+    add("--nbsvm", action=Switch, help="add NBSVM's weights to the counts (the default)")
     about = "what to aim for; macro_f1 if rare labels or tags matter as much as common ones"
     add("--metric", choices=("accuracy", "micro_f1", "macro_f1"), help=about)
     about = "also learn from these texts with no label; can be repeated"
@@ -96,11 +96,11 @@ def add_training(p: argparse.ArgumentParser) -> None:
     add("--holdout", type=ranged(float, 0, 0.9), metavar="SHARE", help="test on this share")
     add("--seed", **count(0, "the seed of --holdout and tuning (default: 0)"))
     add("--jobs", type=ranged(int, 1, MOST_JOBS), default=1, metavar="N", help="processes to use")
-    add = p.add_argument_group("settings; tuning holds these, and chooses the rest").add_argument
-    add("--variant", choices=list(VARIANTS), help="this variant alone, with no corrections")
+    add = p.add_argument_group("settings; tuning keeps these, and sets the rest").add_argument
+    add("--variant", choices=list(VARIANTS), help="this variant alone, with no SVM weights")
     add("--weighting", choices=list(WEIGHTINGS), help="what a text's vector holds")
     add("--alpha", type=float, help="the smoothing")
-    add("--analyzer", choices=("word", *CHARACTER_ANALYZERS), help="words, or runs of characters")
+    add("--analyzer", choices=("word", *CHARACTER_ANALYZERS), help="words, or character n-grams")
     add("--ngrams", dest="ngram_range", type=_sizes, metavar="N", help="2: pairs too; or as 2-4")
     add("--punctuation", action="store_true", default=None, help="keep punctuation as tokens")
     add("--token-pattern", metavar="REGEX", help="in place of the default tokenizer")

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from . import doubts
 from .arguments import parse
-from .console import abandon_output, message
+from .console import abandon_output, message, progress
 
 FAILED, INTERRUPTED = 1, 130
 
@@ -29,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             try:
                 status = arguments.run(arguments)
             finally:
+                progress("")
                 doubts.show()
         sys.stdout.flush()
         return status or 0

@@ -17,7 +17,7 @@ from ..store.atomic import write_atomically
 from ..tagger import TextTagger, classifier_of
 from ..tuning.calibrating import SUSPECT_SETTINGS, suspect_labels
 from .answers import costs_of
-from .console import print_json, progress
+from .console import amount, print_json, progress
 from .data import Input, columns
 from .learning_report import summary
 from .models import FOR_ONE_LABEL, load, load_classifier, refuse_flags
@@ -107,7 +107,7 @@ def inspect(arguments: Namespace) -> None:
     """Describe a saved model."""
     model = classifier_of(load(arguments.model))
     learned, top, settings = summary(model), model.top_terms(arguments.top), model.get_params()
-    settings["weighting"] = core_of(model).checked()[0].counted_as.name
+    settings["weighting"] = core_of(model).checked()[0].counted_as
     if arguments.json:
         print_json({**learned, "settings": settings, "top_terms": top})
         return
@@ -131,7 +131,10 @@ def _facts(
     figures = "documents", "terms", "threshold" if "threshold" in learned else "calibrated"
     shown.update({name: learned[name] for name in figures})
     if learned["k"]:
-        shown["corrections"] = f"NBSVM's, with k = {learned['k']:g}"
+        shown["SVM weights"] = True
+    if "trained_on" in learned:
+        shown["trained on"] = amount(learned["trained_on"], "document")
+        shown["learned since training"] = amount(learned["learned_since"], "document")
     if named := core_of(model).fitted().columns:
         shown["columns"] = f"{' + '.join(named['text'])}; labels: {', '.join(named['label'])}"
     if model.compacted_:

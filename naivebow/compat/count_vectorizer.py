@@ -19,7 +19,6 @@ from ..engine.estimator import Estimator, sklearn_tags
 from ..engine.old_tokenizer import TOKENIZER_VERSION
 from ..engine.plain import Analyzer
 from ..engine.pruning import Pruning, no_terms
-from ..engine.weighting import BINARY, COUNT
 from .rows import Rows, as_rows, plain_state, set_state
 
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
@@ -190,8 +189,8 @@ def bags_of(
 ) -> Iterator[Vector]:
     """Each document's counts, of the terms that `then` passes on."""
     analyze = vectorizer.build_analyzer()
-    weighting = BINARY if checks.flag(vectorizer.binary, "binary") else COUNT
-    count = weighting.vectorizer(shortcuts.choose())
+    weighting = "binary" if checks.flag(vectorizer.binary, "binary") else "count"
+    count = shortcuts.choose().vectorizer(weighting)
     # A function of the user's may take anything, such as a list of ready-made tokens.
     own = any(map(callable, (vectorizer.analyzer, vectorizer.preprocessor, vectorizer.tokenizer)))
     for index, document in enumerate(checks.iterate(raw_documents, "texts")):

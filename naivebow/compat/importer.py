@@ -12,7 +12,6 @@ from ..engine import checks
 from ..engine.analysis import Analysis
 from ..engine.learned import Learned
 from ..engine.settings import DEFAULTS, Settings
-from ..engine.weighting import BINARY
 from .naive_bayes import SMALLEST_ALPHA
 
 VARIANTS = {
@@ -65,7 +64,7 @@ def _counts(
         if not documents:
             _refuse(f"the class {label!r}, which has no examples")
         # Weighted sums can be rounded to just above the number of documents.
-        most = documents if settings.counted_as is BINARY else math.inf
+        most = documents if settings.counted_as == "binary" else math.inf
         counts[label] = {term: _whole(min(n, most)) for term, n in zip(terms, row) if n}
         sizes[label] = _whole(documents)
     return counts, sizes

@@ -169,28 +169,37 @@ class Analysis(NamedTuple):
         ngrams, (low, high) = way.ngrams(CHARACTER_ANALYZERS[self.analyzer]), self.ngram_range
         return lambda text: ngrams(self.prepare(text), low, high)
 
-    def _words(self, way: Plain) -> Analyzer:
+    def word_finder(self, way: Plain) -> Analyzer:
+        """The function from a text to its tokens, without the stop words."""
         split, stop_words = self.splitter(way), frozenset(self.stop_words or ())
-        by_character = self.by_character and self.is_unicode
-        ngrams = way.ngrams("ngrams_by_character" if by_character else "word_ngrams")
-        has_ngrams = by_character or self.ngram_range[1] > 1
         # The lesson's tokenizer lowers the case by itself.
         prepares = not self.is_unicode or self.preprocessor or self.strip_accents
 
-        def analyze(text: str) -> list[str]:
+        def words(text: str) -> list[str]:
             tokens = split(self.prepare(text) if prepares else text)
-            if stop_words:
-                tokens = tokenization.without(stop_words, tokens)
-            terms = self._word_ngrams(ngrams, tokens) if has_ngrams else tokens
+            return tokenization.without(stop_words, tokens) if stop_words else tokens
+
+        return words if prepares or stop_words else split
+
+    def _words(self, way: Plain) -> Analyzer:
+        words, stop_words = self.word_finder(way), frozenset(self.stop_words or ())
+        by_character = self.by_character and self.is_unicode
+        ngrams = way.ngrams("ngrams_by_character" if by_character else "word_ngrams")
+
+        def analyze(text: str) -> list[str]:
+            tokens = words(text)
+            terms = self._word_ngrams(ngrams, tokens)
             if stop_words and by_character:  # The characters of a run have only now been parted.
                 terms = tokenization.without(stop_words, terms)
-            return [*terms, *way.subwords(tokens)] if self.subwords else terms
+            if self.subwords:
+                terms += way.subwords(tokens)
+            return terms
 
-        return analyze if prepares or stop_words or has_ngrams or self.subwords else split
+        return analyze if by_character or self.subwords or self.ngram_range[1] > 1 else words
 
     def _word_ngrams(self, ngrams: Callable[..., list[str]], tokens: list[str]) -> list[str]:
         low, high = self.ngram_range
-        if not self.boundaries or not tokens:
+        if not self.boundaries or not tokens or high == 1:
             return ngrams(tokens, low, high)
         # Add n-grams such as "<s> who": how a text opens and closes says much about it.
         terms = ngrams([START, *tokens, END], low, high)

@@ -23,14 +23,14 @@ from . import checks
 from .learned import Learned
 from .learning import Chunks, learn
 from .old_tokenizer import TOKENIZER_VERSION
-from .plain import Analyzer, Progress
+from .plain import Analyzer
 from .predictor import Predictor
 from .settings import Settings, differences
 from .sharing import Readers, Visit
 from .unlearning import check_includes
 
 PATIENCE = 0.25  # Seconds that a write waits for readers.
-TUNED = "corrections", "calibration", "tuning"  # What `tune` leaves in a `Learned`.
+TUNED = "corrections", "stacking", "calibration", "tuning"  # What `tune` leaves in a `Learned`.
 
 
 class Core:
@@ -105,7 +105,7 @@ class Core:
 
     def _under(self, settings: Settings, learned: Learned) -> Learned:
         """What tuning gave holds only for its own settings, so it waits until they are back."""
-        if learned.calibration or learned.corrections:
+        if learned.is_tuned:
             self._set_aside = learned.settings, {name: vars(learned)[name] for name in TUNED}
         if self._set_aside is None:
             return learned.under(settings)
@@ -155,18 +155,18 @@ class Core:
 
     # Writing
 
-    def fit(self, chunks: Chunks, progress: Progress = iter) -> None:
+    def fit(self, chunks: Chunks) -> None:
         """Forget everything, and learn these documents."""
         settings, analyze = self.checked()
         if settings.analysis.tokenizer_version != TOKENIZER_VERSION:
             settings = Settings.checked(self.given)
             analyze = settings.analyzer()
-        learned = learn(chunks, analyze, settings, progress)
-        if self._set_aside or (self.learned and self.learned.calibration):
+        learned = learn(chunks, analyze, settings)
+        if self._set_aside or (self.learned and self.learned.is_tuned):
             warnings.warn(
                 "fit starts afresh, so what tune or calibrate gave is gone; call that again, or "
                 "use partial_fit to keep it",
-                stacklevel=4,
+                stacklevel=3,
             )
         self.replace(learned)
 
@@ -192,9 +192,8 @@ class Core:
     def _batch(self, action: str, texts: Iterable[str], labels: Iterable[Label]) -> Learned:
         with self.lock:
             settings, analyze = self.checked()
-            settings.check_adds_up(action)
             learned = self.current()
-            learned.check_is_whole(action)
+            learned.check_can_change(action)
             like = learned.any_label
         return learn(checks.examples(texts, labels, like), analyze, settings)
 

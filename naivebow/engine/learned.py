@@ -12,13 +12,13 @@ from typing import Any
 
 from ..bayes.corrections import Corrections
 from ..bayes.counts import Counts, Label
+from ..bayes.stacking import Stacking
 from ..bow.vectors import Vector, accumulate
 from . import checks
-from .calibration import Calibration, Tuning
+from .calibration import Calibration, Tuning, from_stacking
 from .plain import Vectorize
 from .pruning import no_terms
 from .settings import Settings
-from .weighting import BINARY
 
 
 class Learned:
@@ -30,7 +30,9 @@ class Learned:
     stored            what the variant `stores` beside its table, by name
     compacted         if counts were dropped: whether answers are "exact" or "approximate"
     corrections       NBSVM's, from `tune`; they are copied
-    tagger            if the classes are tags: their "threshold", and the number of "documents"
+    stacking          how `tune` or `calibrate` weighed the scores; it fades as the counts grow
+    calibration       a fixed one in its place: from a pool, or from before format 5
+    tagger            if the classes are tags: "threshold", "metric" and the number of "documents"
     columns           the fields of its `Columns`, if it was trained on a table with a header
     """
 
@@ -45,11 +47,12 @@ class Learned:
         compacted: str | None = None,
         calibration: Calibration | None = None,
         tuning: Tuning | None = None,
-        tagger: Mapping[str, float] | None = None,
+        tagger: Mapping[str, Any] | None = None,
         corrections: Corrections | None = None,
         columns: dict[str, Any] | None = None,
+        stacking: Stacking | None = None,
     ) -> None:
-        self.settings, self.columns = settings, columns
+        self.settings, self.columns, self.stacking = settings, columns, stacking
         self.counts = settings.way.counts()
         for label in sorted(documents):
             own, fixed = terms[label], settings.fixed_terms
@@ -88,6 +91,18 @@ class Learned:
         """A label whose type new labels must share, or None if there is none yet."""
         return next(iter(self.counts.documents), None)
 
+    @property
+    def is_tuned(self) -> bool:
+        """Whether `tune` or `calibrate` has fitted anything beside the counts."""
+        return bool(self.stacking or self.calibration or self.corrections)
+
+    def present_calibration(self) -> Calibration | None:
+        """The calibration for the counts as they now stand."""
+        if self.stacking is None or not self.counts.documents:
+            return self.calibration
+        weighting, has_svm = self.settings.counted_as, self.corrections is not None
+        return from_stacking(self.stacking, self.counts.documents, weighting, has_svm)
+
     def vectorizer(self) -> Vectorize:
         """The function from a document's terms to the vector that the lessons see."""
         count, settings, idf = self.settings.vectorizer(), self.settings, self.idf
@@ -105,8 +120,19 @@ class Learned:
         is_pruned_already = self.compacted or not settings.adds_up
         if pruning.keeps_all or is_pruned_already:
             return counts
-        df = counts.overall if settings.counted_as is BINARY else self.frequencies
+        df = counts.overall if settings.counted_as == "binary" else self.frequencies
         return settings.way.pruned(counts, df, pruning)
+
+    def check_can_change(self, action: str) -> None:
+        """Refuse an action that needs the counts to be a plain sum of all the documents."""
+        if self.tuning and "unlabelled" in self.tuning.trials[0].params:
+            raise ValueError(
+                f"this model cannot {action}, since it also learned from a pool of unlabelled "
+                "texts, whose guessed labels depend on all the others; train again on all the "
+                "texts, and leave out the pool if the model must go on learning"
+            )
+        self.check_is_whole(action)
+        self.settings.check_adds_up(action)
 
     def check_is_whole(self, action: str) -> None:
         """Refuse an action that needs all the counts."""
@@ -134,12 +160,16 @@ class Learned:
             accumulate(self.frequencies, other.frequencies, -1)
 
     def forget_corrections(self, terms: Iterable[str], label: Label) -> None:
-        """Drop the corrections of these terms, and of the label, if they have left the counts."""
+        """Drop all that was fitted for these terms, and for the label, once the counts lack it."""
         if self.corrections:
             self.corrections.forget(terms, label, self.counts)
-            if self.calibration and label not in self.counts.documents:  # It went with the bias.
-                offsets = {c: own for c, own in self.calibration.offsets.items() if c != label}
-                self.calibration = self.calibration._replace(offsets=offsets)
+        if label in self.counts.documents:
+            return
+        if self.calibration:
+            offsets = _without(self.calibration.offsets, label)
+            self.calibration = self.calibration._replace(offsets=offsets)
+        if self.stacking:
+            self.stacking = self.stacking._replace(sizes=_without(self.stacking.sizes, label))
 
     def undoing(self, other: Learned) -> Callable[[], Learned]:
         """Note what adding or subtracting `other` will change. The result puts that back."""
@@ -165,3 +195,7 @@ class Learned:
             return self.copy(**fields)
 
         return undo
+
+
+def _without(numbers: dict[Label, float], gone: Label) -> dict[Label, float]:
+    return {label: number for label, number in numbers.items() if label != gone}

@@ -3,46 +3,43 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, Callable
 
 from ..bayes.counts import Counts, Label
 from ..bow.vectors import Vector
 from .learned import Learned
-from .plain import Bag, Plain, Progress
+from .plain import Bag, Plain
 from .pruning import Pruning
 from .settings import Settings
-from .weighting import BINARY, NORMALIZED
 
 # A document is a text, or its terms, or whatever else the `Analyze` beside it takes.
 Chunks = Iterable[tuple[Sequence[Any], Sequence[Label]]]
 Analyze = Callable[[Any], list[str]]
 
 
-def learn(
-    chunks: Chunks, analyze: Analyze, settings: Settings, progress: Progress = iter
-) -> Learned:
+def learn(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     """Read the documents once. Unless what they teach is a plain sum, they are all held."""
     if settings.adds_up:
         return _counted(chunks, analyze, settings)
     if settings.has_idf and not settings.learns_weights:
         return _counted_with_idf(chunks, analyze, settings)
-    return _fitted(chunks, analyze, settings, progress)
+    return _fitted(chunks, analyze, settings)
 
 
 def _counted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     """Sum each label's vectors."""
-    way, weighting, vectorize = settings.way, settings.counted_as.name, settings.vectorizer()
+    way, weighting = settings.way, settings.counted_as
     keeps_frequencies, df = settings.keeps_frequencies, None
     sums: dict[Label, dict[str, float]] = {}
     sizes: dict[Label, float] = {}
     for label, group in _by_label(chunks):
         terms_of = analyze
         if keeps_frequencies:  # The terms are needed twice.
-            group, terms_of = list(map(analyze, group)), list
+            group, terms_of = list(map(analyze, group)), unchanged
             df = _add_frequencies(df, group, way)
-        sums[label] = way.add_up(sums.get(label), group, terms_of, weighting, vectorize)
+        sums[label] = way.add_up(sums.get(label), group, terms_of, weighting)
         sizes[label] = sizes.get(label, 0) + len(group)
     return Learned(settings, sums, sizes, df)
 
@@ -63,19 +60,18 @@ def _counted_with_idf(chunks: Chunks, analyze: Analyze, settings: Settings) -> L
     return Learned(settings, sums, sizes, _without_zeros(df), idf)
 
 
-def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings, progress: Progress) -> Learned:
+def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     """Prune, and hand all the vectors to the variant's own `fit`."""
     shared = SharedStrings()
     documents: list[tuple[str, ...]] = []
     labels: list[Label] = []
     for texts, their_labels in chunks:
-        documents += texts if analyze is list else map(shared.tuple_of, map(analyze, texts))
+        documents += texts if analyze is unchanged else map(shared.tuple_of, map(analyze, texts))
         labels += their_labels
     df: Vector = _add_frequencies(None, documents, settings.way)
     df = _without_zeros(kept_frequencies(df, df, len(documents), settings.pruning))
     model = settings.estimation.build(Counts())
-    weighting, vectorize = settings.counted_as.name, settings.vectorizer()
-    settings.way.fit(model, documents, weighting, vectorize, df, labels, progress)
+    settings.way.fit(model, documents, settings.counted_as, df, labels)
     stored = {name: dict(getattr(model, name)) for name in settings.estimation.traits.stores}
     counts = model.counts
     if len(df) != len(counts.vocabulary):
@@ -87,23 +83,28 @@ def _add_frequencies(
     df: dict[str, float] | None, documents: Sequence[Sequence[str]], way: Plain
 ) -> dict[str, float]:
     """A term's number of documents is the sum of their sets of words."""
-    return way.add_up(df, documents, list, BINARY.name, BINARY.vectorizer(way))
+    return way.add_up(df, documents, unchanged, "binary")
 
 
 class SharedStrings(dict[str, str]):
     """Lets all documents use one str for the same term, which saves most of their memory."""
 
-    def tuple_of(self, terms: Sequence[str] | Vector) -> tuple[str, ...]:
+    def tuple_of(self, terms: Collection[str]) -> tuple[str, ...]:
         """The terms, as shared strings."""
         return tuple(map(self.setdefault, terms, terms))
 
 
-def documents_of(texts: Iterable[str], settings: Settings) -> list[tuple[str, ...]]:
-    """Each text's terms, in little memory. A set of words has no use for repeats."""
-    documents: Iterable[Any] = map(settings.analyzer(), texts)
-    if settings.counted_as in (BINARY, NORMALIZED):
-        documents = map(dict.fromkeys, documents)
-    return list(map(SharedStrings().tuple_of, documents))
+def documents_of(texts: Iterable[str], settings: Settings) -> list[Collection[str]]:
+    """Each text's terms, in little memory."""
+    share, weighting = SharedStrings().tuple_of, settings.counted_as
+    return [
+        settings.way.document(terms, weighting, share) for terms in map(settings.analyzer(), texts)
+    ]
+
+
+def unchanged(document: Any) -> Any:
+    """The `Analyze` for documents that are terms already."""
+    return document
 
 
 def frequencies(bags: Sequence[Bag], settings: Settings) -> Vector:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import warnings
 
-from ..bayes.corrections import Corrections
-from .core import Core
+from .core import TUNED, Core
 from .learned import Learned
 from .settings import differences
 
@@ -18,13 +17,13 @@ HOW_TO_MERGE = (
 def merged(one: Core, other: Core) -> Learned | None:
     """What both have learned."""
     settings = one.checked()[0]
-    settings.check_adds_up("merge")
+    one.current().check_can_change("merge")
     if different := differences(settings.params(), other.checked()[0].params()):
         raise ValueError(f"cannot merge: the models differ in {different}; {HOW_TO_MERGE}")
     parts = []
     for core in one, other:
         with core.lock:
-            core.current().check_is_whole("merge")
+            core.current().check_can_change("merge")
             if core.current().counts.documents:
                 parts.append(core.current().copy())
     if len(parts) < 2:
@@ -55,42 +54,53 @@ def _keep_columns(total: Learned, more: Learned) -> None:
 
 def _keep_tuning(total: Learned, more: Learned) -> None:
     """Adding plain counts to a tuned model is the same as letting it learn their texts."""
-    if not (more.calibration or more.corrections):
+    if not more.is_tuned:
         return
-    if not (total.calibration or total.corrections):
-        total.corrections, total.calibration = more.corrections, more.calibration
-        total.tuning = more.tuning
-    elif total.corrections or more.corrections:
-        if not _are_of_one_tuning(total.corrections, more.corrections):
-            raise ValueError(
-                "cannot merge: the models were tuned apart, and the corrections of one do not fit "
-                f"the other; {HOW_TO_MERGE}"
-            )
+    if not total.is_tuned:
+        vars(total).update({name: vars(more)[name] for name in TUNED})
+    elif _are_of_one_tuning(total, more):
         _put_back(total, more)
-    elif more.calibration != total.calibration:
+    elif total.corrections or more.corrections:
+        raise ValueError(
+            "cannot merge: the models were tuned apart, and the SVM weights of one do not fit "
+            f"the other; {HOW_TO_MERGE}"
+        )
+    else:
         warnings.warn("the calibrations differ, so the merged model has none", stacklevel=4)
-        total.calibration = total.tuning = None
+        vars(total).update(dict.fromkeys(TUNED))
 
 
-def _are_of_one_tuning(ours: Corrections | None, theirs: Corrections | None) -> bool:
+def _are_of_one_tuning(ours: Learned, theirs: Learned) -> bool:
     """Copies of one model agree, except in what one of them has unlearned."""
-    if not ours or not theirs or ours.k != theirs.k:
+    if _coefficients(ours) != _coefficients(theirs):
         return False
-    shared = ours.biases.keys() & theirs.biases.keys()
-    tables = [(ours.weights[label], theirs.weights[label]) for label in shared]
+    if not ours.corrections or not theirs.corrections:
+        return True
+    one, other = ours.corrections, theirs.corrections
+    shared = one.biases.keys() & other.biases.keys()
+    tables = [(one.weights[label], other.weights[label]) for label in shared]
     return (
         bool(shared)
-        and all(ours.biases[label] == theirs.biases[label] for label in shared)
+        and all(one.biases[label] == other.biases[label] for label in shared)
         and all(a[term] == b[term] for a, b in tables for term in a.keys() & b.keys())
     )
 
 
+def _coefficients(learned: Learned) -> tuple[object, ...]:
+    """What was fitted for all the classes together."""
+    stacking, calibration, corrections = learned.stacking, learned.calibration, learned.corrections
+    return stacking and stacking[:2], calibration and calibration[:2], corrections and corrections.k
+
+
 def _put_back(total: Learned, more: Learned) -> None:
     """What only one copy has unlearned comes back with the other's counts."""
-    assert total.corrections and more.corrections
-    total.corrections.biases.update(more.corrections.biases)
-    for label, weights in more.corrections.weights.items():
-        total.corrections.weights.setdefault(label, {}).update(weights)
+    if total.corrections and more.corrections:
+        total.corrections.biases.update(more.corrections.biases)
+        for label, weights in more.corrections.weights.items():
+            total.corrections.weights.setdefault(label, {}).update(weights)
     if total.calibration and more.calibration:
         offsets = {**more.calibration.offsets, **total.calibration.offsets}
         total.calibration = total.calibration._replace(offsets=offsets)
+    if total.stacking and more.stacking:
+        sizes = {**more.stacking.sizes, **total.stacking.sizes}
+        total.stacking = total.stacking._replace(sizes=sizes)

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Callable, Protocol
 
@@ -19,8 +19,17 @@ from .pruning import Pruning
 
 Analyzer = Callable[[str], list[str]]
 Vectorize = Callable[[Any], Vector]
-Progress = Callable[[Iterable[Label]], Iterable[Label]]  # A slow `fit` takes its classes from it.
+Share = Callable[[Collection[str]], tuple[str, ...]]  # Gives the same terms in less memory.
 Bag = tuple[Sequence[str], Sequence[float]]  # Terms and their counts, in less room than a dict.
+
+
+# Floats that are multiples of this add up exactly, in any order, until they reach 2 ** 37.
+QUANTUM = 2.0**-16
+
+
+def _rounded(vector: Vector) -> Vector:
+    """Round the values, so that unlearning takes away exactly what was added."""
+    return {term: (round(x / QUANTUM) or 1) * QUANTUM for term, x in vector.items()}
 
 
 class Scorer(Protocol):
@@ -80,15 +89,17 @@ class Plain:
 
     # From terms to vectors
 
-    def vectorizer(self, name: str) -> Vectorize:
-        """`bag_of_words`, `set_of_words`, `normalized_set` or `sublinear_bag`."""
-        function: Vectorize = getattr(tfidf if name == "sublinear_bag" else vectors, name)
-        return function
+    def vectorizer(self, weighting: str) -> Vectorize:
+        """The function from a document's terms to its vector, before any idf."""
+        if weighting == "normalized":
+            return lambda terms: _rounded(vectors.normalized_set(terms))
+        if weighting == "sublinear":
+            return lambda terms: _rounded(tfidf.sublinear_bag(terms))
+        return vectors.set_of_words if weighting == "binary" else vectors.bag_of_words
 
-    def rounding(self, name: str, rounded: Callable[[float], float]) -> Vectorize:
-        """The same, with each x rounded."""
-        vectorize = self.vectorizer(name)
-        return lambda terms: {term: rounded(x) for term, x in vectorize(terms).items()}
+    def document(self, terms: list[str], weighting: str, share: Share) -> Collection[str]:
+        """A text's terms, to be kept for several passes. `vectorizer`'s function takes it."""
+        return share(terms)
 
     def tfidf(self, bag: Vector, idf: Vector, sublinear: bool, norm: str | None) -> Vector:
         """The lesson's `tfidf`, of a bag that holds no 0."""
@@ -102,10 +113,9 @@ class Plain:
         texts: Sequence[Any],
         analyze: Analyzer,
         weighting: str,
-        vectorize: Vectorize,
     ) -> dict[str, float]:
         """Add the texts' vectors to `total`, which is None or an earlier result."""
-        total = total or {}
+        total, vectorize = total or {}, self.vectorizer(weighting)
         for text in texts:
             vectors.accumulate(total, vectorize(analyze(text)))
         return total
@@ -144,16 +154,14 @@ class Plain:
     def fit(
         self,
         model: Any,
-        documents: Sequence[Sequence[str]],
+        documents: Sequence[Any],
         weighting: str,
-        vectorize: Vectorize,
         df: Vector,
         labels: list[Label],
-        progress: Progress,
     ) -> None:
         """Train a variant that learns weights. `df` has the terms that are kept."""
-        whole = (vectorize(list(terms)) for terms in documents)
-        model.fit([{t: x for t, x in own.items() if t in df} for own in whole], labels, progress)
+        whole = map(self.vectorizer(weighting), documents)
+        model.fit([{t: x for t, x in vector.items() if t in df} for vector in whole], labels)
 
     def em(
         self,

@@ -3,45 +3,42 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from ..bayes import Corrected, scoring
 from ..bayes.counts import Label
 from ..bayes.model import shares
+from .analysis import has_a_word
 from .calibration import Calibrated, Calibration
 from .decisions import Classification, Costs, decide
 from .learned import Learned
-from .learning import Analyze
-from .variants import Estimation
+from .learning import Analyze, unchanged
 
 
 class Predictor:
-    """Reads what was learned. `analyze` takes a text to its terms.
+    """Reads what was learned. `analyze` takes a text to its terms."""
 
-    `estimation` tries other smoothing, or another variant, on the same counts.
-    """
-
-    def __init__(
-        self, learned: Learned, analyze: Analyze, estimation: Estimation | None = None
-    ) -> None:
+    def __init__(self, learned: Learned, analyze: Analyze) -> None:
         settings = learned.settings
-        self.learned, self.analyze, self.calibration = learned, analyze, learned.calibration
+        self.learned, self.analyze, self.traits = learned, analyze, settings.estimation.traits
         self.counts = learned.kept()
         self.labels = self.counts.labels
-        estimation = estimation or settings.estimation
-        self.traits = estimation.traits
-        self.bayes = estimation.model(self.counts, learned.stored)
-        corrections = learned.corrections
-        self.model = Corrected(self.bayes, corrections) if corrections else self.bayes
+        self.bayes = self.model = settings.estimation.model(self.counts, learned.stored)
+        if learned.corrections and learned.stacking:
+            faded = learned.stacking.corrections(learned.corrections, self.counts.documents)
+            self.model = Corrected(self.bayes, *faded)
+        elif learned.corrections:
+            self.model = Corrected(self.bayes, learned.corrections)
         self.vector = learned.vectorizer()
-        self.scorer = settings.way.scorer(self.model, settings.counted_as.name, self.vector)
+        self.scorer = settings.way.scorer(self.model, settings.counted_as, self.vector)
+        self.calibration = learned.present_calibration()
         self.calibrated = self._calibrated(self.calibration) if self.calibration else None
 
     def _calibrated(self, calibration: Calibration) -> Calibrated:
         if not calibration.keeps_prior:
             return calibration.on(shares(self.counts))
-        k = self.learned.corrections.k if self.learned.corrections else 1
+        k = self.model.corrections.k if isinstance(self.model, Corrected) else 1
         return calibration.on(self.bayes.priors, power=k if self.traits.uses_prior else 0)
 
     def best_labels(self, texts: Sequence[str]) -> list[Label]:
@@ -56,7 +53,7 @@ class Predictor:
 
     def scores(self, terms: list[str]) -> list[float]:
         """The same, for one document's terms."""
-        return next(self._scores([terms], list))
+        return next(self._scores([terms], unchanged))
 
     def _scores(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[list[float]]:
         # With no damping, it only matters whether any term is known, which is quicker to find.
@@ -72,12 +69,15 @@ class Predictor:
         return decide(self.labels, self.scores(terms), at_least, costs)
 
     def knows_any(self, terms: Iterable[str]) -> bool:
-        """Whether any term of the document is in the vocabulary."""
-        return not self.counts.vocabulary.isdisjoint(terms)
+        """Whether any word of the document is in the vocabulary."""
+        vocabulary = self.counts.vocabulary
+        if self.learned.settings.analysis.by_character:  # Older models answer as they always did.
+            return any(map(has_a_word, filter(vocabulary.__contains__, terms)))
+        return not vocabulary.isdisjoint(terms)
 
-    def known(self, terms: Iterable[str]) -> int:
-        """How many different terms of the document are in the vocabulary."""
-        return len(self.counts.vocabulary.intersection(terms))
+    def known(self, terms: Collection[str]) -> int:
+        """How many different terms of the document are in the vocabulary, if any word is."""
+        return len(self.counts.vocabulary.intersection(terms)) if self.knows_any(terms) else 0
 
     def line(self, terms: list[str]) -> tuple[float, list[float]]:
         """The slope and the intercepts that take this document's scores to calibrated ones."""

@@ -9,7 +9,7 @@ from .analysis import Analysis
 from .plain import Analyzer, Plain, Vectorize
 from .pruning import Pruning
 from .variants import Estimation
-from .weighting import BINARY, TFIDF, WEIGHTINGS, Tfidf, Weighting
+from .weighting import WEIGHTINGS, Tfidf
 
 
 class Settings(NamedTuple):
@@ -52,10 +52,10 @@ class Settings(NamedTuple):
         self.estimation.warn()
 
     @property
-    def counted_as(self) -> Weighting:
+    def counted_as(self) -> str:
         """The weighting in effect. A variant that takes no bags has its own in place of "count"."""
         allowed = self.estimation.traits.weightings
-        return WEIGHTINGS[self.weighting if self.weighting in allowed else allowed[0]]
+        return self.weighting if self.weighting in allowed else allowed[0]
 
     def analyzer(self) -> Analyzer:
         """The function from a text to its terms."""
@@ -63,7 +63,7 @@ class Settings(NamedTuple):
 
     def vectorizer(self) -> Vectorize:
         """The function from those terms to their vector, before any idf."""
-        return self.counted_as.vectorizer(self.way)
+        return self.way.vectorizer(self.counted_as)
 
     @property
     def learns_weights(self) -> bool:
@@ -73,7 +73,7 @@ class Settings(NamedTuple):
     @property
     def has_idf(self) -> bool:
         """Whether the vectors are TF-IDF."""
-        return self.weighting == TFIDF.name
+        return self.weighting == "tfidf"
 
     @property
     def adds_up(self) -> bool:
@@ -96,9 +96,7 @@ class Settings(NamedTuple):
     @property
     def keeps_frequencies(self) -> bool:
         """Whether document frequencies need a table of their own. Binary counts are one."""
-        return not self.adds_up or (
-            self.pruning.needs_frequencies and self.counted_as is not BINARY
-        )
+        return not self.adds_up or (self.pruning.needs_frequencies and self.counted_as != "binary")
 
     def check_can_read(self, old: "Settings", is_compacted: bool) -> None:
         """Refuse counts that were learned with the old settings, if these would give others."""
@@ -122,7 +120,7 @@ class Settings(NamedTuple):
         """All that shapes the stored counts."""
         shaping = {
             **self.analysis._asdict(),
-            "weighting": self.counted_as.name,
+            "weighting": self.counted_as,
             "frequencies": self.keeps_frequencies,
             "fit": self.learns_weights and self.estimation.alpha,
             "variant": self.learns_weights and self.estimation.variant,

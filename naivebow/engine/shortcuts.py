@@ -7,14 +7,14 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from ..bayes import NBSVM
 from ..bayes.counts import Counts, Label
 from ..bayes.model import NaiveBayes
 from ..bow.vectors import Vector
-from .plain import Analyzer, Bag, Plain, Progress, Scorer, Vectorize
+from .plain import Analyzer, Bag, Plain, Scorer, Share, Vectorize
 from .pruning import Pruning
 
 try:
@@ -70,11 +70,11 @@ class Quick(Plain):
     def subwords(self, words: list[str]) -> Iterable[str]:
         return fast_ngrams.all_subwords(words)
 
-    def vectorizer(self, name: str) -> Vectorize:
-        return fast_vectors.WHOLE.get(name) or super().vectorizer(name)
+    def vectorizer(self, weighting: str) -> Vectorize:
+        return fast_vectors.vectorizer(weighting)
 
-    def rounding(self, name: str, rounded: Callable[[float], float]) -> Vectorize:
-        return fast_vectors.rounding(name, rounded)
+    def document(self, terms: list[str], weighting: str, share: Share) -> Collection[str]:
+        return fast_vectors.document(terms, share) if weighting == "sublinear" else share(terms)
 
     def tfidf(self, bag: Vector, idf: Vector, sublinear: bool, norm: str | None) -> Vector:
         return fast_tfidf.tfidf(bag, idf, sublinear, norm)
@@ -85,9 +85,8 @@ class Quick(Plain):
         texts: Sequence[Any],
         analyze: Analyzer,
         weighting: str,
-        vectorize: Vectorize,
     ) -> dict[str, float]:
-        return fast_vectors.add_up(total, texts, analyze, weighting, vectorize)
+        return fast_vectors.add_up(total, texts, analyze, weighting)
 
     def weighted_sum(self, weighted: Iterable[tuple[Vector, float]]) -> dict[str, float]:
         return fast_vectors.weighted_sum(weighted)
@@ -114,15 +113,15 @@ class Quick(Plain):
         model: Any,
         documents: Sequence[Sequence[str]],
         weighting: str,
-        vectorize: Vectorize,
         df: Vector,
         labels: list[Label],
-        progress: Progress,
     ) -> None:
         from ..fast import nbsvm  # A program that only predicts never needs it.
 
-        fit = nbsvm.fit if _is_plain_nbsvm(model, weighting) else super().fit
-        fit(model, documents, weighting, vectorize, df, labels, progress)
+        if _is_plain_nbsvm(model, weighting):
+            nbsvm.fit(model, documents, fast_vectors.GROUPED[weighting], df, labels)
+        else:
+            super().fit(model, documents, weighting, df, labels)
 
     def em(
         self,

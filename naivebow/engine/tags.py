@@ -9,6 +9,8 @@ from ..bayes.counts import Label
 from . import checks
 from .learned import Learned
 
+TAG_METRICS = "micro_f1", "macro_f1"
+
 
 def checked_examples(
     texts: object, tag_lists: object, like: Label = None
@@ -55,4 +57,4 @@ def _checked_tags(tags: object, name: str, like: Label) -> list[Label]:
 def threshold_of(learned: Learned) -> float:
     """The score that a tag must pass."""
     assert learned.tagger is not None
-    return learned.tagger["threshold"]
+    return float(learned.tagger["threshold"])

@@ -8,7 +8,6 @@ from typing import NoReturn
 from ..bayes.counts import Label
 from ..bow.vectors import Vector
 from .learned import Learned
-from .weighting import BINARY
 
 
 def check_includes(whole: Learned, part: Learned) -> None:
@@ -20,7 +19,7 @@ def check_includes(whole: Learned, part: Learned) -> None:
             _refuse(f"{loses} documents of {label!r} were given, and the model has {has}")
         left[label] -= loses
         _check_counts(whole.counts.terms[label], removed, label, left[label])
-        if whole.settings.counted_as is BINARY:
+        if whole.settings.counted_as == "binary":
             _check_sets(whole, removed, label, left[label])
     if whole.frequencies and part.frequencies:
         _check_frequencies(whole, part, whole.frequencies, part.frequencies)

@@ -24,7 +24,7 @@ VARIANTS: dict[str, type[NaiveBayes]] = {
 class Traits(NamedTuple):
     """What the engine has to know about a variant."""
 
-    weightings: tuple[str, ...] = tuple(WEIGHTINGS)  # The first stands in for a missing "count".
+    weightings: tuple[str, ...] = WEIGHTINGS  # The first stands in for a missing "count".
     uses_prior: bool = True
     learns_weights: bool = False  # With a `fit` of its own, and not by adding counts.
     stores: tuple[str, ...] = ()  # What else that learns: attributes with a number for each class.

@@ -6,40 +6,10 @@ from typing import Any, NamedTuple, Optional
 from ..bow import tfidf, vectors
 from ..bow.vectors import Vector
 from . import checks
-from .plain import Bag, Plain, Vectorize
+from .plain import Bag, Plain
 
-# Floats that are multiples of this add up exactly, in any order, until they reach 2 ** 37.
-QUANTUM = 2.0**-16
-
-
-def rounded(x: float) -> float:
-    """Round a value, so that unlearning takes away exactly what was added."""
-    return (round(x / QUANTUM) or 1) * QUANTUM
-
-
-class Weighting(NamedTuple):
-    """A kind of vector, and the name of the lesson's function that makes it."""
-
-    name: str
-    function: str
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether its values are whole numbers, so that scores are fractions."""
-        return self in (COUNT, BINARY)
-
-    def vectorizer(self, way: Plain) -> Vectorize:
-        """The function from a document's terms to its vector, before any idf."""
-        if self in (NORMALIZED, SUBLINEAR):
-            return way.rounding(self.function, rounded)
-        return way.vectorizer(self.function)
-
-
-COUNT, BINARY = Weighting("count", "bag_of_words"), Weighting("binary", "set_of_words")
-NORMALIZED = Weighting("normalized", "normalized_set")
-SUBLINEAR = Weighting("sublinear", "sublinear_bag")
-TFIDF = Weighting("tfidf", "bag_of_words")  # Then `Tfidf.weigh`.
-WEIGHTINGS = {own.name: own for own in (COUNT, BINARY, NORMALIZED, SUBLINEAR, TFIDF)}
+WEIGHTINGS = "count", "binary", "normalized", "sublinear", "tfidf"
+WHOLE_WEIGHTINGS = "count", "binary"  # Their values are whole numbers, so scores are fractions.
 
 
 class Tfidf(NamedTuple):

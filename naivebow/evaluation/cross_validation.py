@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable
 
 from ..bayes.counts import Label
@@ -10,10 +11,11 @@ from ..bayes.scoring import posteriors, winner
 from ..classifier import TextClassifier, checked_model, core_of, untrained
 from ..engine import checks
 from ..engine.settings import Settings
-from ..engine.splitting import assign_folds, usual_size
+from .copies import copy_keys
 from .figures import tally_answer
 from .folds import Folds, Scored
 from .metrics import Report
+from .splitting import assign_folds, usual_size
 
 SMALL_CLASS = 10  # Texts. A larger class hardly misses one.
 
@@ -33,16 +35,31 @@ def settings_of_model(model: TextClassifier) -> Settings:
     return core_of(untrained(checked_model(model))).checked()[0]
 
 
+def not_tuned(model: TextClassifier) -> TextClassifier:
+    """A blank model with the same settings. Fitting it would not give what tuning gave."""
+    if checked_model(model).calibration_ is not None:
+        raise ValueError(
+            "this model was tuned or calibrated, and fitting its settings again gives another "
+            "model; read model.tuning_, or use hold_out, tune and evaluate. To judge its counts "
+            "alone, pass TextClassifier(**model.get_params())"
+        )
+    return untrained(model)
+
+
 def score_folds(
     settings: Settings, texts: list[str], labels: list[Label], folds: int, seed: int
 ) -> tuple[Folds, dict[int, Scored]]:
-    """Deal the texts into folds, and score each text by the other folds."""
+    """Split the texts into folds, and score each text by the other folds."""
     folds, seed = checks.whole_number(folds, "folds", 2), checks.whole_number(seed, "seed", 0)
     if len(texts) < 2:
         raise ValueError("got 1 document; holding one out takes at least 2")
-    data, scored = Folds(settings, texts, labels, assign_folds(texts, labels, folds, seed)), {}
+    keys = copy_keys(texts, labels)
+    # Every row must get an answer, so a label that has only copies of one text is spread out.
+    groups = Counter(label for label, _ in set(zip(labels, keys)))
+    keys = [key if groups[labels[i]] > 1 else i for i, key in enumerate(keys)]
+    data, scored = Folds(settings, texts, labels, assign_folds(keys, labels, folds, seed)), {}
     for fold in sorted(set(data.fold_of)):
-        scored.update(data.scored(fold, data.without(fold)))
+        scored.update(data.cross_validated(fold))
     return data, dict(sorted(scored.items()))
 
 
@@ -59,7 +76,7 @@ def cross_validate(
     >>> cross_validate(TextClassifier(), texts, ["a", "a", "b", "b"], folds=2).accuracy
     1.0
     """
-    settings = settings_of_model(model)
+    settings = settings_of_model(not_tuned(model))
     data, scored = score_folds(settings, *checks.example_lists(texts, labels), folds, seed)
     _warn_of_small_classes(data.labels, len(set(data.fold_of)))
     report = CrossValidation()

@@ -6,12 +6,12 @@ import random
 from collections.abc import Iterable
 
 from ..bayes.counts import Label
-from ..classifier import TextClassifier, checked_model, untrained
+from ..classifier import TextClassifier
 from ..engine import checks
-from ..engine.splitting import hold_out
 from ..render.phrases import phrasebook
 from ..render.plot import Plot
-from .cross_validation import cross_validate
+from .cross_validation import cross_validate, not_tuned
+from .splitting import hold_out
 
 ALPHAS = (0.001, 0.01, 0.1, 1, 10, 100)
 HALVINGS = 6
@@ -26,7 +26,7 @@ def learning_curve(
     lang: str = "en",
 ) -> Plot:
     """Accuracy on a held-out fifth, having learned all of the rest, half of it, a quarter..."""
-    say, model = phrasebook(lang), untrained(checked_model(model))
+    say, model = phrasebook(lang), not_tuned(model)
     train, test = hold_out(texts, labels, seed=seed)
     examples = random.Random(seed).sample(list(zip(*train)), len(train[0]))
     texts, labels = [text for text, _ in examples], [label for _, label in examples]
@@ -49,7 +49,7 @@ def alpha_curve(
     lang: str = "en",
 ) -> Plot:
     """Accuracy over five folds at each alpha. Give it training texts, not those for the test."""
-    say, model = phrasebook(lang), untrained(checked_model(model))
+    say, model = phrasebook(lang), not_tuned(model)
     examples, points = checks.example_lists(texts, labels), []
     for alpha in checks.iterate(alphas, "alphas"):
         model.alpha = alpha

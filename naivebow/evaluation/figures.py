@@ -53,9 +53,11 @@ class Figures:
         self.mistakes: list[Mistake] = []
         self._bins = [[0.0, 0.0, 0.0] for _ in range(BINS)]
         self._confidences = Confidences()
+        self._unlearned = Confidences()  # Of the answers to texts whose label the model lacks.
+        self.unlearned = 0  # How many such texts there were.
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"_confidences": Confidences(), **state})
+        vars(self).update({**vars(Figures()), **state})
         # Release 1.1 kept only the highest of the THRESHOLDS that each answer reached.
         for confidence, is_right in vars(self).pop("_reached", Counter()).elements():
             self._confidences.add(confidence, is_right)
@@ -123,6 +125,10 @@ class Figures:
             Coverage(threshold, answered / self.documents, right / answered) if answered else None
         )
 
+    def turned_away(self, threshold: float) -> int:
+        """How many texts with a label that the model never learned would get no answer."""
+        return self.unlearned - self._unlearned.reaching(threshold)[1] if threshold else 0
+
     def threshold_for(self, accuracy: float) -> float | None:
         """The lowest `min_confidence` at which answers to new texts should be so often right.
 
@@ -158,14 +164,19 @@ class Figures:
             **{name: getattr(self, name) for name in names},
             "classes": {label: metrics._asdict() for label, metrics in self.classes.items()},
             "confusion": {a: {b: self.confusion[a, b] for b in labels} for a in labels},
-            "coverage": [row._asdict() for row in self.coverage],
+            "unlearned": self.unlearned,
+            "coverage": [self._with_turned_away(row) for row in self.coverage],
             "thresholds": [
-                {"wanted": wanted, **row._asdict()}
+                {"wanted": wanted, **self._with_turned_away(row)}
                 for wanted, row in self.thresholds().items()
                 if row
             ],
             "mistakes": [mistake._asdict() for mistake in self.mistakes],
         }
+
+    def _with_turned_away(self, row: Coverage) -> dict[str, float]:
+        turned_away = {"turned_away": self.turned_away(row.threshold)} if self.unlearned else {}
+        return {**row._asdict(), **turned_away}
 
     def commonest_confusions(self) -> list[tuple[Label, Label, int]]:
         """(label, predicted, documents), for when the matrix is too large to read."""
@@ -186,3 +197,10 @@ def tally_answer(
             sums[2] += 1
         if is_known:
             report._confidences.add(confidence, label == predicted)
+
+
+def tally_unlearned(report: Figures, confidence: float, is_known: bool) -> None:
+    """Note also that this document's label is not one of the model's."""
+    report.unlearned += 1
+    if is_known:
+        report._unlearned.add(confidence, False)

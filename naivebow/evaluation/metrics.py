@@ -13,7 +13,7 @@ from ..engine import checks
 from ..engine.decisions import Costs, cheapest, checked_costs
 from ..render.table import Shown
 from ..tagger import TextTagger
-from .figures import Figures, Mistake, tally_answer
+from .figures import Figures, Mistake, tally_answer, tally_unlearned
 from .tables import report_tables
 from .tag_report import TagReport, evaluate_tags
 
@@ -104,6 +104,8 @@ def _judged(
                 best = cheapest(scores, listed)
                 confidence = posteriors(scores)[best]
                 tally_answer(report, label, classes[best], confidence, scores != with_no_word)
+                if label not in predictor.counts.documents:
+                    tally_unlearned(report, confidence, scores != with_no_word)
                 if mistakes and label != classes[best]:
                     # Confidence often rounds to 1, so the lead over the runner-up ranks them.
                     lead = scores[best] - max(scores[:best] + scores[best + 1 :], default=0)

@@ -28,19 +28,48 @@ def report_tables(report: Figures) -> dict[str, Table]:
         "Each class": each_class("label", report.classes),
         "Confusions": _confusions(report),
     }
-    if rows := [[f"{p:g}", f"{n:.4f}", f"{right:.4f}"] for p, n, right in report.coverage]:
-        tables[COVERAGE] = Table(["min confidence", "answered", "accuracy"], rows)
+    if report.coverage:
+        tables[COVERAGE] = _coverage(report)
         tables["The threshold for an accuracy"] = _thresholds(report)
     return tables
 
 
+def _coverage(report: Figures) -> Table:
+    rows = [
+        [f"{p:g}", f"{answered:.4f}", f"{right:.4f}", *_turned_away(report, p)]
+        for p, answered, right in report.coverage
+    ]
+    header, note = ["min confidence", "answered", "accuracy"], ""
+    if report.unlearned:
+        header.append("turned away")
+        note = (
+            f"{report.unlearned:,} texts have a label that the model never learned. The last "
+            "column says how many of them get no answer."
+        )
+    return Table(header, rows, note=note)
+
+
 def _thresholds(report: Figures) -> Table:
+    header = ["to be right", "min confidence", "answered"]
+    note = "Each holds on new texts nine times in ten. More test texts allow lower ones."
+    if report.unlearned:
+        header.append("turned away")
+        note += " They hold only if a like share of new texts has a label that was never learned."
     rows = []
     for wanted, found in report.thresholds().items():
-        cells = [repr(found.threshold), f"{found.answered:.4f}"] if found else ["none", ""]
+        cells = ["none", *[""] * (len(header) - 2)]
+        if found:
+            threshold = found.threshold
+            cells = [repr(threshold), f"{found.answered:.4f}", *_turned_away(report, threshold)]
         rows.append([f"{wanted:.0%}", *cells])
-    note = "Each holds on new texts nine times in ten. More test texts allow lower ones."
-    return Table(["to be right", "min confidence", "answered"], rows, note=note)
+    return Table(header, rows, note=note)
+
+
+def _turned_away(report: Figures, threshold: float) -> list[str]:
+    """One cell, or none if the model has learned every label."""
+    if not report.unlearned:
+        return []
+    return [f"{report.turned_away(threshold):,} of {report.unlearned:,}"]
 
 
 def _confusions(report: Figures) -> Table:

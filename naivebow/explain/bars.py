@@ -60,8 +60,3 @@ class Bars(ABC):
     def _ignored(self) -> str:
         terms = shorten(", ".join(self.ignored), 200)
         return phrasebook(self.lang)("also ignored", terms) if self.ignored else ""
-
-
-def strongest_first(evidence: list[tuple[str, float]]) -> list[tuple[str, float]]:
-    """Whichever side each term is on."""
-    return sorted(evidence, key=lambda item: (-round(abs(item[1]), 12), item[0]))

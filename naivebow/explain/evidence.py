@@ -10,7 +10,8 @@ from ..bayes.counts import Label
 from ..engine.predictor import Predictor
 from ..render.phrases import phrasebook
 from ..render.text import printable, shorten
-from .bars import Bars, strongest_first
+from .bars import Bars
+from .words import by_word
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,11 @@ def explain(
         return 0.0 if ours == theirs or not slope else slope * (ours - theirs)
 
     vector = model.exponents(predictor.vector(terms))
-    evidence = [
-        (term, x * lead(log_ratio(model.factor(term, a)), log_ratio(model.factor(term, b))))
+    weights = {
+        term: x * lead(log_ratio(model.factor(term, a)), log_ratio(model.factor(term, b)))
         for term, x in vector.items()
-    ]
+    }
+    evidence, ignored = by_word(predictor.learned.settings, text, terms, weights)
     start = lead(log_product(model.start(vector, a)), log_product(model.start(vector, b)))
     baseline = start + (intercepts[first] - intercepts[second])
     margin = 0.0 if first == second else scores[first] - scores[second]
@@ -71,9 +73,9 @@ def explain(
         runner_up=None if first == second else b,
         probability=scoring.posteriors(scores)[first],
         baseline=baseline,
-        evidence=strongest_first(evidence),
+        evidence=evidence,
         margin=margin,
-        ignored=[term for term in dict.fromkeys(terms) if term not in vector],
+        ignored=ignored,
         lang=lang,
     )
 

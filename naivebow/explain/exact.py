@@ -10,6 +10,7 @@ from ..bayes import scoring
 from ..bayes.counts import Label
 from ..bayes.model import Power
 from ..engine.predictor import Predictor
+from ..engine.weighting import WHOLE_WEIGHTINGS
 
 MOST_DIGITS = 4300  # Python will not print a longer number.
 
@@ -22,9 +23,9 @@ def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction
             "no exact scores; use predict_joint_log_proba"
         )
     weighting = predictor.learned.settings.counted_as
-    if not weighting.is_whole:
+    if weighting not in WHOLE_WEIGHTINGS:
         raise ValueError(
-            f"TF-IDF and normalized weights are irrational, so weighting={weighting.name!r} has "
+            f"TF-IDF and normalized weights are irrational, so weighting={weighting!r} has "
             "no exact scores; use predict_joint_log_proba, or weighting='count' or 'binary'"
         )
     model, vector = scoring.exact(predictor.model), predictor.vector(terms)

@@ -10,7 +10,8 @@ from ..engine.predictor import Predictor
 from ..engine.tags import threshold_of
 from ..render.phrases import phrasebook
 from ..render.text import printable, shorten
-from .bars import Bars, strongest_first
+from .bars import Bars
+from .words import by_word
 
 
 @dataclass(frozen=True)
@@ -47,16 +48,17 @@ def explain_tag(
     position = scoring.winner(scores) if tag is None else tags.index(tag)
     tag, score, threshold = tags[position], scores[position], threshold_of(predictor.learned)
     vector = model.exponents(predictor.vector(terms))
-    weights = [(t, x * scoring.log_ratio(model.factor(t, tag))) for t, x in vector.items()]
+    weights = {t: x * scoring.log_ratio(model.factor(t, tag)) for t, x in vector.items()}
+    evidence, ignored = by_word(predictor.learned.settings, text, terms, weights)
     return TagExplanation(
         text=text,
         tag=tag,
-        is_given=bool(vector) and score > threshold,
+        is_given=predictor.knows_any(terms) and score > threshold,
         score=score,
         threshold=threshold,
         baseline=scoring.log_product(model.start(vector, tag)) - threshold,
-        evidence=strongest_first([(term, weight) for term, weight in weights if weight]),
+        evidence=[(term, weight) for term, weight in evidence if weight],
         margin=score - threshold,
-        ignored=[term for term in dict.fromkeys(terms) if term not in vector],
+        ignored=ignored,
         lang=lang,
     )

@@ -11,17 +11,25 @@ from statistics import median_low
 from ..bayes import Bernoulli, Complement, Corrected, MLiA, Multinomial, NaiveBayes
 from ..bayes.counts import Label
 from ..bayes.scoring import log_ratio
+from ..bow.subwords import is_subword
 from ..engine.variants import traits_of
 
 CANDIDATES = 5000  # A class's commonest terms. Rarer ones would be smoothed out of the top.
 TEXTBOOK_VARIANTS = Multinomial, Bernoulli, Complement, MLiA
 
 
-def top_terms(model: NaiveBayes, most: int) -> dict[Label, list[tuple[str, float]]]:
-    """For each class, the terms with the largest weights above 0."""
+def top_terms(
+    model: NaiveBayes, most: int, has_subwords: bool
+) -> dict[Label, list[tuple[str, float]]]:
+    """For each class, the terms with the largest weights above 0. Subwords are left out."""
     counts, weight, top = model.counts, _weigher(model), {}
     for label in counts.labels:
-        common = nsmallest(max(CANDIDATES, most), counts.terms[label].items(), key=_best_first)
+        whole = [
+            item
+            for item in counts.terms[label].items()
+            if not (has_subwords and is_subword(item[0]))
+        ]
+        common = nsmallest(max(CANDIDATES, most), whole, key=_best_first)
         weights = [(term, weight(term, label)) for term, _ in common]
         top[label] = nsmallest(most, [pair for pair in weights if pair[1] > 1e-9], key=_best_first)
     return top
@@ -38,8 +46,8 @@ def _weigher(model: NaiveBayes) -> Callable[[str, Label], float]:
     """
     counts = model.counts
     if isinstance(model, Corrected):
-        counted, corrections = _weigher(model.bayes), model.corrections
-        return lambda t, label: corrections.k * counted(t, label) + corrections.weight(t, label)
+        counted, k = _weigher(model.bayes), model.corrections.k
+        return lambda t, label: k * counted(t, label) + model.weight(t, label)
     if traits_of(type(model)).learns_weights:
         return lambda term, label: log_ratio(model.factor(term, label))
     if type(model) in TEXTBOOK_VARIANTS:

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from ..bayes import Bernoulli, scoring
+from ..bayes import Bernoulli, Corrected, scoring
 from ..bayes.counts import Label
 from ..bayes.model import Power, Ratio
 from ..engine.predictor import Predictor
@@ -44,7 +44,7 @@ class _Work:
     def __init__(self, predictor: Predictor, terms: list[str], writer: BoardWriter) -> None:
         self.predictor, self.terms, self.writer = predictor, terms, writer
         self.model = watched(predictor.bayes)
-        self.corrections = predictor.learned.corrections
+        self.is_corrected = isinstance(predictor.model, Corrected)
         self.counts = predictor.counts
         self.count_name, self.factor_name = names_of(self.model)
         given = predictor.vector(terms)
@@ -146,9 +146,10 @@ class _Work:
                 )
 
     def write_corrections(self) -> None:
-        if self.corrections is None:
+        model = self.predictor.model
+        if not isinstance(model, Corrected):
             return
-        writer, (k, _, biases), weight = self.writer, self.corrections, self.corrections.weight
+        writer, (k, _, biases), weight = self.writer, model.corrections, model.weight
         writer.step("corrections")
         rows = [
             [f"w({term})", *(number(weight(term, c)) for c in self.labels)]
@@ -161,13 +162,13 @@ class _Work:
         for label, powers in self.products.items():
             counted = f"{number(k)} × ({number(scoring.log_product(powers))})"
             weights = math.fsum(weight(term, label) * x for term, x in self.vector.items())
-            total = scoring.log_product(self.predictor.model.product(self.vector, label))
+            total = scoring.log_product(model.product(self.vector, label))
             line = counted + _plus(weights) + _plus(biases.get(label, 0))
             writer.equation(formula("ln ", self._of("corrected", label)), line, number(total))
 
     def write_posterior(self) -> None:
         writer, calibrated = self.writer, self.predictor.calibration is not None
-        score = "corrected" if self.corrections else "score"
+        score = "corrected" if self.is_corrected else "score"
         scores = list(self.scores.values())
         try:
             best = self.predictor.labels[scoring.winner(scores)]
@@ -187,7 +188,7 @@ class _Work:
             above, below = self._of(score, label), name(writer.phrase("sum"))
             if calibrated:
                 above = formula(name("exp"), "(", self._of("calibrated", label), ")")
-            elif len(self.exact) == len(scores) and not self.corrections:
+            elif len(self.exact) == len(scores) and not self.is_corrected:
                 above = formula(number(float(self.exact[label])))
                 below = formula(" + ".join(number(float(s)) for s in self.exact.values()))
             left = formula("P(", name(label), " | ", name(writer.phrase("text")), ")")

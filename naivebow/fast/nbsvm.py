@@ -1,183 +1,148 @@
-"""The lesson's `NBSVM.fit`, with the same steps in the same order, and less waiting.
+"""The lesson's `NBSVM.fit`, with the same steps, for many classes at once.
 
-What is the same for every class is done once: the columns, and the order of the passes. Most of a
-document's terms share its smallest x, so their weights are added in C and multiplied once. The
-few that have more, as a repeated word may, are a second, short list. A term that is in only one
-document has no weight in the classes that this document is outside, so they do not read it.
+Every class visits the documents in the same order. As in `rows.py`, one integer holds a term's
+weights for many classes, so one `sum` gives a document's score in all of them. Only the few
+classes in which the document is misplaced then take a step.
 """
 
 from __future__ import annotations
 
 import math
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
-from operator import itemgetter, mul
+from itertools import chain, compress, repeat
+from operator import gt, itemgetter
 from random import Random
-from typing import Any, Optional
+from struct import Struct
+from typing import Any
 
 from ..bayes.counts import Label
-from ..bayes.nbsvm import (
-    BAYES_SHARE,
-    BIAS_SHARE,
-    MANY,
-    NBSVM,
-    NEAR_ENOUGH,
-    PASSES,
-    SLACK,
-    SLACK_FOR_TAGS,
-)
+from ..bayes.nbsvm import BIAS_SCALE, C_FOR_TAGS, NBSVM, C
 from ..bow.vectors import Vector
 from .counts import QuickCounts
-from .vectors import Vectorize, x_by_size
+from .vectors import X_UNIT, Grouped
 
-Terms = Sequence[str]
-Pick = Callable[[list[float]], Any]  # Takes some columns out of a list.
-More = Optional[tuple[list[int], Pick, list[float]]]  # Columns whose x is larger, and by how much.
-# A document's position, its columns, the function that picks them, and its smallest x.
-Example = tuple[int, tuple[int, ...], Pick, float, More]
+W_UNIT = 2**36  # A weight is a whole multiple of 1 / W_UNIT, so a field has room for 2,048.
+MAX_CELLS = 6_000_000  # Terms times classes in one block, which bounds the memory.
+
+# The terms of one document that share an x: that x, their columns, and a function that picks
+# those columns out of a list.
+Group = tuple[float, tuple[int, ...], Callable[[Any], Any]]
 
 
 def fit(
     model: NBSVM,
-    documents: Sequence[Terms],
-    weighting: str,
-    vectorize: Vectorize,
+    documents: Sequence[Sequence[str]],
+    grouped: Grouped,
     df: Vector,
     labels: Sequence[Label],
-    progress: Callable[[Iterable[Label]], Iterable[Label]],
 ) -> None:
     """Give the model its weights and biases. `df` has the terms that are kept."""
-    terms = sorted(df, key=df.__getitem__, reverse=True)  # So the common ones share the cache.
-    everywhere = list(map(df.__getitem__, terms))
-    examples = _examples(documents, terms, weighting, vectorize)
-    shared = sum(n > 1 for n in everywhere)
-    chance = Random(0)
-    first, *later = ([chance.random() for _ in examples] for _ in range(PASSES))
-    order = sorted(range(len(examples)), key=first.__getitem__)
-    place = {position: i for i, position in enumerate(order)}
-    as_outsiders = [_shortened(examples[position], shared, len(terms)) for position in order]
+    # The common terms come first, to share the cache. Column 0 is a spare, which always holds 0.
+    terms = ["", *sorted(df, key=df.__getitem__, reverse=True)]
+    column_of = dict(zip(terms, range(len(terms))))
+    frequencies = [0, *map(df.__getitem__, terms[1:])]
+    examples = [_groups(grouped(document), column_of) for document in documents]
+    are_tags = any(isinstance(label, (set, frozenset)) for label in labels)
     members: dict[Label, list[int]] = {}
-    are_tags = any(isinstance(own, set) for own in labels)
-    slack = SLACK_FOR_TAGS if are_tags else SLACK
-    for position, own in enumerate(labels):
-        for label in own if are_tags else [own]:
+    for position, tags in enumerate(labels):
+        for label in tags if are_tags else [tags]:
             members.setdefault(label, []).append(position)
-    counts, biases, T_all = QuickCounts(), {}, sum(everywhere)
-    for label in progress(sorted(members)):
-        inside = Counter(chain.from_iterable(examples[i][1] for i in members[label]))
-        r = _ratios(inside, everywhere, T_all, model.alpha)
-        sizes = [0.0] * (len(terms) + 1)
-        for column, ratio in r.items():
-            sizes[column] = abs(ratio)
-        signs, visits = [-1] * len(examples), as_outsiders[:]
-        for position in members[label]:
-            signs[position], visits[place[position]] = 1, examples[position]
-        w, biases[label] = _corrected(visits, later, signs, sizes, slack)
-        weights = {terms[t]: w[t] + BAYES_SHARE * x if x > 0 else w[t] for t, x in r.items()}
-        counts.add(weights, label, len(members[label]))
+    counts, biases = QuickCounts(), {}
+    classes, block_size = sorted(members), max(MAX_CELLS // len(frequencies), 1)
+    for start in range(0, len(classes), block_size):
+        block = classes[start : start + block_size]
+        insides = [members[label] for label in block]
+        ratios = [_ratios([examples[i] for i in inside], frequencies, model) for inside in insides]
+        descent = _Descent(ratios, len(frequencies), C_FOR_TAGS if are_tags else C, model.tolerance)
+        descent.run(examples, insides, model.passes)
+        for c, label in enumerate(block):
+            weights = descent.numbers(map(descent.rows.__getitem__, ratios[c]), c)
+            counts.add(
+                dict(zip(map(terms.__getitem__, ratios[c]), weights)), label, len(insides[c])
+            )
+            [biases[label]] = descent.numbers([descent.bias], c)
     model.counts, model.biases = counts, biases
 
 
-def _examples(
-    documents: Sequence[Terms], terms: list[str], weighting: str, vectorize: Vectorize
-) -> list[Example]:
-    column_of, spare = dict(zip(terms, range(len(terms)))), len(terms)
-    examples: list[Example] = []
-    for position, document in enumerate(documents):
-        own: Any
-        more: More = None
-        if weighting == "sublinear":
-            own = vectorize(list(document))
-            x = min(own.values(), default=0)
-            if larger := {column_of[t]: v - x for t, v in own.items() if v > x and t in column_of}:
-                more = list(larger), _picker(list(larger), spare), list(larger.values())
-        else:
-            own = dict.fromkeys(document)
-            x = x_by_size(vectorize)[len(own)]
-        columns: Any = tuple(map(column_of.get, own))
-        if None in columns:
-            columns = tuple(column for column in columns if column is not None)
-        examples.append((position, columns, _picker(columns, spare), x, more))
-    return examples
+def _groups(grouped: list[tuple[float, Any]], column_of: dict[str, int]) -> list[Group]:
+    groups: list[Group] = []
+    for x, terms in grouped:
+        columns = tuple(filter(None, map(column_of.get, terms)))
+        if columns:  # `itemgetter` gives a tuple only for two columns or more.
+            pick = itemgetter(*columns) if len(columns) > 1 else itemgetter(columns[0], 0)
+            groups.append((x, columns, pick))
+    return groups
 
 
-def _shortened(example: Example, shared: int, spare: int) -> Example:
-    """With only the columns below `shared`."""
-    position, columns, _, x, more = example
-    columns = tuple([column for column in columns if column < shared])
-    return position, columns, _picker(columns, spare), x, more
-
-
-def _picker(columns: Sequence[int], spare: int) -> Pick:
-    """`itemgetter` gives a tuple only for two or more columns. The spare one always holds 0."""
-    return itemgetter(*columns) if len(columns) > 1 else itemgetter(*columns, spare, spare)
-
-
-def _ratios(inside: Counter[int], df: list[float], T_all: float, alpha: float) -> dict[int, float]:
-    T, log = sum(inside.values()), math.log
-    below, below_rest = T + alpha * len(df), T_all - T + alpha * len(df)
+def _ratios(inside: list[list[Group]], df: list[float], model: NBSVM) -> dict[int, float]:
+    """|r| for each column that the class has seen."""
+    seen = Counter(chain.from_iterable(map(itemgetter(1), chain.from_iterable(inside))))
+    T, V, alpha, log = sum(seen.values()), len(df) - 1, model.alpha, math.log
+    below, below_rest = T + alpha * V, sum(df) - T + alpha * V
     return {
-        t: log((n + alpha) / below) - log((df[t] - n + alpha) / below_rest)
-        for t, n in inside.items()
+        t: abs(log((n + alpha) / below) - log((df[t] - n + alpha) / below_rest))
+        for t, n in seen.items()
     }
 
 
-def _corrected(
-    visits: list[Example],
-    later: list[list[float]],
-    signs: list[int],
-    sizes: list[float],
-    slack: float,
-) -> tuple[list[float], float]:
-    """`visits` is the first pass. For each later one, the documents are sorted by its numbers."""
-    w, b = [0.0] * len(sizes), 0.0
-    pushed = [0.0] * len(signs)
-    moving: dict[int, tuple[list[int], float]] = {}  # The columns that can move, and stiffness.
-    are_many = len(signs) > MANY
-    near = NEAR_ENOUGH if are_many else 0.0
-    for order in [*later, None]:
-        again = []
-        for example in visits:
-            i, columns, pick, x, more = example
-            y, u, score = signs[i], pushed[i], b + x * sum(pick(w))
-            if more:
-                score += sum(map(mul, more[1](w), more[2]))
-            shortfall = 1 - y * score - slack * u
-            if shortfall < near and not u:
-                continue
-            again.append(example)
-            if -near < shortfall < near:
-                continue
-            if i not in moving:
-                stiffness = _stiffness(example, sizes) + BIAS_SHARE + slack
-                moving[i] = list(filter(sizes.__getitem__, columns)), stiffness
-            moved, stiffness = moving[i]
-            d = max(shortfall / stiffness, -u)
-            pushed[i] = u + d
-            b += BIAS_SHARE * y * d
-            step = y * d * x
-            for t in moved:
-                w[t] += step * sizes[t]
-            if more:
-                _push_more(w, y * d, more[0], more[2], sizes)
-        if order:
-            visits = sorted(again if are_many else visits, key=lambda example: order[example[0]])
-    return w, b
+class _Descent:
+    """The lesson's `corrected`, for one block of classes. Class c has the c-th field of a row."""
 
+    def __init__(
+        self, ratios: list[dict[int, float]], columns: int, C: float, tolerance: float
+    ) -> None:
+        self.tolerance = tolerance
+        self.rows, self.bias, self.slack = [0] * columns, 0, 1 / (2 * C)
+        self.fields = Struct(f"<{len(ratios)}q")
+        self.top_bits = sum(1 << (64 * c + 63) for c in range(len(ratios)))
+        self.ratios = [array("d", bytes(8 * columns)) for _ in ratios]
+        for dense, sparse in zip(self.ratios, ratios):
+            for t, r in sparse.items():
+                dense[t] = r
 
-def _stiffness(example: Example, sizes: list[float]) -> float:
-    """The sum of |r| * x ** 2."""
-    _, _, pick, x, more = example
-    total: float = x * x * sum(pick(sizes))
-    if more:
-        pairs = zip(more[1](sizes), more[2])
-        total += sum([size * extra * (2 * x + extra) for size, extra in pairs])
-    return total
+    def numbers(self, rows: Iterable[int], c: int) -> list[float]:
+        """One class's number in each row."""
+        raised, shift, mask, half = self.top_bits, 64 * c, 2**64 - 1, 2**63
+        return [(((row + raised) >> shift & mask) - half) / W_UNIT for row in rows]
 
+    def run(self, examples: list[list[Group]], insides: list[list[int]], passes: int) -> None:
+        """Make the passes. `insides` has the positions of each class's documents."""
+        classes_of: list[list[int]] = [[] for _ in examples]
+        for c, inside in enumerate(insides):
+            for i in inside:
+                classes_of[i].append(c)
+        duals = [dict.fromkeys(classes, 0.0) for classes in classes_of]
+        order, rng = list(range(len(examples))), Random(0)
+        for _ in range(passes):
+            rng.shuffle(order)
+            for i in order:
+                self._visit(examples[i], classes_of[i], duals[i])
 
-def _push_more(
-    w: list[float], step: float, columns: list[int], extras: list[float], sizes: list[float]
-) -> None:
-    for t, extra in zip(columns, extras):
-        w[t] += step * extra * sizes[t]
+    def _visit(self, groups: list[Group], classes: list[int], a: dict[int, float]) -> None:
+        rows, unit = self.rows, X_UNIT * W_UNIT
+        total = self.bias * X_UNIT + self.top_bits
+        for x, _, pick in groups:
+            total += int(x * X_UNIT) * sum(pick(rows))
+        scores = self.fields.unpack((total ^ self.top_bits).to_bytes(self.fields.size, "little"))
+        too_high = map(gt, scores, repeat(int((self.tolerance - 1) * unit)))
+        for c in {*a, *compress(range(len(scores)), too_high)}:
+            y, dual = 1 if c in classes else -1, a.get(c, 0.0)
+            gradient = y * scores[c] / unit - 1 + dual * self.slack
+            if gradient <= -self.tolerance or (dual and gradient >= self.tolerance):
+                a[c] = dual + self._step(groups, c, y, gradient, dual)
+
+    def _step(self, groups: list[Group], c: int, y: int, gradient: float, dual: float) -> float:
+        rows, shift, curvature = self.rows, 64 * c, BIAS_SCALE + self.slack
+        picked = [pick(self.ratios[c]) for _, _, pick in groups]
+        for group, ratios in zip(groups, picked):
+            curvature += group[0] * group[0] * sum(ratios)
+        step = max(-gradient / curvature, -dual)
+        self.bias += int(step * y * BIAS_SCALE * W_UNIT) << shift
+        for (x, columns, _), ratios in zip(groups, picked):
+            size = step * y * x * W_UNIT
+            for t, r in zip(columns, ratios):
+                if r:
+                    rows[t] += int(size * r) << shift
+        return step

@@ -24,18 +24,19 @@ CHECKSUMS = {
     "bow/tokenization.py": (4263295815, 4158172410),
     "bow/vectors.py": (1573241444, 2843760637),
     "bow/vocabulary.py": (494601752, 2207592233),
-    "bayes/__init__.py": (2265297522, 536172674),
+    "bayes/__init__.py": (1670353187, 536172674),
     "bayes/bernoulli.py": (4133172194, 3638331066),
     "bayes/complement.py": (3567913011, 1533786561),
-    "bayes/corrections.py": (184822893, 1061834535),
+    "bayes/corrections.py": (713071268, 804325592),
     "bayes/counts.py": (1768261291, 4113680757),
     "bayes/em.py": (1192629705, 4211249805),
     "bayes/mlia.py": (3808815467, 2110274761),
     "bayes/model.py": (2519649240, 387732992),
     "bayes/multinomial.py": (4169192777, 1854859050),
-    "bayes/nbsvm.py": (2543459615, 274773715),
+    "bayes/nbsvm.py": (739602886, 2683712047),
     "bayes/scoring.py": (2848461713, 738670505),
     "bayes/selection.py": (2890010795, 3865547036),
+    "bayes/stacking.py": (473730346, 721841),
 }
 
 PACKAGE = __name__.rsplit(".", 2)[0]  # A vendored copy has another name.

@@ -48,6 +48,7 @@ class PackedRows:
         self.key, self.ratios, self.of_rivals = key, ratios, of_rivals
         self.of_many: OfMany | None = None
         self.weights: Mapping[Label, Mapping[str, float]] = {}
+        self.scales: Mapping[Label, float] = {}
         self.packed: dict[str, int] = {}
         self.is_complete = False  # Whether every term of the vocabulary has its row.
         self.documents: dict[Label, float] = {}  # For which sizes Bernoulli's ratios were made,
@@ -143,8 +144,9 @@ class PackedRows:
             else:
                 fields = logs(ns)
             if weights := self.weights.get(label):
-                own = map(mul, map(weights.get, seen, repeat(0.0)), repeat(float(ONE)))
-                fields = map(add, fields, own)
+                scale, listed = self.scales.get(label, 1), list(map(weights.get, seen, repeat(0.0)))
+                as_field(scale * max(map(abs, listed), default=0))  # It raises if they do not fit.
+                fields = map(add, fields, map(mul, listed, repeat(float(scale * ONE))))
             shifted = map(lshift, map(int, fields), repeat(shift))
             rows.update(zip(seen, map(add, map(rows.__getitem__, seen), shifted)))
         return rows

@@ -18,13 +18,15 @@ from ..bayes.scoring import log_scores, winner, with_ties
 from ..bow.vectors import Vector
 from . import variants
 from .rows import LARGEST, MOST_TERMS, ONE, as_field
-from .vectors import x_by_size
+from .vectors import GROUPED, X_UNIT
 
 Document = Any  # A list of terms, or whatever else `vectorize` takes.
 Analyze = Callable[[Any], Document]
 Packed = dict[str, int]
 
-SPARE = 48  # Bits for the fraction of an x, in a vector that is neither a bag nor a set.
+# Bits for the fraction of an x, by weighting. A vector that is not rounded needs the most.
+SPARE_BITS = {"count": 0, "binary": 0, "normalized": 16, "sublinear": 16}
+MAX_SPARE_BITS = 48
 GROUP = 1 << 16  # Terms. The rows that so many need are packed at once.
 SMALL_TABLE = 50_000  # Counts. Packing so few holds no prediction up.
 SMALL_ROWS = 1 << 24  # Bytes.
@@ -59,12 +61,12 @@ class Scorer:
     ) -> None:
         self.model, self.weighting, self.vectorize = model, weighting, vectorize
         self.labels = labels = model.counts.labels
-        self.is_flat = weighting in ("count", "binary", "normalized")  # All its x are equal.
+        self.spare = SPARE_BITS.get(weighting or "", MAX_SPARE_BITS)
         self.starts = [variants.empty_score(model, family, label) for label in labels]
         if not math.isfinite(sum(self.starts)):
             raise OverflowError("a class is impossible from the start")
         are_whole = weighting in ("count", "binary", None) and family is not NBSVM
-        self.rows = variants.rows_for(model, family, 0 if self.is_flat else SPARE, are_whole)
+        self.rows = variants.rows_for(model, family, self.spare, are_whole)
         self.at_0 = self.rows.pack([as_field(variants.g(model, family, 0, c)) for c in labels])
         self.characters = 0  # Scored so far.
         self.is_first_call = True
@@ -149,13 +151,13 @@ class Scorer:
             return None, group
 
     def _scores(self, packed: Packed | None, document: Document) -> list[float]:
-        if packed is None:
+        if packed is None or (self.spare and len(document) > MOST_TERMS**2):
             return log_scores(self.model, self.vectorize(document))
-        if self.weighting == "count":
-            fields, x = self._sum(packed, document), 1.0
-        elif self.is_flat:
-            terms = set(document)
-            fields, x = self._sum(packed, terms), x_by_size(self.vectorize)[len(terms)]
+        if not self.spare:
+            terms = set(document) if self.weighting == "binary" else document
+            fields, x = self._sum(packed, terms), 1.0
+        elif self.weighting in GROUPED:
+            fields, x = self._grouped_sum(packed, document), 1.0
         else:
             fields, x = self._weighted_sum(packed, self.vectorize(document))
         scores = list(map(add, self.starts, map(mul, fields, repeat(x / ONE))))
@@ -172,10 +174,17 @@ class Scorer:
         terms, starts = list(terms), range(0, len(terms), MOST_TERMS)
         return map(sum, zip(*[self._sum(packed, terms[i : i + MOST_TERMS]) for i in starts]))
 
+    def _grouped_sum(self, packed: Packed, document: Document) -> Iterable[int]:
+        """The sum of x * g. The x of a vector of length 1 add up to little enough to fit."""
+        total = 0
+        for x, terms in GROUPED[self.weighting](document):
+            total += int(x * X_UNIT) * sum(filter(None, map(packed.get, terms)))
+        return self.rows.unpack(total + (total & self.rows.first_field) * self.at_0)
+
     def _weighted_sum(self, packed: Packed, vector: Vector) -> tuple[Iterable[int], float]:
         """The sum of x * g, divided by a unit that makes it fit the fields; and that unit."""
         unit = max(math.fsum(vector.values()) / MOST_TERMS, 1e-200)
-        weights = map(math.floor, map(mul, vector.values(), repeat((1 << SPARE) / unit)))
+        weights = map(math.floor, map(mul, vector.values(), repeat((1 << self.spare) / unit)))
         total = sum(map(mul, map(packed.get, vector, repeat(0)), weights))
         return self.rows.unpack(total + (total & self.rows.first_field) * self.at_0), unit
 

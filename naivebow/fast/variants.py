@@ -25,7 +25,7 @@ from ..bayes.counts import Label
 from ..bayes.scoring import log_product, log_ratio
 from .counts import QuickCounts
 from .remembered import Remembered
-from .rows import LARGEST, ONE, LogRatios, PackedRows, as_field
+from .rows import ONE, LogRatios, PackedRows, as_field
 
 FAMILIES = Multinomial, Bernoulli, Complement, NBSVM
 _fixed_hooks = attrgetter("count", "factor", "start", "exponents", "product")
@@ -80,7 +80,7 @@ def rows_for(model: Any, family: type, spare: int, are_whole: bool) -> PackedRow
     counts, labels, of_rivals = model.counts, model.counts.labels, family is Complement
     if family is Bernoulli and _is_plain_bernoulli(model):
         return _bernoulli_rows(model, counts, spare)
-    bayes, k, weights = model, 1.0, None
+    bayes, k, weights, scales = model, 1.0, None, getattr(model, "scales", {})
     if type(model) is Corrected:
         bayes, (k, weights, _) = model.bayes, model.corrections
     formula = None if family is Bernoulli else LOG_RATIOS.get(_function(bayes.estimate))
@@ -88,7 +88,16 @@ def rows_for(model: Any, family: type, spare: int, are_whole: bool) -> PackedRow
         own = {label: _log_ratios(model, family, label) for label in labels}
         return PackedRows(None, own, spare, of_rivals)
     alpha = model.alpha
-    key = formula, alpha, labels, spare, of_rivals, k, id(weights)  # The rows keep them alive.
+    key = (
+        formula,
+        alpha,
+        labels,
+        spare,
+        of_rivals,
+        k,
+        scales,
+        id(weights),
+    )  # The rows keep it alive.
     known: PackedRows | None = counts.rows
     if known and known.key == key:
         return known
@@ -97,9 +106,7 @@ def rows_for(model: Any, family: type, spare: int, are_whole: bool) -> PackedRow
     if weights is not None or not are_whole:
         rows.of_many = partial(_of_many, formula, alpha, k)
     if weights is not None:
-        if any(max(map(abs, own.values()), default=0) >= LARGEST for own in weights.values()):
-            raise OverflowError("a weight is too large for a field")
-        rows.weights = weights
+        rows.weights, rows.scales = weights, scales
     counts.rows = rows
     return rows
 

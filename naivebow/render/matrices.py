@@ -55,8 +55,8 @@ def class_table(
     Of many classes, it shows those that come `first`, or else the largest.
     """
     say, V = phrasebook(lang), len(counts.vocabulary)
-    corrections = getattr(model, "corrections", None)
-    model = model.bayes if corrections else model
+    corrected = model if hasattr(model, "corrections") else None
+    model = model.bayes if corrected else model
     first = first or sorted(counts.labels, key=lambda c: -counts.documents[c])
     labels = sorted(first[:MOST_CLASSES])
     asked = V if terms is None else len(terms)
@@ -69,10 +69,10 @@ def class_table(
         header += [factor_name.format(t="t", c=label) for label in labels]
         _add_factors(rows, model, terms, labels, say)
         note = say("sizes", V, number(model.alpha))
-    if corrections:
+    if corrected:
         header += [f"w({label})" for label in labels]
-        _add_corrections(rows, corrections, terms, labels)
-        note += f", k = {number(corrections.k)}"
+        _add_corrections(rows, corrected, terms, labels)
+        note += f", k = {number(corrected.corrections.k)}"
     if (len(terms), len(labels)) != (asked, len(counts.documents)):
         note += " " + say("some terms", len(terms), asked, len(labels), len(counts.documents))
     return Table(header, rows, note=note)
@@ -106,12 +106,12 @@ def _add_factors(
 
 
 def _add_corrections(
-    rows: list[list[str]], corrections: Any, terms: Sequence[str], labels: list[Any]
+    rows: list[list[str]], model: Any, terms: Sequence[str], labels: list[Any]
 ) -> None:
     """Put each term's weights beside its factors, and the biases in a last row."""
     for row, term in zip_longest(rows, terms):
-        row += ["" if term is None else number(corrections.weight(term, c)) for c in labels]
-    biases = [number(corrections.biases.get(c, 0)) for c in labels]
+        row += ["" if term is None else number(model.weight(term, c)) for c in labels]
+    biases = [number(model.corrections.biases.get(c, 0)) for c in labels]
     rows.append(["(b)", *[""] * (2 * len(labels)), *biases])
 
 

@@ -10,21 +10,23 @@ from typing import Any
 
 from ..bayes.corrections import Corrections
 from ..bayes.counts import Label
+from ..bayes.stacking import Coefficients, Stacking
 from ..engine import checks
 from ..engine.calibration import Calibration, Trial, Tuning
 from ..engine.learned import Learned
 from ..engine.old_tokenizer import TOKENIZER_VERSION
 from ..engine.settings import DEFAULTS, Settings
+from ..engine.tags import TAG_METRICS
 from ..engine.variants import VARIANTS
-from ..engine.weighting import BINARY
 
 FORMAT = "naivebow"
-VERSION = 4
+VERSION = 5
 FUNCTION = {"function": True}  # Stands for a function or a class, which is never saved.
 FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer", "variant")
 COMPACTED = (None, "exact", "approximate")
 LARGEST_WEIGHT = 700  # e ** 710 does not fit in a float.
 LARGEST_CORRECTION, LARGEST_K = 200, 2  # So that count ** k * e ** weight fits too.
+LARGEST_COEFFICIENT = 20  # `tune` fits none that is larger.
 LARGEST_IDF = 1000  # ln(documents) + 1 is nowhere near this.
 
 
@@ -46,10 +48,9 @@ def encode(learned: Learned) -> str:
         "tuning": learned.tuning and learned.tuning.as_dict(),
     }
     _add_optional_keys(content, learned)
-    if learned.compacted:
-        from .packing import pack  # Most programs never need it.
+    if learned.compacted or learned.stacking or learned.tagger:
+        from .packing import pack  # The textbook's model never needs it.
 
-        content["compacted"] = learned.compacted
         pack(content)
     body = _canonical(content)
     _check_halves(body)
@@ -57,6 +58,11 @@ def encode(learned: Learned) -> str:
 
 
 def _add_optional_keys(content: dict[str, Any], learned: Learned) -> None:
+    if learned.compacted:
+        content["compacted"] = learned.compacted
+    if learned.stacking:
+        sizes = sorted(learned.stacking.sizes.items())
+        content["stacking"] = {**learned.stacking._asdict(), "sizes": sizes}
     if learned.tagger:
         content["tagger"] = dict(learned.tagger)
     if learned.columns:
@@ -104,13 +110,14 @@ def decode(
     if cls not in (found, None):
         raise ValueError(f"it holds a {found}, not a {cls}; open it with {found}.load")
     try:
-        if checks.choice(content.get("compacted"), "compacted", COMPACTED):
+        checks.choice(content.get("compacted"), "compacted", COMPACTED)
+        if "terms" in content:
             from .packing import unpack
 
             unpack(content)
         settings = _settings(content["settings"], functions, content["tokenizer_version"], found)
         return _learned(content, settings)
-    except (LookupError, TypeError, AttributeError) as error:
+    except (LookupError, TypeError, AttributeError, ArithmeticError) as error:
         raise ValueError(f"a field is missing or has the wrong form ({error})") from None
 
 
@@ -177,6 +184,8 @@ def _read_optional_keys(content: dict[str, Any], learned: Learned) -> None:
     settings = learned.settings
     if "k" in content:
         learned.corrections = _corrections(content, settings)
+    if "stacking" in content:
+        learned.stacking = _stacking(content["stacking"], learned)
     if "columns" in content:
         from ..engine.columns import Columns
 
@@ -200,7 +209,7 @@ def _classes(
         low, high = 0, checks.LARGEST_NUMBER
         if settings.learns_weights:
             low, high = -LARGEST_WEIGHT, LARGEST_WEIGHT
-        elif settings.counted_as is BINARY:
+        elif settings.counted_as == "binary":
             high = sizes[label]
         terms[label] = _table(entry["terms"], f"the counts of {label!r}", low, high)
     return terms, sizes
@@ -255,6 +264,18 @@ def _calibration(content: dict[str, Any]) -> Calibration | None:
     )
 
 
+def _stacking(saved: dict[str, Any], learned: Learned) -> Stacking:
+    high = LARGEST_COEFFICIENT
+    together, alone = (
+        Coefficients(*(checks.number(x, "a coefficient", high, -high) for x in saved[name]))
+        for name in ("together", "alone")
+    )
+    sizes = _table(dict(saved["sizes"]), "the stacking's sizes")
+    if min(together.bayes, alone.bayes) <= 0 or not sizes.keys() <= learned.counts.documents.keys():
+        raise ValueError("its stacking does not match its counts")
+    return Stacking(together, alone, sizes)
+
+
 def _tuning(content: dict[str, Any]) -> Tuning | None:
     saved = content["tuning"]
     if saved is None:
@@ -262,19 +283,27 @@ def _tuning(content: dict[str, Any]) -> Tuning | None:
     trials = [
         Trial(
             {k: tuple(v) if isinstance(v, list) else v for k, v in trial["params"].items()},
-            checks.number(trial["score"], "a trial's score"),
+            checks.number(trial["score"], "a trial's score", high=1),
         )
         for trial in saved["trials"]
     ]
+    if not trials:
+        raise ValueError("its tuning has no trial")
     held_out = checks.whole_number(saved["held_out"], "held_out", 0)
-    return Tuning(checks.text(saved["metric"], "metric"), held_out, trials)
+    figures = {
+        name: checks.number(saved[name], name, high=held_out if name == "effective_size" else 1)
+        for name in Tuning._field_defaults
+        if name in saved
+    }
+    return Tuning(checks.text(saved["metric"], "metric"), held_out, trials, **figures)
 
 
-def _tagger(saved: dict[str, Any], settings: Settings) -> dict[str, float]:
+def _tagger(saved: dict[str, Any], settings: Settings) -> dict[str, Any]:
     if not settings.learns_weights:
         raise ValueError("its variant cannot be a tagger's")
     threshold = checks.number(saved["threshold"], "threshold", low=-checks.LARGEST_NUMBER)
     return {
         "threshold": threshold,
         "documents": checks.whole_number(saved["documents"], "documents", 1),
+        "metric": checks.choice(saved.get("metric", "micro_f1"), "metric", TAG_METRICS),
     }

@@ -1,14 +1,16 @@
-"""A compacted model's tables, with each term and each number written once.
+"""Tables in little room, with each term written once.
 
-A table becomes two lists: the steps from one of its terms to the next in the file's `terms`,
-and the positions of their values in the file's `numbers`, of which the commonest come first.
+A table becomes a list. Its first item has the steps from one of its terms to the next in the file's
+`terms`, and its second has their values. A compacted model has few different values, so it writes
+their positions in the file's `numbers`. Any other writes whole numbers, and then their denominator.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from itertools import accumulate, chain
-from operator import sub
+from collections.abc import Iterable
+from itertools import accumulate, chain, repeat
+from operator import mul, sub, truediv
 from typing import Any
 
 from ..engine import checks
@@ -17,41 +19,58 @@ from ..engine import checks
 def pack(content: dict[str, Any]) -> None:
     """Pack the tables of a file's content.
 
-    >>> content = {"classes": [{"terms": {"tea": 2, "cup": 1, "warm": 1}}], "idf": None}
-    >>> content["settings"] = {"vocabulary": None}
+    >>> content = {"classes": [{"terms": {"tea": 1.5, "cup": 0.25}}], "settings": {}}
     >>> pack(content)
-    >>> content["terms"], content["numbers"], content["classes"]
-    (['cup', 'tea', 'warm'], [1, 2], [{'terms': [[0, 1, 1], [0, 1, 0]]}])
+    >>> content["terms"], content["classes"]
+    (['cup', 'tea'], [{'terms': [[0, 1], [1, 6], 4]}])
     """
     tables = [holder[key] for holder, key in _places(content)]
-    uses = Counter(chain.from_iterable(table.values() for table in tables))
     terms = content["terms"] = sorted(set().union(*tables))
-    numbers = content["numbers"] = sorted(uses, key=lambda number: (-uses[number], number))
-    if content["settings"]["vocabulary"] == tuple(terms) and content["compacted"] == "approximate":
-        content["settings"]["vocabulary"], content["terms_are_the_vocabulary"] = None, True
-    position = {item: i for items in (terms, numbers) for i, item in enumerate(items)}
+    position = dict(zip(terms, range(len(terms))))
+    rank = _rank_numbers(content, tables) if "compacted" in content else None
     for (holder, key), table in zip(_places(content), tables):
-        own = sorted(map(position.__getitem__, table))
-        holder[key] = [[*map(sub, own, [0, *own])], [position[table[terms[i]]] for i in own]]
+        positions = sorted(map(position.__getitem__, table))
+        steps = list(map(sub, positions, [0, *positions]))
+        values = list(map(table.__getitem__, map(terms.__getitem__, positions)))
+        holder[key] = [steps, list(map(rank.get, values))] if rank else [steps, *_whole(values)]
+    is_approximate = content.get("compacted") == "approximate"
+    if is_approximate and content["settings"]["vocabulary"] == tuple(terms):
+        content["settings"]["vocabulary"], content["terms_are_the_vocabulary"] = None, True
+
+
+def _rank_numbers(content: dict[str, Any], tables: list[dict[str, float]]) -> dict[float, int]:
+    """List each number once, the commonest first, and return their positions."""
+    uses = Counter(chain.from_iterable(table.values() for table in tables))
+    content["numbers"] = sorted(uses, key=lambda number: (-uses[number], number))
+    return {number: i for i, number in enumerate(content["numbers"])}
+
+
+def _whole(values: list[float]) -> tuple[list[int], int]:
+    """Every float is a whole number over a power of 2, so nothing is lost."""
+    denominator = max((value.as_integer_ratio()[1] for value in set(values)), default=1)
+    return list(map(int, map(mul, values, repeat(denominator)))), denominator
 
 
 def unpack(content: dict[str, Any]) -> None:
     """Undo `pack`."""
-    terms, numbers = content.pop("terms"), content.pop("numbers")
+    terms, numbers = content.pop("terms"), content.pop("numbers", None)
     for term in terms:
         checks.text(term, "a term")
     if content.get("terms_are_the_vocabulary"):
         content["settings"]["vocabulary"] = terms
     for holder, key in _places(content):
-        steps, values = holder[key]
-        holder[key] = {terms[i]: numbers[j] for i, j in zip(accumulate(steps), values)}
-        if not len(holder[key]) == len(steps) == len(values):
+        steps, written, *denominator = holder[key]
+        values: Iterable[float] = written
+        if not denominator:
+            values = map(numbers.__getitem__, written)
+        elif denominator != [1]:
+            values = map(truediv, written, repeat(denominator[0]))
+        holder[key] = dict(zip(map(terms.__getitem__, accumulate(steps)), values))
+        if not len(holder[key]) == len(steps) == len(written):
             raise ValueError("a packed table's terms and numbers do not pair up")
 
 
 def _places(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
     places = [(entry, "terms") for entry in content["classes"]]
     places += [(entry, "corrections") for entry in content["classes"] if "corrections" in entry]
-    if content["idf"] is not None:
-        places.append((content, "idf"))
-    return places
+    return places + [(content, key) for key in ("idf", "document_frequency") if content.get(key)]

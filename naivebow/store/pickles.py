@@ -7,12 +7,13 @@ from types import FunctionType
 from typing import Any
 
 from ..bayes.corrections import Corrections
+from ..bayes.stacking import Coefficients, Stacking
 from ..engine import checks, old_pickles
 from ..engine.calibration import Calibration, Trial, Tuning
 from ..engine.learned import Learned
 from ..engine.settings import DEFAULTS, Settings
 
-VERSION = 3
+VERSION = 4
 
 Values = dict[str, object]
 
@@ -24,14 +25,15 @@ def pack(attributes: Values, given: Values, learned: Learned | None) -> dict[str
         return {**state, "learned": None, "calibration": None, "tuning": None}
     tables = learned.copy().fields()  # It is written later, when another thread may be learning.
     settings, calibration, tuning = map(tables.pop, ["settings", "calibration", "tuning"])
-    corrections = tables.pop("corrections")
+    corrections, stacking = tables.pop("corrections"), tables.pop("stacking")
     params = {**settings.params(), "tokenizer_version": settings.analysis.tokenizer_version}
     return {
         **state,
         "learned": (params, tables),
         "corrections": corrections and tuple(corrections),
         "calibration": calibration and tuple(calibration),
-        "tuning": tuning and (tuning.metric, tuning.held_out, list(map(tuple, tuning.trials))),
+        "stacking": stacking and (tuple(stacking.together), tuple(stacking.alone), stacking.sizes),
+        "tuning": tuning and (*tuning[:2], list(map(tuple, tuning.trials)), *tuning[3:]),
     }
 
 
@@ -43,7 +45,7 @@ def unpack(state: dict[str, Any]) -> tuple[Values, Values, Learned | None]:
     if state["learned"] is None:
         return state["attributes"], state.get("given", {}), None
     (params, tables), calibration, tuning = state["learned"], state["calibration"], state["tuning"]
-    corrections = state.get("corrections")
+    corrections, stacking = state.get("corrections"), state.get("stacking")
     return (
         state["attributes"],
         state.get("given", {}),
@@ -52,7 +54,9 @@ def unpack(state: dict[str, Any]) -> tuple[Values, Values, Learned | None]:
             **tables,
             corrections=corrections and Corrections(*corrections),
             calibration=calibration and Calibration(*calibration),
-            tuning=tuning and Tuning(tuning[0], tuning[1], list(map(Trial._make, tuning[2]))),
+            stacking=stacking
+            and Stacking._make([*map(Coefficients._make, stacking[:2]), stacking[2]]),
+            tuning=tuning and Tuning(*tuning)._replace(trials=list(map(Trial._make, tuning[2]))),
         ),
     )
 

@@ -6,20 +6,19 @@ import math
 import warnings
 from collections.abc import Iterable
 
-from ..bayes.counts import Counts, Label
-from ..bayes.model import shares
+from ..bayes.counts import Label
 from ..bayes.scoring import log_posteriors, winner
 from ..classifier import TextClassifier, restored
 from ..engine import checks
-from ..engine.candidates import WORDS_AND_PAIRS
-from ..engine.splitting import fair_folds, usual_size
 from ..evaluation.cross_validation import score_folds, settings_of_model
 from ..evaluation.figures import Mistake
-from .fit_calibration import DAMPINGS, fit_calibration, held_out, without_prior
+from ..evaluation.splitting import fair_folds, usual_size
+from .held_out import ANY_MODEL, HeldOut, without_prior
+from .terms import PAIRS
 
 FEWEST_TO_CALIBRATE = 5
-# For finding wrong labels where no model is given: the usual terms, at a middling alpha.
-SUSPECT_SETTINGS = {**WORDS_AND_PAIRS, "variant": "complement", "alpha": 0.3}
+# For finding wrong labels where no model is given.
+SUSPECT_SETTINGS = {**PAIRS, "variant": "complement", "alpha": 0.3}
 
 
 def calibrate(
@@ -44,10 +43,9 @@ def calibrate(
             "calibrate on, so do not trust these probabilities; label more texts",
             stacklevel=2,
         )
-    learned, priors = data.whole, shares(data.whole.counts)
-    held = held_out(scored, labels, list(priors))
+    learned = data.whole
     learned.settings = settings
-    learned.calibration = fit_calibration(list(held.values()), priors, DAMPINGS)
+    learned.stacking = HeldOut(texts, labels, settings.counted_as, scored).stacking(ANY_MODEL)
     return restored(type(model), learned)
 
 
@@ -67,14 +65,12 @@ def suspect_labels(
     """
     settings, (texts, labels) = settings_of_model(model), checks.example_lists(texts, labels)
     _, scored = score_folds(without_prior(settings), texts, labels, folds, seed)
-    priors = shares(Counts([{}] * len(labels), labels))
-    classes, suspects = list(priors), []
-    held = held_out(scored, labels, classes)
-    calibrated = fit_calibration(list(held.values()), priors, DAMPINGS).on(priors)
-    for i, (answer, known, scores) in held.items():
-        logs = log_posteriors(calibrated(known, scores))
-        best = winner(logs)
+    held_out, suspects = HeldOut(texts, labels, settings.counted_as, scored), []
+    coefficients = held_out.stacking(ANY_MODEL).together
+    for i, (classes, known, _) in held_out.scored.items():
+        logs = log_posteriors(held_out.scores(i, coefficients))
+        best, answer = winner(logs), classes.index(labels[i])
         if known and best != answer:
-            suspect = Mistake(i, texts[i], classes[answer], classes[best], math.exp(logs[best]))
+            suspect = Mistake(i, texts[i], labels[i], classes[best], math.exp(logs[best]))
             suspects.append((logs[answer] - logs[best], suspect))
     return [suspect for _, suspect in sorted(suspects)]

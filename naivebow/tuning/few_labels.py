@@ -1,203 +1,149 @@
-"""Try expectation maximization on held-out labels, and make a model of its counts."""
+"""Learn from a pool of unlabelled texts too, by expectation maximization, unless that does harm."""
 
 from __future__ import annotations
 
 import math
 import random
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..bayes import em
 from ..bayes.counts import Counts, Label
-from ..bayes.model import shares
-from ..bayes.scoring import log_ratio
-from ..engine.calibration import Calibration
-from ..engine.candidates import PAIRS, Params, kinds, settings_of, terms_in
+from ..bayes.stacking import Coefficients
+from ..engine import checks
+from ..engine.calibration import Calibration, Trial, Tuning
 from ..engine.learned import Learned
 from ..engine.learning import SharedStrings, frequencies
-from ..engine.predictor import Predictor
-from ..evaluation.folds import Scored
-from .fit_calibration import HeldOut, fit_calibration, held_out, without_prior
-from .outcomes import Judge, Outcome
-from .trials import Texts
+from ..evaluation.folds import Folds, Scored
+from .coefficients import Prior, fitted
+from .held_out import HeldOut, Split
+from .sample import Sample
+from .terms import Params, chosen_terms, settings_of, shown, terms_in
 
 MODEL = {"variant": "multinomial", "weighting": "tfidf", "sublinear_tf": True, "alpha": em.ALPHA}
-FEATURES = [  # The first is known to do well.
-    {**MODEL, **PAIRS},
-    MODEL,
-    {**MODEL, "analyzer": "char_wb", "ngram_range": (1, 4)},
-]
-LONG_TEXT = 100  # Tokens. Pairs and characters add nothing to a text that has more.
-FEWEST_TEXTS = 2  # That must have a term, unless a labelled one does.
-TRIAL_ROUNDS, TRIAL_TEXTS = 2, (500, 2500)
-TRIAL_WORK = 250_000  # The terms of the pool in a trial, with 2 more for each score.
-SECOND_TRIAL = 10  # It has so many times as many texts as the first.
-BY_HAND = 0.3  # A smaller spread of the classes' sizes may be no accident.
+MIN_DF = 2  # A term of only one unlabelled text links it to no other.
+TRIAL_ROUNDS = 2  # Most of the gain comes in the first rounds.
+TRIAL_TERMS = 400_000  # Of the pool in a trial, which runs once for each fold.
+MIN_TRIAL_TEXTS = 500
+# Classes whose sizes differ so much less than by chance were probably evened out by hand.
+EVENED_OUT = 0.3
+# So few labels can say how sure to be, but the pool knows better where the classes lie.
+SCALE_ONLY = Prior(Coefficients(1, 0, 0), Coefficients(1, 0, 0), Coefficients(0.1, 0, 0))
 
 
-class PoolJob(NamedTuple):
-    """Labelled texts, a pool of others, and one kind of feature."""
-
-    data: Texts
-    pool: list[str]  # In a random order, so that its start is a sample.
-    params: Params
-    metric: str
-    balance: bool = True
-
-    @property
-    def marks(self) -> Params:
-        """What sets its trial apart."""
-        return {"unlabelled": len(self.pool), **({} if self.balance else {"balance": False})}
-
-    @property
-    def trial_size(self) -> int:
-        """The most texts of the pool that a first trial takes."""
-        for_a_text = terms_in(self.pool, self.params) + 2 * len(set(self.data.labels))
-        fewest, most = TRIAL_TEXTS
-        return min(max(int(TRIAL_WORK / for_a_text), fewest), most)
-
-    def run(self, times: int = 1) -> Outcome | None:
-        """Judge a short run, on a sample of the pool, for each fold."""
-        priors = shares(_sizes(self.data))
-        try:
-            texts = _Vectors(self, times * self.trial_size)
-            held = held_out(self._scored(texts), self.data.labels, list(priors))
-        except ValueError:  # No term was left.
-            return None
-        return Judge(priors, self.metric).marked(self.params, held, self.marks, self._scale(held))
-
-    def _scored(self, texts: _Vectors) -> dict[int, Scored]:
-        scored, fold_of = {}, self.data.fold_of
-        for fold in self.data.folds:
-            others = [i for i, own in enumerate(fold_of) if own != fold]
-            learned, shifts = texts.learned(others, range(TRIAL_ROUNDS))
-            learned.calibration = Calibration(em.SHARPNESS, 0.0, shifts, keeps_prior=True)
-            predictor = Predictor(learned, list)
-            held = [i for i, own in enumerate(fold_of) if own == fold]
-            documents = [texts.terms[i] for i in held]
-            for i, terms, scores in zip(held, documents, predictor.all_scores(documents)):
-                scored[i] = Scored(predictor.labels, predictor.known(terms), scores)
-        return scored
-
-    def _scale(self, held: dict[int, HeldOut]) -> Calibration:
-        """So few labels can say how sure to be, but the pool knows better where the classes lie."""
-        priors = shares(_sizes(self.data))
-        equal = dict.fromkeys(priors, (1, len(priors)))
-        fitted = fit_calibration(list(held.values()), equal, [0.0], with_offsets=False)
-        return fitted._replace(offsets={c: -log_ratio(prior) for c, prior in priors.items()})
-
-    def learned(self, outcome: Outcome, rounds: Iterable[int]) -> Learned:
-        """Learn from all the texts. The lesson's sharpness and shifts join the calibration."""
-        learned, shifts = _Vectors(self, len(self.pool)).learned(
-            range(len(self.data.texts)), rounds
+def usable_pool(unlabelled: Iterable[str] | None, sample: Sample, given: Params) -> list[str]:
+    """The pool's texts. There are none, with a warning, if they cannot be used."""
+    if unlabelled is None:
+        return []
+    texts = enumerate(checks.iterate(unlabelled, "unlabelled"))
+    pool = [text for i, text in texts if checks.text(text, f"unlabelled[{i}]").strip()]
+    if not pool:
+        problem = "there are no unlabelled texts, so only the labelled are used"
+    elif sample.rest_size:
+        problem = "the unlabelled texts were not used, since so many have labels"
+    elif any(given.get(name, MODEL[name]) != MODEL[name] for name in ("variant", "weighting")):
+        problem = (
+            "the unlabelled texts were not used, since only the multinomial with TF-IDF can "
+            "learn from them; leave out the variant and the weighting"
         )
-        scale, _, offsets, _ = outcome.calibration
-        offsets = {label: offset + scale * shifts[label] for label, offset in offsets.items()}
-        learned.calibration = Calibration(scale * em.SHARPNESS, 0.0, offsets, keeps_prior=True)
-        learned.settings = settings_of(self.params)
-        return learned
+    else:
+        return pool
+    warnings.warn(problem, stacklevel=4)
+    return []
 
 
-def _sizes(data: Texts) -> Counts:
-    """A table that has only the number of documents in each class."""
-    sizes = Counts()
-    for label, n in zip(data.labels, data.copies):
-        sizes.add({}, label, n)
-    return sizes
+class Contest:
+    """A model with the pool, against the usual one."""
+
+    def __init__(self, split: Split, pool: list[str], given: Params, seed: int) -> None:
+        self.split, self.pool = split, random.Random(seed).sample(pool, len(pool))
+        classes = len(set(split.labels))
+        self.params = chosen_terms(self.pool, len(pool), classes, {**MODEL, **given})
+        self.trial_size = max(
+            int(TRIAL_TERMS / (terms_in(self.pool, self.params) or 1)), MIN_TRIAL_TEXTS
+        )
+
+    def run(
+        self, usual: dict[int, Label], tuning: Tuning, map_: Callable[..., Iterable[Any]]
+    ) -> tuple[Tuning, Learned | None]:
+        """The record, and the pool's model if it is used. `usual` has its rival's answers."""
+        labels, metric = self.split.labels, tuning.metric
+        balances = [True]
+        if em.spread(Counts([{}] * len(labels), labels)) < EVENED_OUT:
+            balances.append(False)  # The labels may say nothing of the classes' shares in the pool.
+        try:
+            results = list(map_(self.trial, balances))
+        except ValueError:  # Pruning left no term.
+            return tuning, None
+        scales = [fitted(held_out.to_fit, SCALE_ONLY) for held_out in results]
+        answers = [held_out.predictions(scale) for held_out, scale in zip(results, scales)]
+        best = int(self._is_clearly_better(answers[-1], answers[0]))
+        held_out, scale = results[best], scales[best]
+        params = {**shown(self.params), "unlabelled": len(self.pool)}
+        trial = Trial(params, held_out.score(scale, metric))
+        # So few labels often pick the wrong one. A pool usually helps, unless it is small.
+        if len(self.pool) < len(labels):
+            is_used = self._is_clearly_better(answers[best], usual)
+        else:
+            is_used = not self._is_clearly_better(usual, answers[best])
+        if not is_used:
+            return tuning._replace(trials=[*tuning.trials, trial]), None
+        tuning = held_out.tuning(scale, self.split.keys, metric, [trial, tuning.trials[0]])
+        vectors = _Vectors(self, len(self.pool))
+        return tuning, vectors.learned(range(len(labels)), em.ROUNDS, balances[best], scale.bayes)
+
+    def trial(self, balance: bool) -> HeldOut:
+        """Score each fold after a short run, on a sample of the pool."""
+        vectors, split = _Vectors(self, self.trial_size), self.split
+        scored: dict[int, Scored] = {}
+        for fold in split.folds:
+            learned = vectors.learned(vectors.folds.outside(fold), TRIAL_ROUNDS, balance, 1.0)
+            scored.update(vectors.folds.scored(vectors.folds.inside(fold), learned))
+        return HeldOut(split.texts, split.labels, "tfidf", scored)
+
+    def _is_clearly_better(self, one: dict[int, Label], other: dict[int, Label]) -> bool:
+        """Whether it leads by a standard error, on the rows where only one of them is right."""
+        labels = self.split.labels
+        leads = [(one[i] == labels[i]) - (other[i] == labels[i]) for i in one.keys() & other.keys()]
+        return bool(sum(leads) > math.sqrt(sum(map(abs, leads))))
 
 
 class _Vectors:
     """The TF-IDF vectors of the labelled texts, and of the first texts of the pool."""
 
-    def __init__(self, job: PoolJob, size: int) -> None:
-        self.job, self.settings = job, without_prior(settings_of(job.params))
-        analyze, options = self.settings.analyzer(), self.settings.tfidf
-        shared = SharedStrings()
-        self.terms = [list(shared.tuple_of(analyze(text))) for text in job.data.texts]
-        documents = chain(self.terms, map(analyze, job.pool[:size]))
-        counted = map(self.settings.vectorizer(), documents)
+    def __init__(self, contest: Contest, size: int) -> None:
+        # A prior of the user's is left out of the trials, as in those of the usual model.
+        settings = settings_of({**contest.params, "fit_prior": True, "class_prior": None})
+        split = contest.split
+        self.folds = Folds(settings, split.texts, split.labels, split.fold_of)
+        documents = chain(self.folds.documents, map(settings.analyzer(), contest.pool[:size]))
+        shared, counted = SharedStrings(), map(settings.vectorizer(), documents)
         bags = [(shared.tuple_of(bag), tuple(bag.values())) for bag in counted]
-        df = frequencies(bags, self.settings)
-        if self.settings.pruning.vocabulary is None:
-            labelled = set().union(*self.terms)
-            df = {term: n for term, n in df.items() if n >= FEWEST_TEXTS or term in labelled}
-        self.df, self.idf = df, options.idf(df, len(bags))
-        vectors = [options.weigh(dict(zip(*bag)), self.idf, self.settings.way) for bag in bags]
-        self.labelled, self.pool = vectors[: len(self.terms)], vectors[len(self.terms) :]
+        df = frequencies(bags, settings)
+        if settings.pruning.vocabulary is None:
+            labelled = set().union(*self.folds.documents)
+            df = {term: n for term, n in df.items() if n >= MIN_DF or term in labelled}
+        self.df, self.idf = df, settings.tfidf.idf(df, len(bags))
+        vectors = [settings.tfidf.weigh(dict(zip(*bag)), self.idf, settings.way) for bag in bags]
+        self.labelled, self.pool = vectors[: len(split.texts)], vectors[len(split.texts) :]
 
     def learned(
-        self, positions: Sequence[int], rounds: Iterable[int]
-    ) -> tuple[Learned, dict[Label, float]]:
-        """What the pool and these labelled texts teach, and each class's shift."""
-        positions = [i for i in positions for _ in range(self.job.data.copies[i])]
-        labels = [self.job.data.labels[i] for i in positions]
+        self, positions: Sequence[int], rounds: int, balance: bool, scale: float
+    ) -> Learned:
+        """What the pool and these labelled texts teach. The shifts join the calibration."""
+        settings, labels = self.folds.settings, [self.folds.labels[i] for i in positions]
         labelled = Counts([self.labelled[i] for i in positions], labels)
-        alpha, balance = self.settings.estimation.alpha, self.job.balance
-        counts, shifts = self.settings.way.em(labelled, self.pool, alpha, rounds, balance)
-        terms = self.settings.pruning.vocabulary or counts.vocabulary
+        alpha = settings.estimation.alpha
+        counts, shifts = settings.way.em(labelled, self.pool, alpha, range(rounds), balance)
         df = {term: self.df[term] for term in counts.vocabulary}
-        idf = {term: self.idf[term] for term in terms}
-        learned = Learned(self.settings, counts.terms, counts.documents, df, idf)
-        return learned, dict(zip(counts.labels, shifts))
-
-
-def pool_jobs(
-    data: Texts, pool: list[str], held: Mapping[str, Any], metric: str, seed: int
-) -> list[PoolJob]:
-    """None, if the settings ask for another kind of model."""
-    if any(held.get(name, MODEL[name]) != MODEL[name] for name in ("variant", "weighting")):
-        warnings.warn(
-            "the unlabelled texts were not used, since only the multinomial with TF-IDF can "
-            "learn from them; leave out the variant and the weighting",
-            stacklevel=5,
-        )
-        return []
-    pool = random.Random(seed).sample(pool, len(pool))
-    possible = kinds(FEATURES, held)
-    shortest = min(possible, key=lambda params: terms_in(pool, params))
-    if terms_in(pool, shortest) > LONG_TEXT:
-        possible = [shortest]
-    jobs = [PoolJob(data, pool, params, metric) for params in possible]
-    if em.spread(_sizes(data)) < BY_HAND:  # Then they say nothing of the pool's.
-        jobs.append(jobs[0]._replace(balance=False))
-    return jobs
-
-
-def job_of(outcome: Outcome, jobs: list[PoolJob]) -> PoolJob:
-    """The job that gave this outcome."""
-    return next(job for job in jobs if (job.params, job.marks) == (outcome.params, outcome.marks))
-
-
-def tried_again(with_pool: list[Outcome], without: Outcome, jobs: list[PoolJob]) -> list[Outcome]:
-    """A trial has only a little of the pool. So if the best one loses, try it with more."""
-    if not with_pool or helps(with_pool, without, jobs):
-        return with_pool
-    best = _first_unless_beaten(with_pool)
-    job = job_of(best, jobs)
-    if len(job.pool) <= job.trial_size:  # There is no more.
-        return with_pool
-    again = job.run(SECOND_TRIAL) or best
-    return [again if outcome is best else outcome for outcome in with_pool]
-
-
-def helps(with_pool: list[Outcome], without: Outcome, jobs: list[PoolJob]) -> Outcome | None:
-    """The outcome with the pool that wins, if one does. A pool is the favourite, unless small."""
-    if not with_pool:
-        return None
-    best = _first_unless_beaten(with_pool)
-    is_small = len(jobs[0].pool) < len(jobs[0].data.texts)
-    chosen = _first_unless_beaten([without, best] if is_small else [best, without])
-    return best if chosen is best else None
-
-
-def _first_unless_beaten(outcomes: list[Outcome]) -> Outcome:
-    """So few labels often pick the wrong one. So another must lead by a standard error."""
-    first = outcomes[0]
-
-    def is_ahead(outcome: Outcome) -> bool:
-        noise = math.sqrt(len(first.right ^ outcome.right)) / (len(outcome.held) or 1)
-        return outcome.score > first.score + noise
-
-    return max(filter(is_ahead, outcomes), key=lambda outcome: outcome.score, default=first)
+        idf = {term: self.idf[term] for term in settings.pruning.vocabulary or counts.vocabulary}
+        sizes = Counter(labels)
+        offsets = {
+            label: scale * shift - math.log(sizes[label] / len(labels))
+            for label, shift in zip(counts.labels, shifts)
+        }
+        calibration = Calibration(scale * em.SHARPNESS, 0.0, offsets, keeps_prior=True)
+        return Learned(settings, counts.terms, counts.documents, df, idf, calibration=calibration)

@@ -1,0 +1,86 @@
+"""Find the texts that are copies of each other, or nearly.
+
+A held-out text with a copy in training would be recognised, and not classified. Near copies differ
+in a ticket number, a mark or a word or two. We measure that by the Jaccard similarity of their sets
+of words, with each word weighted by its idf. So a footer that many texts share counts little.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import chain, filterfalse
+
+from ..bayes.counts import Label
+from ..engine import shortcuts
+from ..engine.learning import SharedStrings
+
+MIN_SIMILARITY = 0.7  # Texts that were written apart seldom share so much.
+CODE_WEIGHT = 0.1  # A word with a digit in it is often a code, which differs between copies.
+RARE_WORDS = 3  # Near copies share one of their rarest words, so only such texts are compared.
+END_LENGTH = 600  # Characters. The two ends of a long text are enough to compare it by.
+MAX_COMPARED = 5  # For each of those words, which keeps the time linear.
+
+
+def spelling(text: str) -> str:
+    """What exact copies have in common: they differ only in letter case and spacing."""
+    return " ".join(text.casefold().split())
+
+
+def copy_keys(texts: Sequence[str], labels: Sequence[Label]) -> list[Hashable]:
+    """A key for each text, which it shares with its near copies.
+
+    Where all of a label's texts are near copies, only exact copies share a key. Otherwise that
+    label could not be tested at all.
+
+    >>> keys = copy_keys(["#17 my tea is cold", "#93 My tea is cold!", "late"], ["a", "a", "a"])
+    >>> keys[0] == keys[1] != keys[2]
+    True
+    """
+    spellings = list(map(spelling, texts))
+    near = _near_keys(set(spellings))
+    groups = Counter(label for label, _ in set(zip(labels, map(near.__getitem__, spellings))))
+    return [near[text] if groups[label] > 1 else text for text, label in zip(spellings, labels)]
+
+
+def _near_keys(texts: set[str]) -> dict[str, Hashable]:
+    """Each text joins the first earlier one that is like it. Numbers are left out."""
+    tokenize, shared = shortcuts.choose().tokenizer(True, False), SharedStrings()
+    words_of = {
+        t: shared.tuple_of({*filterfalse(str.isdigit, tokenize(_ends(t)))}) for t in sorted(texts)
+    }
+    df = Counter(chain.from_iterable(words_of.values()))
+    weight = {word: _weight(word, n, len(texts)) for word, n in df.items()}
+    ranked = sorted(sorted(word for word, n in df.items() if n > 1), key=weight.__getitem__)
+    rank = dict(zip(ranked, range(1, len(ranked) + 1)))
+    size = {text: math.fsum(map(weight.__getitem__, words)) for text, words in words_of.items()}
+
+    def are_alike(one: str, other: str) -> bool:
+        if min(size[one], size[other]) < MIN_SIMILARITY * max(size[one], size[other]):
+            return False
+        in_both = math.fsum(
+            map(weight.__getitem__, set(words_of[one]).intersection(words_of[other]))
+        )
+        return in_both >= MIN_SIMILARITY * (size[one] + size[other] - in_both)
+
+    originals_with: dict[int, list[str]] = {}  # For each rare word.
+    keys: dict[str, Hashable] = {}
+    for text, words in words_of.items():
+        rarest = sorted(filter(None, map(rank.get, words)))[-RARE_WORDS:]
+        lists = [originals_with.setdefault(word, []) for word in rarest]
+        others = chain.from_iterable(originals[-MAX_COMPARED:] for originals in lists)
+        keys[text] = next((other for other in others if are_alike(text, other)), text)
+        if keys[text] == text:
+            for originals in lists:
+                originals.append(text)
+    return keys
+
+
+def _ends(text: str) -> str:
+    return text if len(text) <= 2 * END_LENGTH else f"{text[:END_LENGTH]} {text[-END_LENGTH:]}"
+
+
+def _weight(word: str, df: int, texts: int) -> float:
+    is_code = not word.isalpha() and any(map(str.isdigit, word))
+    return math.log((texts + 1) / df) * (CODE_WEIGHT if is_code else 1)
