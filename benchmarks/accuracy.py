@@ -1,7 +1,6 @@
 """Accuracy and calibration on each corpus's test part, beside scikit-learn and a linear SVM."""
 
 import random
-from functools import partial
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -16,11 +15,10 @@ from naivebow import (
     measure,
     read_examples,
     suspect_labels,
-    tune,
 )
 from naivebow.tuning.calibrating import SUSPECT_SETTINGS
 
-OTHER_JOBS = ("banking77", "languages", "reuters")  # Shown below the mean, and not part of it.
+OTHER_JOBS = "banking77", "cards", "emotion", "languages", "reuters"  # Not part of the mean.
 TAGGED = {"goemotions", "reuters-tags"}  # For tags.py.
 TUNE = """
 import common, naivebow, pathlib
@@ -63,33 +61,14 @@ def one_corpus(folder, name, with_peers):
         fits = f"{seconds / svm_seconds:.0f}" if with_peers else ""
         figures = f"{seconds:.0f}", fits, megabytes(peak), f"{size / 1e6:.1f}"
         if nbsvm:
-            costs.append([name, chosen(model), f"{100 * reports[column].macro_f1:.1f}", *figures])
+            terms = "all" if model.subwords else "pairs" if model.boundaries else "words"
+            estimate = f"{100 * model.tuning_.accuracy:.1f}"
+            costs.append([name, terms, estimate, f"{100 * reports[column].macro_f1:.1f}", *figures])
     row = {column: report.accuracy for column, report in reports.items()}
     errors = {
         f"error, {column}": reports[column].calibration_error for column in ("default", "tuned")
     }
     return {**row, **({"SVM": svm} if with_peers else {}), **errors}, costs
-
-
-def chosen(model):
-    terms = {1: "words", 2: "pairs"}.get(model.ngram_range[1], "characters")
-    k = model.tuning_.trials[0].params.get("k")
-    return f"{terms}, {model.weighting}, {model.variant}, " + (
-        f"k = {k}" if k else "no corrections"
-    )
-
-
-def tuning_beside(release, folder, names):
-    print_header("corpus", "tune, s", "then, s", "predict, s", "then, s")
-    rows = []
-    for name in names:
-        train, test = load(folder, name, "train"), load(folder, name, "test")
-        seconds, models = zip(
-            *(timed(partial(own, *train, nbsvm=True)) for own in (tune, release.tune))
-        )
-        rows.append([*seconds, *(timed(partial(model.predict, test[0]))[0] for model in models)])
-        print_row(name, *(f"{figure:.2f}" for figure in rows[-1]))
-    print_row("**all**", *(f"{sum(column):.2f}" for column in zip(*rows)))
 
 
 def cells(row):
@@ -115,16 +94,14 @@ def wang_and_manning(files):
 
 
 def main():
-    parser = common.arguments(__doc__, beside=True)
+    parser = common.arguments(__doc__)
     parser.add_argument("names", nargs="*", help="default: every corpus in the folder")
     given = parser.parse_args()
-    found = {path.name.split(".")[0] for path in given.corpora.rglob("*.train.jsonl.gz")}
+    found = set(common.names_in(given.corpora))
     names = sorted(given.names or found - TAGGED, key=lambda name: (name in OTHER_JOBS, name))
     if not names:
         parser.error(f"no corpus in {given.corpora}")
     common.print_versions()
-    if given.beside:
-        return tuning_beside(common.release(given.beside), given.corpora, names)
     rows, costs = [], []
     for name in names:
         row, its_costs = one_corpus(given.corpora, name, installed("sklearn"))
@@ -138,7 +115,16 @@ def main():
                 "**mean**", *cells({column: fmean(r[column] for r in rows) for column in row})
             )
     print()
-    print_header("tuning", "chose", "macro F1", "CPU s", "in SVM fits", "peak MB", "file MB")
+    print_header(
+        "tuning",
+        "terms",
+        "its own estimate",
+        "macro F1",
+        "CPU s",
+        "in SVM fits",
+        "peak MB",
+        "file MB",
+    )
     for cost in costs:
         print_row(*cost)
     print()

@@ -7,6 +7,7 @@ import io
 import json
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -33,13 +34,21 @@ def arguments(description, beside=False):
     return parser
 
 
-def load(folder, name, part, tags=False):
-    """(texts, labels)"""
+def names_in(folder):
+    return sorted({path.name.split(".")[0] for path in folder.rglob("*.train.jsonl.gz")})
+
+
+def path_of(folder, name, part):
     path = folder / f"{name}.{part}.jsonl.gz"
     path = path if path.is_file() else folder / "more" / path.name
     if not path.is_file():
         sys.exit(f"there is no {path}; docs/benchmarks.md describes the corpora")
-    return tuple(map(list, zip(*read_examples(path, tags=tags))))
+    return path
+
+
+def load(folder, name, part, tags=False):
+    """(texts, labels)"""
+    return tuple(map(list, zip(*read_examples(path_of(folder, name, part), tags=tags))))
 
 
 def installed(module):
@@ -94,5 +103,8 @@ def release(commit):
     archive = subprocess.check_output(["git", "archive", f"{commit}:naivebow"], cwd=ROOT)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(home / "released")
+    for file in home.rglob("*.py"):
+        source = re.sub(rb"(?m)^( *from )naivebow\b", rb"\1released", file.read_bytes())
+        file.write_bytes(source)
     sys.path.append(str(home))
     return import_module("released")

@@ -1,7 +1,9 @@
 """A tuned model that goes on learning, and `train` on a very large file."""
 
+import copy
 import itertools
 import random
+from collections import Counter
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -9,8 +11,9 @@ from tempfile import TemporaryDirectory
 import common
 from common import SEVEN, in_a_new_process, load, megabytes, print_header, print_row
 
-from naivebow import tune
+from naivebow import TextClassifier, tune
 
+SIZES = 30, 100, 300
 TRAIN = """
 import common, contextlib, naivebow.cli.main as cli
 with contextlib.redirect_stdout(open(sys.argv[2] + ".log", "w")):
@@ -40,6 +43,51 @@ def put_right(train):
     return model.unlearn(own[0], wrong.values()).partial_fit(*own).score(*own)
 
 
+def lead_over_plain(model, rows, test):
+    return model.score(*test) - TextClassifier().fit(*zip(*rows)).score(*test)
+
+
+def outgrown(train, test, size):
+    """The lead of a model that was tuned on a few texts, and then taught up to 4,000."""
+    rows = list(zip(*train))[:4000]
+    model = tune(*zip(*rows[:size])).partial_fit(*zip(*rows[size:]))
+    return lead_over_plain(model, rows, test)
+
+
+def new_label(train, test):
+    """The second largest class comes later: the lead, its recall, and what it takes of the rest."""
+    rows = list(zip(*train))
+    [_, (late, _)] = Counter(label for _, label in rows).most_common(2)
+    model = tune(*zip(*(row for row in rows if row[1] != late)))
+    model.partial_fit(*zip(*(row for row in rows if row[1] == late)))
+    answers = list(zip(model.predict(test[0]), test[1]))
+    recall = fmean(answer == late for answer, label in answers if label == late)
+    taken = fmean(answer == late for answer, label in answers if label != late)
+    return lead_over_plain(model, rows, test), recall, taken
+
+
+def mended(train, test):
+    """Of 100 mistakes on texts that were not in training, the share that ten lessons mend."""
+    model, seen = tune(*train), set(train[0])
+    rows = zip(*test, model.predict(test[0]))
+    mistakes = {t: c for t, c, answer in rows if c != answer and t not in seen}
+    chosen = random.Random(0).sample(sorted(mistakes.items()), min(100, len(mistakes)))
+    return fmean(
+        copy.copy(model).partial_fit([text] * 10, [label] * 10).predict([text])[0] == label
+        for text, label in chosen
+    )
+
+
+def table(header, names, folder, figures):
+    print_header("corpus", *header)
+    rows = []
+    for name in names:
+        rows.append(figures(load(folder, name, "train"), load(folder, name, "test")))
+        print_row(name, *(f"{100 * share:.1f}" for share in rows[-1]))
+    print_row("**mean**", *(f"{100 * fmean(column):.1f}" for column in zip(*rows)))
+    print()
+
+
 def write_made_up(path, size):
     """Texts of 20 words in ten classes, sorted by label. The words follow Zipf's law."""
     chance, ranks = random.Random(0), range(1, 200_001)
@@ -67,14 +115,13 @@ def large_files():
 def main():
     folder = common.arguments(__doc__).parse_args().corpora
     common.print_versions()
-    print_header("corpus", "tuned on half", "taught the rest", "wrong labels put right")
-    rows = []
-    for name in SEVEN:
-        train, test = load(folder, name, "train"), load(folder, name, "test")
-        rows.append([*taught_the_rest(train, test), put_right(train)])
-        print_row(name, *(f"{100 * share:.1f}" for share in rows[-1]))
-    print_row("**mean**", *(f"{100 * fmean(column):.1f}" for column in zip(*rows)))
-    print()
+    header = "tuned on half", "taught the rest", "wrong labels put right"
+    table(header, SEVEN, folder, lambda *both: [*taught_the_rest(*both), put_right(both[0])])
+    header, names = [f"tuned on {size}" for size in SIZES], [*SEVEN, "banking77"]
+    table(header, names, folder, lambda *both: [outgrown(*both, size) for size in SIZES])
+    names = [name for name in names if len(set(load(folder, name, "train")[1])) > 3]
+    table(["lead over plain", "its recall", "the others' texts taken"], names, folder, new_label)
+    table(["mistakes mended"], ["cards"], folder, lambda *both: [mended(*both)])
     large_files()
 
 
