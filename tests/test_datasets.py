@@ -168,7 +168,7 @@ def test_a_record_past_the_limit_is_refused(save, filler):
         ("a.csv", "text,label,category\nhi,a,b\n", "--text and --label.*2='label', 3='category'"),
         ("a.csv", "text,reply\n" + "".join(f"q {i},a {i}\n" for i in range(60)), "--label"),
         ("a.csv", "Kunden Art,Was sie schreiben\n" + table(None, SWAPPED * 2), "--header"),
-        ("a.txt", "just a text\nand another\n", "no label beside the text"),
+        ("a.txt", "just a text\nand another\n", "no label column"),
         (
             "a.csv",
             "label,text\nham,hi\nham,café\n".encode("cp1252"),

@@ -57,6 +57,54 @@ def test_what_does_not_parse_is_refused(save, cell):
         tags(save(table(["text", "tags"], ["tea", cell])))
 
 
+@pytest.mark.parametrize(
+    "cell, written",
+    [
+        ("{3.10,3.1}", ["3.10", "3.1"]), ("{a;b}", ["a;b"]), ("{1_000,2}", ["1_000", "2"]),
+        ("[3.10, 007, 1e3]", ["3.10", "007", "1e3"]), ("[6 9]", ["6", "9"]),
+        ("{0x10,True,women's}", ["0x10", "True", "women's"]), ('{"NULL",b|c}', ["NULL", "b|c"]),
+        ("{10 20}", ["10 20"]), ("[3d print, 4 by 4]", ["3d print", "4 by 4"]),
+    ],
+)  # fmt: skip
+@pytest.mark.filterwarnings("ignore")
+def test_a_tag_is_never_changed_on_the_way(save, cell, written):
+    assert tags(save(table(["text", "tags"], ["tea", cell]))) == [written]
+
+
+@pytest.mark.parametrize("cell", ["c(1, 3)", "c(1)", "List(a, b)", "Billing (EU, US)"])
+def test_a_syntax_that_is_not_read_is_refused_with_advice_that_works(save, cell):
+    with pytest.raises(DataError, match="as JSON"):
+        tags(save(table(["text", "tags"], ["tea", cell])))
+    assert tags(save(table(["text", "tags"], ["tea", json.dumps([cell])]))) == [[cell]]
+
+
+@pytest.mark.parametrize("cell", ["nan", "NA", "None", "\\N", "<NA>"])
+def test_a_programs_word_for_an_empty_cell_gets_a_warning(save, cell):
+    with pytest.warns(UserWarning, match="missing value"):
+        tags(save(table(["text", "tags"], ["tea", cell])))
+
+
+def test_a_rejected_tag_is_refused_with_advice_that_works(save, command):
+    rows = [{"text": t, "label": "A", "answer": a} for t, a in [("x", "accept"), ("y", "reject")]]
+    save("\n".join(map(json.dumps, rows)), "a.jsonl")
+    assert "--label answer" in command("train a.jsonl --tags -o m").stderr
+    assert "2 labels" in command("train a.jsonl --label answer -o m").stdout
+
+
+def test_a_column_with_no_name_may_hold_notes(save):
+    assert len(list(read_examples(save("text,label,\ntea,a,\nmilk,b,moved from a\n")))) == 2
+    with pytest.raises(DataError, match="put quotes round"):
+        list(read_examples(save("text,label,\ntea,a,\ncold, wet milk,b,\n")))
+
+
+def test_a_missing_label_column_is_named_as_the_cause(save, command):
+    save("text\nlate parcel\ncharged twice\n")
+    assert "no label column; add a column" in command("train data.csv -o m").stderr
+    save("a notice\n" * 20 + "Was,Wer\n" + "warm tea,a\ncold milk,b\n" * 3)
+    assert "name its columns with --text and --label" in command("train data.csv -o m").stderr
+    assert command("train data.csv --text Was --label Wer -o m").returncode == 0
+
+
 @pytest.mark.parametrize("sign", ["#", " ", "/", " and ", "::", "_", "+"])
 def test_a_tag_made_of_tags_is_noticed_and_the_advice_works(save, command, sign):
     cells = ["post", "C#", sign.join(["C#", "post"]), sign.join(["post", "C#"])]

@@ -21,14 +21,20 @@ from .options import Options
 from .tag_cells import ADVICE
 
 LONGEST_LABEL = 1000
-NO_VALUE = ("nan", "null", "n/a", "#n/a")  # What programs write in an empty cell.
+NO_VALUE = re.compile(r"(?i:nan|null|#?n/a)|NA|<NA>|None|\\N")  # Programs' words for an empty cell.
 
 
 def has_no_label(record: Record, options: Options, column: object) -> bool:
     """Whether this row is a text that nobody has labelled yet. An empty list of tags is a label."""
     label = record.label
     if "answer" in record.titles and column != "answer":  # Prodigy keeps what was turned down.
-        if dict(zip(record.titles, record.cells))["answer"] in ("reject", "ignore"):
+        answer = dict(zip(record.titles, record.cells))["answer"]
+        if answer == "reject" and options.tags and isinstance(label, str):
+            raise DataError(
+                f"{record.place}: this row rejects one tag, and says nothing of any other; to "
+                "learn whether a text has that tag, say --label answer in place of --tags"
+            )
+        if answer in ("reject", "ignore"):
             return True
     if isinstance(label, dict):
         return all(map(_is_blank, label.values()))
@@ -116,7 +122,7 @@ def _warn_of_a_slip(label: Label, twin: Label, place: str) -> None:
     if twin != label:
         slip = "letter case" if f"{twin}".lower() == f"{label}".lower() else "spelling"
         warn(place, f"the labels {twin!r} and {label!r} differ only in {slip}; kept apart")
-    if loosely(label) in NO_VALUE:
+    if NO_VALUE.fullmatch(str(label)):
         warn(place, f"the label {label!r} looks like a missing value")
 
 

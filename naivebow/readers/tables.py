@@ -98,13 +98,14 @@ def _check_has_labels(
     is_numbered = not options.separator and all(
         re.match(r"[+-]?\d{1,3} +[^\t]*$", a) for a in ahead
     )
-    if dialect is None or (is_numbered and guess == " "):
-        guess = guess or (" " if is_numbered else None)
-        fix = f'say --separator "{guess}"' if guess else "put a tab between them"
-        raise DataError(
-            f"{file}: found no label beside the text; {fix}, or say --format lines if the "
-            "file's name is the label"
-        )
+    if dialect is not None and not (is_numbered and guess == " "):
+        return
+    fix = "add a column of labels, or say --format lines if the file's name is the label"
+    if guess or is_numbered:
+        fix = f'say --separator "{guess or " "}", or --format lines if the name is the label'
+    elif ahead[5:] and find_dialect(ahead[-5:], options, ","):
+        fix = "if the table starts further down, name its columns with --text and --label"
+    raise DataError(f"{file}: found no label column; {fix}")
 
 
 def _is_from_r(ahead: list[str], sample: list[list[str]]) -> bool:
@@ -233,9 +234,13 @@ class _Records:
         """A text in the last column may hold the separator, with no quotes round it."""
         if not any(map(str.strip, cells[self.width :])):
             return cells
+        _, _, (texts, labels, _) = self.layout
+        may_run_on = self.width - 1 in texts + labels * self.options.tags
+        if len(cells) <= len(self.layout.header or ()) and not may_run_on:
+            return cells  # The header has a column with no name, as for notes.
         while not cells[-1]:
             cells.pop()
-        if self.width - 1 not in self.layout.chosen.texts:
+        if self.width - 1 not in texts:
             raise DataError(
                 f"{place}: {len(cells)} cells where the table has {self.width}; "
                 f"put quotes round a text or a list of tags that holds {self.separator!r}"
@@ -255,6 +260,8 @@ class _Records:
         text = "\n".join([cells[i] for i in texts])
         if labels:
             self._check_holds_no_rows(text, cells[labels[0]], labels[0], place)
+        if any(cells[self.width :]):
+            titles = titles + [""] * (len(cells) - self.width)
         return Record(text, chosen.label([cells[i] for i in labels], titles), place, titles, cells)
 
     def _check_holds_no_rows(self, text: str, label: str, at: int, place: str) -> None:

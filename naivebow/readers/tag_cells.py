@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import csv
 import json
 import re
 from collections import Counter
@@ -17,20 +16,25 @@ from .cells import Cells
 
 USUAL_SIGNS = ",;|\n，；、"
 ADVICE = "train with --tags if a text can have several tags, or none"
+AS_JSON = 'write the tags as JSON, such as ["a", "b"]'
 MARKS = {
     **dict.fromkeys(["1", "1.0", "true", "yes", "x"], True),
     **dict.fromkeys(["0", "0.0", "false", "no", "", "none"], False),
 }
 
-LOOKS_STRUCTURED = re.compile(
-    r"""[\[{] | \( ( \s*["'] | ([^()]*,[^()]*)? \)$ )  # [a], {a}, ('a'), (a, b) or ()
-      | [\w.]+ \( ["'\[{)] | character\(0\)            # A call, such as array(['a']).
-      | ['<] .* ['>] $ | (.*[,;|]\s*)? "                # 'a', 'b'; or <a><b>; or a, "b"
-    """,
+QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+# [a], {a}, ('a'), (a, b) or (); or, with no brackets, 'a', 'b' or a, "b".
+IS_A_LIST = re.compile(
+    r"""[\[{]|\((\s*["']|([^()]*,[^()]*)?\)$)|'.*'$|(.*[,;|]\s*)?\"""", re.DOTALL
+)
+IS_A_CALL = re.compile(r"""c\(.*\)$|character\(0\)|[\w.]+\((["'\[{)]|[^()]*,)""")
+# One item of a list, and the comma after it. numpy puts a type round each item, or no commas.
+ITEM = re.compile(
+    rf"""\s* (?: (?:np\.\w+\()? (?P<quoted>{QUOTED}) \)? \s* [,;|]?
+              | (?:np\.\w+\()? (?P<number>-?\d[\d.]*) \)? \s* (?:,|$)
+              | (?P<bare>[^\s,'"\[\]{{}}] [^,"\[\]{{}}]*) (?:,|$) )""",
     re.VERBOSE,
 )
-QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-LITERAL = rf"(?:{QUOTED}|[-\d.]+)"
 MOST_SIGNS = 30
 LONGEST_CELL = 100_000  # Characters. Python's own parser may crash on a far longer one.
 
@@ -68,48 +72,51 @@ def _in_object(value: dict[Any, Any]) -> list[Label]:
 def _in_cell(cell: str, signs: Sequence[str]) -> list[Label]:
     if len(cell) > LONGEST_CELL:
         raise ValueError("the tags are as long as a text; check --text and --label")
-    if not LOOKS_STRUCTURED.match(cell):
-        return cut(cell, signs)
-    for parse in json.loads, _from_python, _from_angles, _from_csv:
-        try:
-            value = parse(cell)
-        except (ValueError, SyntaxError, TypeError, csv.Error, RecursionError, MemoryError):
-            continue
-        return [str(tag) for tag in tags_in([value] if isinstance(value, str) else value)]
-    if signs and not re.search("[\"']", cell):
-        return cut(cell, signs)
-    raise ValueError(
-        f"{cell!r:.60} looks like a list of tags, but cannot be read as one; write it as JSON, "
-        'such as ["a", "b"]'
-    )
-
-
-def _from_python(cell: str) -> Any:
-    """numpy prints a type round each item, or no commas. Python would read 'a' 'b' as 'ab'."""
-    cell = re.sub(rf"np\.\w+\(({LITERAL})\)|({QUOTED})", r"\1\2", cell)
-    cell = re.sub(rf"({LITERAL})(\s+(?=[-\d'\"]))?", lambda m: m[1] + "," * bool(m[2]), cell)
-    value = ast.literal_eval(cell)
-    if "..." in re.sub(QUOTED, "", cell):
-        raise ValueError("numpy has left some out")
-    return sorted(value, key=str) if isinstance(value, set) else value
-
-
-def _from_angles(cell: str) -> list[str]:
-    """Stack Exchange writes <a><b>."""
-    if cell.startswith("<") and re.fullmatch(r"(<[^<>]+>)+", cell):
+    if re.fullmatch(r"(<[^<>]+>)+", cell):  # As Stack Exchange writes them.
         return cell[1:-1].split("><")
-    raise ValueError
+    if cell == "set()":
+        return []
+    if IS_A_CALL.match(cell) and not signs:
+        raise ValueError(f"{cell!r:.60} is code, such as R's c(...), which is not read; {AS_JSON}")
+    if IS_A_LIST.match(cell):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return _in_list(cell)
+        if not signs or re.search("[\"']", cell):
+            raise ValueError(
+                f"{cell!r:.60} looks like a list, but cannot be read as one; {AS_JSON}"
+            )
+    tags = cut(cell, signs)
+    if not signs and any(tag.count("(") > tag.count(")") for tag in tags) and ")" in cell:
+        raise ValueError(f"{cell!r:.60} would be cut inside its brackets; {AS_JSON}")
+    return tags
 
 
-def _from_csv(cell: str) -> list[str]:
-    """PostgreSQL and Spark put quotes only where they are needed: {"late delivery",billing}."""
-    inner = cell[1:-1] if cell[0] + cell[-1] in ("[]", "{}", "()") else cell
-    bare = re.sub(r'"(?:[^"\\]|\\.)*"', "", inner)
-    if re.search(r"""[][(){}<>="]|: |\.\.\.|(^|[\s,])'""", bare):
+def _in_list(cell: str) -> list[Label]:
+    """As JSON, Python, numpy, Spark or PostgreSQL writes it. A number stays as it is written."""
+    if re.match(rf"{{\s*(?:{QUOTED})\s*:", cell):
+        return [str(tag) for tag in tags_in(_literal(cell))]
+    closing = {"[": "]", "{": "}", "(": ")"}.get(cell[0], "")
+    if not cell.endswith(closing):
         raise ValueError
-    sign = next((sign for sign in USUAL_SIGNS if sign in bare and sign != "\n"), ",")
-    [row] = csv.reader([inner], delimiter=sign, escapechar="\\", skipinitialspace=True, strict=True)
-    return [tag.strip() for tag in row if tag != "NULL"]
+    if cell[0] == "[" and re.fullmatch(r"[-\d.\s]+", cell[1:-1]):  # numpy's numbers have no commas.
+        return list(cell[1:-1].split())
+    rest, tags = (cell[1:-1] if closing else cell).strip(), []
+    while rest:
+        item = ITEM.match(rest)
+        if not item or re.search(r"\.\.\.|: |^\(", item["bare"] or ""):  # numpy leaves items out.
+            raise ValueError
+        tag = _literal(item["quoted"]) if item["quoted"] else item["number"] or item["bare"].strip()
+        if item["quoted"] or tag not in ("None", "NULL", "null"):
+            tags.append(tag)
+        rest = rest[item.end() :].strip()
+    return tags_in(sorted(tags) if cell.startswith("{'") else tags)  # A set has no order.
+
+
+def _literal(text: str) -> Any:
+    try:
+        return json.loads(text, parse_float=str)
+    except ValueError:
+        return ast.literal_eval(text)
 
 
 def cut(cell: str, signs: Sequence[str] = ()) -> list[str]:
