@@ -333,7 +333,7 @@ def test_predict(run):
     assert run("predict m.json new.txt").stdout == "account\ndelivery\tbilling\n\n\n"
     assert run("predict m.json new.txt --threshold 9 --otherwise no").stdout == "no\n" * 4
     lines = run("predict m.json new.txt --json --top 1").stdout.splitlines()
-    assert json.loads(lines[1])["tags"] == ["delivery"] and len(json.loads(lines[1])["scores"]) == 3
+    assert json.loads(lines[1])["tags"] == ["delivery"] and len(json.loads(lines[1])["scores"]) == 1
     run("predict m.json new.txt -o out.csv")
     rows = list(csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines()))
     assert [row["tags"] for row in rows] == ["account", "delivery, billing", "", ""]

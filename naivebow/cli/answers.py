@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from itertools import islice
 from typing import Callable, NamedTuple
 
 from ..bayes.counts import Label
@@ -43,6 +44,7 @@ def _tagged(record: Record, tagger: TextTagger, arguments: Namespace) -> Answer:
         tags, listed = [], ""
     elif not tags and arguments.otherwise is not None:
         tags = [arguments.otherwise]
+    scores = dict(islice(scores.items(), arguments.top))
     cells: dict[str, object] = {"tags": tag_cells.joined(tags), "scores": listed}
     return Answer(tags, {"tags": tags, "scores": scores}, cells)
 
@@ -73,6 +75,7 @@ class _Classifying:
         fields["label"] = cells["label"] = line[0] if line else None
         if self.top:
             fields["top"] = answer.top(self.top)
+            fields["probabilities"] = dict(ranked)
             if self.threshold is not None or self.otherwise is not None:
                 cells["best_guess"] = ranked[0][0]
         if not record.is_readable:
