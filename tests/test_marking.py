@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 from answers import RIGHT
+from strategies import slow
 
 from naivebow.course.exercises import EXERCISES
 
@@ -59,7 +60,7 @@ def test_a_class_is_marked(marks):
     )
     assert list(rows["ann.py"]) == ["file", *EXERCISES, "total", "note"]
     totals = {name: int(row["total"]) for name, row in rows.items()}
-    assert totals == {"ann.py": 13, "bo.ipynb": 13, "di.py": 0, "ed.py": 12, "cy/answers.py": 12}
+    assert totals == {"ann.py": 13, "bo.ipynb": 13, "di.py": 13, "ed.py": 12, "cy/answers.py": 12}
     assert f"line {RIGHT.count(chr(10)) + 1}: SyntaxError" in rows["di.py"]["note"]
     assert "line 2: EOFError" in rows["ann.py"]["note"] and failed(rows["ed.py"]) == [
         "bag_of_words"
@@ -180,6 +181,57 @@ def test_packaging_costs_no_mark(marks):
     assert [row["total"] for row in rows.values()] == ["1", "1", "1", "1", ""]
 
 
-def test_an_overwritten_name_is_named(marks):
-    rows, _ = marks({"a.py": RIGHT + "prior = prior('a', ['a', 'b'])"}, "--only", "prior")
-    assert f"overwritten at line {RIGHT.count(chr(10)) + 1}" in rows["a.py"]["note"]
+def test_a_function_counts_after_its_name_is_used_for_a_result(marks):
+    ending = "vocabulary = vocabulary([['a']])\nprior = prior('a', ['a', 'b'])"
+    rows, _ = marks({"a.py": RIGHT + ending}, "--only", "prior", "--only", "classify")
+    assert rows["a.py"]["total"] == "2"
+
+
+@pytest.mark.parametrize(
+    "body", ["if df：return 1", "return math.log((df + 1)", '''"""My notes''', "x = 1\n  return x"]
+)
+def test_a_syntax_error_costs_only_its_function(marks, body):
+    text = 'NOTE = """\nthis is\ndef no code\n"""\n' + instead_of_idf(body)
+    rows, _ = marks({"a.py": text}, *"--only idf --only vocabulary --only unit".split())
+    assert [rows["a.py"][name] for name in ("vocabulary", "idf", "unit")] == ["1", "0", "1"]
+    assert "Error" in rows["a.py"]["note"]
+
+
+WRONG = instead_of_idf("return 0")
+CLASS = {"ann.py": RIGHT, "bo.py": WRONG}
+CANVAS = {
+    "lee_101_9001_mine.py": "from utils import idf",
+    "lee_101_9002_utils-1.py": RIGHT,
+    "kim_LATE_102_9003_mine.py": "from utils import idf",
+    "kim_LATE_102_9004_utils.py": WRONG,
+}
+MOODLE = {"Ann_1_assignsubmission_file/a.py": WRONG, "Bo_2_assignsubmission_file/a.py": WRONG}
+
+
+@pytest.mark.parametrize(
+    "files, totals",
+    [
+        ({"a.zip": zipped(CLASS), "b.zip": zipped({"cy.py": WRONG, "di.py": RIGHT})}, "1001"),
+        ({"a.zip": zipped({f"week 1/{k}": v for k, v in CLASS.items()}), "late.py": RIGHT}, "101"),
+        ({"a.zip": zipped(CANVAS), "late.py": WRONG}, "010"),
+        ({"a.zip": zipped(CANVAS), "kim_102_9009_mine.py": RIGHT}, "11"),
+        ({"a.zip": zipped(MOODLE), "b.zip": zipped({[*MOODLE][0]: RIGHT})}, "10"),
+        ({"cs_101_2023001_mine.py": RIGHT, "cs_101_2023002_mine.py": WRONG}, "10"),
+        ({"ann.zip": zipped({"draft.py": WRONG, "final.py": RIGHT}), "bo.py": WRONG}, "10"),
+        ({"a.zip": zipped({"mine.py": WRONG, "mine (1).py": RIGHT}), "bo.py": WRONG}, "100"),
+    ],
+)
+@pytest.mark.parametrize("one_by_one", [True, slow(False)])
+def test_one_student_is_one_row(command, save, files, totals, one_by_one):
+    paths = [save(content, f"hw/{name}") for name, content in files.items()]
+    given = " ".join(f"hw/{path.name}" for path in paths) if one_by_one else "hw"
+    rows = json.loads(command(f"check {given} --only idf --json").stdout)["files"]
+    assert "".join(str(row["total"]) for row in rows) == totals
+
+
+@pytest.mark.parametrize("name, encoding", [("郑伟", "gbk"), ("王芳", "gbk"), ("郑伟", "utf-8")])
+def test_a_name_in_a_zip_that_does_not_say_its_encoding(command, save, name, encoding):
+    written = name.encode(encoding)
+    save(zipped({"x" * len(written) + ".py": RIGHT}).replace(b"x" * len(written), written), "a.zip")
+    result = command("check a.zip --only idf --json --encoding gbk")
+    assert json.loads(result.stdout)["files"][0]["file"].endswith(f"{name}.py")

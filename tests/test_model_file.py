@@ -1,9 +1,12 @@
+import contextlib
 import copy
 import errno
+import functools
 import gzip
 import io
 import json
 import math
+import operator
 import os
 import pickle
 import stat
@@ -16,7 +19,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from strategies import MODELS, corpora, queries, tries
+from strategies import MODELS, corpora, queries, slow, tries
 
 from naivebow import CountVectorizer, ModelFileError, TextClassifier, calibrate, fit_parallel
 from naivebow.examples import POSTS
@@ -100,6 +103,31 @@ def signed(content):
     content = {key: value for key, value in content.items() if key != "checksum"}
     body = json.dumps(content, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return TextClassifier.from_json(json.dumps({**content, "checksum": zlib.crc32(body.encode())}))
+
+
+def fields_of(value, path=()):
+    yield path
+    keys = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
+    for key in list(keys)[:3] if "terms" in path or "corrections" in path else keys:
+        yield from fields_of(value[key], (*path, key))
+
+
+@pytest.mark.parametrize(
+    "wrong", [[], slow(None), slow(0), slow(-1), slow(1e99), slow("x"), slow({})]
+)
+def test_a_file_with_any_field_changed_is_refused_or_works(wrong):
+    saved = json.loads((FIXTURES / "format5-tuned.json").read_bytes())
+    for *parents, key in filter(None, fields_of(saved)):
+        content = copy.deepcopy(saved)
+        functools.reduce(operator.getitem, parents, content)[key] = wrong
+        with contextlib.suppress(ModelFileError):
+            model = signed(content)
+            assert (
+                not model.alpha
+                or str(model.tuning_)
+                and str(model.explain("a1 wine"))
+                and model.to_json()
+            )
 
 
 def test_an_untouched_file_is_checked_without_being_written_again(monkeypatch):

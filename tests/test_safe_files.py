@@ -3,9 +3,13 @@
 import csv
 import json
 import os
+import shutil
 import stat
+import subprocess
+import tempfile
 
 import pytest
+from strategies import slow
 
 from naivebow import TextClassifier
 
@@ -147,3 +151,107 @@ def test_like_warnings_share_a_line(trained, save, command):
         command("evaluate m.json new.csv").stderr.splitlines(), key=lambda w: "slip" in w
     )
     assert "'new4'" in new and "4 more like it" in new and "'new4'" in lone
+
+
+ROWS = "text,label\nwarm tea,a\ncold milk,b\n"
+WRITERS = {
+    "predict m.json data.csv -o out.csv": "out.csv",
+    "predict m.json data.csv --top 2 --min-confidence 0 -o out.tsv": "out.tsv",
+    "evaluate m.json data.csv --html out.py": "out.py",
+    "compact m.json -o out.json": "out.json",
+    "exercises -o out.py": "out.py",
+    "check data.py --only idf -o out.csv": "out.csv",
+}
+
+
+@pytest.fixture
+def with_a_model(command, save):
+    save(ROWS), save("def idf(df, N): return 0", "data.py")
+    command("train data.csv --min-df 1 --max-features 3 -o m.json")
+    return command
+
+
+@pytest.mark.parametrize("line", WRITERS)
+def test_a_command_replaces_only_what_it_writes(with_a_model, save, line):
+    assert [with_a_model(line).returncode for _ in range(2)] == [0, 0]
+    whole_model = TextClassifier().fit(["rum"], ["c"]).to_json()
+    for content in "\ufefftext,label\r\nrum,c\r\n", "<!DOCTYPE html><p>mine", whole_model:
+        path = save(content, WRITERS[line])
+        assert (
+            "name another file" in with_a_model(line).stderr
+            and path.read_bytes() == content.encode()
+        )
+
+
+@pytest.mark.parametrize("line", [*WRITERS, "train data.csv -o out.json"])
+@pytest.mark.parametrize("name", ["-", slow("/dev/stdout")])
+def test_the_output_can_be_standard_output(with_a_model, python, tmp_path, line, name):
+    *words, file = line.replace(".tsv", ".csv").split()
+    with_a_model(" ".join([*words, file]))
+    shown = python("-m", "naivebow", *words, name).stdout
+    assert shown == (tmp_path / file).read_text("utf-8-sig") and not (tmp_path / "-").exists()
+
+
+SIGNAL_AT = """
+import os, sys
+from naivebow.cli.main import main
+name, number = sys.argv[1], int(sys.argv[2])
+def signalled(*arguments, call=getattr(os, name)):
+    call(*arguments)
+    os.kill(os.getpid(), number)
+setattr(os, name, signalled)
+sys.argv[1:] = ["learn", "m.json", "data.csv"]
+status = main()
+os.kill(os.getpid(), number)
+sys.exit(status)
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("number", [2, 15, slow(1)])
+@pytest.mark.parametrize("after, is_written", [("fsync", False), ("replace", True)])
+def test_the_status_says_whether_it_was_written(
+    with_a_model, python, tmp_path, after, is_written, number
+):
+    result = python("-c", SIGNAL_AT, after, number)
+    documents = TextClassifier.load(tmp_path / "m.json").lesson_.counts.documents
+    assert (result.returncode, documents["a"]) == (
+        (0, 2) if is_written else (130 if number == 2 else -number, 1)
+    )
+    assert not list(tmp_path.glob(".naivebow*"))
+
+
+AS_USER = """
+import os, sys
+from naivebow import TextClassifier
+model = TextClassifier().fit(["tea"], ["a"])
+model.to_json()
+os.chdir(sys.argv[1]), os.setgroups([int(sys.argv[2])]), os.setgid(2002), os.setuid(2002)
+model.save("m.json")
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="needs root")
+@pytest.mark.parametrize(
+    "group, old_mode, new", [(3000, 0o660, (3000, 0o660)), (3001, 0o664, (2002, 0o604))]
+)
+def test_a_colleague_keeps_the_group_or_its_rights_go(python, group, old_mode, new):
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "m.json")
+        TextClassifier().fit(["rum"], ["c"]).save(path)
+        os.chmod(folder, 0o777), os.chown(path, 2001, 3000), os.chmod(path, old_mode)
+        assert python("-c", AS_USER, folder, group).stderr == ""
+        assert (os.stat(path).st_gid, os.stat(path).st_mode & 0o777) == new
+
+
+@pytest.mark.skipif(not shutil.which("setfacl"), reason="needs setfacl")
+@pytest.mark.parametrize("on_the_file", [True, False])
+def test_an_acl_is_neither_lost_nor_gained(tmp_path, on_the_file):
+    path, model = tmp_path / "m.json", TextClassifier().fit(["rum"], ["c"])
+    model.save(path), path.chmod(0o600 if on_the_file else 0o640)
+    rule = ["u:2001:rw", path] if on_the_file else ["d:u:2001:rw", tmp_path]
+    if subprocess.run(["setfacl", "-m", *rule]).returncode:
+        pytest.skip("this file system has no ACLs")
+    before = subprocess.check_output(["getfacl", "-p", path])
+    model.save(path)
+    assert subprocess.check_output(["getfacl", "-p", path]) == before

@@ -70,13 +70,9 @@ def exercise(name, cells, lang):
     answers = Answers({"__name__": "answers"}, say)
     with redirect_stdout(Output()):
         for title, code in cells.items():
-            try:
-                found = [note for own in statements(code, title, say) for note in answers.run(own)]
-            except ValueError as error:
-                if title == name:
-                    return {"text": str(error), "failed": True}
-                found = [str(error)]
+            found = [note for each in statements(code, title, say) for note in answers.run(each)]
             notes += [say("note", title, note) for note in found]
+    answers.finish()
     *_, result = steps_for(answers, name, lang)
     return {"text": "\n".join([str(result), *notes]), "failed": not result}
 

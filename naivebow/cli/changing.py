@@ -13,7 +13,7 @@ from .console import amount
 from .data import Input, columns, label_named, new_label
 from .learning_report import report, report_change
 from .models import load, load_classifier
-from .outputs import changing, check_output
+from .outputs import MODEL, changing, check_output
 
 NOT_A_SUM = "whose weights each depend on all the texts; train again with --tags on all of them"
 MAX_CHECKED = 20_000  # Texts that `learn` keeps, to see which label they then get.
@@ -56,7 +56,7 @@ def relabel(arguments: Namespace) -> None:
     """Rename a label or a tag, or join it to another."""
     with changing(arguments.model, []) as save:
         model = load(arguments.model)
-        check_output(arguments.model, [], is_a_model=True)
+        check_output(arguments.model, [], MODEL)
         labels = list(classifier_of(model).classes_)
         old, new = label_named(arguments.old, model), new_label(arguments.new, model)
         model.relabel({old: new})
@@ -71,7 +71,7 @@ def relabel(arguments: Namespace) -> None:
 def merge(arguments: Namespace) -> None:
     """Add saved models together."""
     paths = [arguments.first, *arguments.others]
-    check_output(arguments.output, [], is_a_model=True)
+    check_output(arguments.output, [], MODEL)
     with changing(arguments.output, paths) as save:
         models = (load_classifier(path, NOT_A_SUM) for path in paths)
         model = reduce(TextClassifier.merge, models)
@@ -81,7 +81,7 @@ def merge(arguments: Namespace) -> None:
 
 def _opened(path: str) -> TextClassifier:
     model = load_classifier(path, NOT_A_SUM)
-    check_output(path, [], is_a_model=True)
+    check_output(path, [], MODEL)
     return model
 
 

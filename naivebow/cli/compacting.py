@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
+from contextlib import suppress
 from typing import Any
 
 from ..evaluation.metrics import evaluate
@@ -14,7 +16,7 @@ from ..tagger import TextTagger, classifier_of
 from .console import message, print_json, progress
 from .data import Input, columns
 from .models import Model, load
-from .outputs import changing, check_output, reporting_on
+from .outputs import MODEL, changing, check_output, is_standard_output
 
 NOTES = {
     None: "Nothing was lost.",
@@ -26,7 +28,7 @@ NOTES = {
 def compact(arguments: Namespace) -> None:
     """Write a small copy of a model, and compare the two."""
     output, data = arguments.output, Input(arguments)
-    check_output(output, [arguments.model, *arguments.data], is_a_model=True)
+    check_output(output, [arguments.model, *arguments.data], MODEL)
     model = load(arguments.model)
     test = list(data.examples(model)) if arguments.data else []
     progress("compacting")
@@ -35,6 +37,8 @@ def compact(arguments: Namespace) -> None:
     both = {"before": _figures(model, test), "after": _figures(small, test)}
     progress("")
     with changing(output, [arguments.model]) as save:
+        if lost and not is_standard_output(output):
+            _check_loses_nothing(output)
         save(small)
     if arguments.max_bytes and not is_gzip(output) and both["after"]["bytes"] > arguments.max_bytes:
         message(f"warning: {output} fits --max-bytes only once it is gzipped; end its name in .gz")
@@ -42,14 +46,24 @@ def compact(arguments: Namespace) -> None:
         [path, *(f"{x:.4f}" if isinstance(x, float) else f"{x:,}" for x in figures.values())]
         for path, figures in zip((arguments.model, output), both.values())
     ]
-    with reporting_on(output):
-        if arguments.json:
-            print_json({"model": output, **both, "compacted": lost, **data.as_dict()})
-        else:
-            note = f"{printable(output)}: {NOTES[lost]}"
-            print(
-                *filter(None, [str(Table(["", *both["after"]], rows)), note, str(data)]), sep="\n"
-            )
+    if arguments.json:
+        print_json({"model": output, **both, "compacted": lost, **data.as_dict()})
+    else:
+        note = f"{printable(output)}: {NOTES[lost]}"
+        print(*filter(None, [str(Table(["", *both["after"]], rows)), note, str(data)]), sep="\n")
+
+
+def _check_loses_nothing(output: str) -> None:
+    """A model that has lost counts may replace only another such model."""
+    if not (os.path.isfile(output) and os.path.getsize(output)):
+        return
+    with suppress(ValueError):
+        if classifier_of(load(output)).compacted_:
+            return
+    raise ValueError(
+        f"{output} is a whole model, which a compacted one must not replace; name another file, "
+        "or delete it"
+    )
 
 
 def _figures(model: Model, test: list[Record]) -> dict[str, Any]:

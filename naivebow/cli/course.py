@@ -10,6 +10,7 @@ from ..course.phrases import course_phrasebook
 from ..course.quiz import make_quiz
 from ..course.starter import starter_file
 from ..render.text import printable
+from .outputs import Kind, check_output, writing
 
 
 def demo(arguments: Namespace) -> None:
@@ -19,11 +20,10 @@ def demo(arguments: Namespace) -> None:
 
 def exercises(arguments: Namespace) -> None:
     """Write the starter file, and never over a learner's work."""
-    try:
-        with open(arguments.output, "x", encoding="utf-8") as file:
-            file.write(starter_file(arguments.lang))
-    except FileExistsError:
-        raise ValueError(f"{arguments.output} exists, and is left alone; name a new file") from None
+    content = starter_file(arguments.lang).encode()
+    check_output(arguments.output, [], Kind("an untouched starter file", content.__eq__))
+    with writing(arguments.output, []) as file:
+        file.write(content)
     print(printable(course_phrasebook(arguments.lang)("written", arguments.output)))
 
 

@@ -17,7 +17,6 @@ from ..render.table import Table
 from ..render.text import printable, shorten
 from .console import amount, message, print_json, progress
 from .data import Input
-from .outputs import reporting_on
 
 MAX_LABELS_SHOWN = 50
 TOO_FEW = "There are too few texts to tune on, so this is the textbook's model: it only counts."
@@ -56,23 +55,20 @@ def report(
 ) -> None:
     """The whole report on a new model. The notes come first."""
     progress("")
-    with reporting_on(path):
-        learned = summary(model)
-        labels = learned["labels"]
-        if "threshold" not in learned:
-            _warn_of_odd_labels(list(labels), learned["documents"])
-        if as_json:
-            holdout = held_out and held_out.as_dict()
-            return print_json({**_file(path), **learned, **data.as_dict(), "holdout": holdout})
-        rows = [[f"  {shorten(label, 60)}", f"{n:,}"] for label, n in labels.items()]
-        if len(rows) > MAX_LABELS_SHOWN:
-            rows[MAX_LABELS_SHOWN:] = [["  ...", ""]]
-        lines = [*map(printable, notes), _sizes(path, learned), str(Table([], rows)), str(data)]
-        if held_out:
-            lines.append(
-                f"\nOn the texts of --holdout, which the model has not learned:\n\n{held_out}"
-            )
-        print(*filter(None, lines), sep="\n")
+    learned = summary(model)
+    labels = learned["labels"]
+    if "threshold" not in learned:
+        _warn_of_odd_labels(list(labels), learned["documents"])
+    if as_json:
+        holdout = held_out and held_out.as_dict()
+        return print_json({**_file(path), **learned, **data.as_dict(), "holdout": holdout})
+    rows = [[f"  {shorten(label, 60)}", f"{n:,}"] for label, n in labels.items()]
+    if len(rows) > MAX_LABELS_SHOWN:
+        rows[MAX_LABELS_SHOWN:] = [["  ...", ""]]
+    lines = [*map(printable, notes), _sizes(path, learned), str(Table([], rows)), str(data)]
+    if held_out:
+        lines.append(f"\nOn the texts of --holdout, which the model has not learned:\n\n{held_out}")
+    print(*filter(None, lines), sep="\n")
 
 
 def report_change(
@@ -84,20 +80,17 @@ def report_change(
     figures: dict[str, float],
 ) -> None:
     """A few lines on a model that was changed."""
-    with reporting_on(path):
-        learned = summary(model)
-        if as_json:
-            return print_json(
-                {**_file(path), **learned, **figures, **data.as_dict(), "holdout": None}
-            )
-        lines = [*map(printable, notes), _sizes(path, learned), str(data)]
-        if "learned" in figures and learned["documents"] >= 2 * learned.get("trained_on", math.inf):
-            lines.append(
-                f"The model has at least doubled since it was trained on "
-                f"{amount(learned['trained_on'], 'text')}. Training again on all the texts "
-                "would make it better."
-            )
-        print(*filter(None, lines), sep="\n")
+    learned = summary(model)
+    if as_json:
+        return print_json({**_file(path), **learned, **figures, **data.as_dict(), "holdout": None})
+    lines = [*map(printable, notes), _sizes(path, learned), str(data)]
+    if "learned" in figures and learned["documents"] >= 2 * learned.get("trained_on", math.inf):
+        lines.append(
+            f"The model has at least doubled since it was trained on "
+            f"{amount(learned['trained_on'], 'text')}. Training again on all the texts "
+            "would make it better."
+        )
+    print(*filter(None, lines), sep="\n")
 
 
 def _file(path: str) -> dict[str, Any]:

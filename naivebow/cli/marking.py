@@ -15,14 +15,14 @@ from ..course.exercises import EXERCISES, known
 from ..course.handed_in import File, Unpacker
 from ..course.marking import Marks, Rules, mark
 from ..course.phrases import course_phrasebook
-from ..course.submissions import common_folder, mark_all
+from ..course.submissions import mark_all, under_its_own_name
 from ..readers.sources import expanded
 from ..render.phrases import Say
 from ..render.table import Table
 from ..render.text import printable, shorten
-from ..store.atomic import write_atomically
+from ..store.atomic import replacing
 from .console import message, print_json, progress
-from .outputs import check_output, reporting_on
+from .outputs import MARKS, check_output
 from .privacy import allowed_mode
 from .spreadsheet import separator_for, write_rows
 
@@ -41,13 +41,15 @@ def check(arguments: Namespace) -> int:
         if is_one_file and not (output or arguments.feedback or files[0].problem):
             return _check_one(mark(files[0].path, rules, is_quiet=False), arguments, say)
         _prepare_outputs(files, arguments)
-        rows, others = mark_all(_with_progress(files, say), rules)
+        rows, others = mark_all(
+            _with_progress(say, [under_its_own_name(file, folder) for file in files]), rules
+        )
     return _hand_back(rows, others, names, arguments)
 
 
 def _prepare_outputs(files: list[File], arguments: Namespace) -> None:
     if arguments.output:
-        check_output(arguments.output, [file.path for file in files])
+        check_output(arguments.output, [file.path for file in files], MARKS)
         separator_for(arguments.output)
     if arguments.feedback:
         os.makedirs(arguments.feedback, exist_ok=True)
@@ -64,8 +66,7 @@ def _hand_back(
         report(rows, others, arguments)
         return 0 if _all_passed(rows) else 1
     write_rows(output, _cells(rows, names), separator_for(output), arguments.files)
-    with reporting_on(output):
-        report(rows, others, arguments)
+    report(rows, others, arguments)
     return 0
 
 
@@ -95,10 +96,10 @@ def _files(arguments: Namespace, unpacker: Unpacker) -> list[File]:
     ]
     if not files:
         raise ValueError(f"found no file in {', '.join(arguments.files)}")
-    return list({file.name: file for file in files}.values())
+    return list({os.path.realpath(file.name): file for file in files}.values())
 
 
-def _with_progress(files: list[File], say: Say) -> Iterator[File]:
+def _with_progress(say: Say, files: list[File]) -> Iterator[File]:
     for number, file in enumerate(files, 1):
         progress(say("marking", number, len(files), file.name))
         yield file
@@ -122,7 +123,7 @@ def _feedback(marks: Marks, say: Say) -> list[str]:
 
 def _write_feedback(rows: list[Marks], arguments: Namespace, say: Say) -> None:
     """A file for each submission, named after it. It holds nothing of any other student's."""
-    top = common_folder([marks.path for marks in rows])
+    top = os.path.dirname(os.path.commonprefix([marks.path for marks in rows]))
     allowed = allowed_mode(os.path.join(arguments.feedback, "any"), arguments.files)
     taken: Counter[str] = Counter()
     for marks in rows:
@@ -133,7 +134,8 @@ def _write_feedback(rows: list[Marks], arguments: Namespace, say: Say) -> None:
         stem += f".{taken[stem.casefold()]}" * (taken[stem.casefold()] > 1)
         lines = [printable(own), *map(printable, marks.notes), "", *_feedback(marks, say), ""]
         path = os.path.join(arguments.feedback, stem + FEEDBACK)
-        write_atomically(path, "\n".join(lines).encode("utf-8", "backslashreplace"), allowed)
+        with replacing(path, allowed) as file:
+            file.write("\n".join(lines).encode("utf-8", "backslashreplace"))
 
 
 def _as_dict(marks: Marks) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from .answers import Answering, answering
 from .console import amount, counted, print_json
 from .data import Input
 from .models import load
-from .outputs import check_output, reporting_on
+from .outputs import PREDICTIONS, check_output, is_standard_output
 from .spreadsheet import separator_for, write_rows
 
 DECIMAL = re.compile(r" *[+-]?\d[\d.,' ]{,30}([.,])\d\d? *[%€$]?")  # 1.234 could be either.
@@ -29,7 +29,7 @@ def predict(arguments: Namespace) -> None:
     """Write a line for each record as soon as it is read, or else one table of them all."""
     data, output = Input(arguments), arguments.output
     if output:
-        check_output(output, [arguments.model, *arguments.data])
+        check_output(output, [arguments.model, *arguments.data], PREDICTIONS)
         separator_for(output)
     model = load(arguments.model)
     answer_to = answering(model, arguments)
@@ -68,19 +68,17 @@ def _write_table(
         body = columns.rows(waiting, numbers if has_commas else [])
         sources = [arguments.model, *arguments.data]
         write_rows(output, chain([columns.header(added)], body), separator, sources)
-    with reporting_on(output):
-        if arguments.json:
-            print_json({"output": output, "rows": rows, **data.as_dict()})
-        else:
-            print(f"{printable(output)}: {amount(rows, 'row')}\n{data}")
+    if arguments.json:
+        print_json({"output": output, "rows": rows, **data.as_dict()})
+    else:
+        print(f"{printable(output)}: {amount(rows, 'row')}\n{data}")
 
 
 def _folder_of(output: str) -> str | None:
     """A device or a pipe has none that we may write to."""
     target = os.path.realpath(output)
-    return (
-        None if os.path.exists(target) and not os.path.isfile(target) else os.path.dirname(target)
-    )
+    is_a_device = os.path.exists(target) and not os.path.isfile(target)
+    return None if is_a_device or is_standard_output(output) else os.path.dirname(target)
 
 
 class _Columns:

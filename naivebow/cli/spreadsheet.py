@@ -9,8 +9,7 @@ import re
 from collections.abc import Iterable
 
 from ..readers.sources import EXTENSIONS, REFUSED, extension
-from ..store.atomic import replacing
-from .privacy import allowed_mode
+from .outputs import writing
 
 # A spreadsheet may also split at a semicolon, a tab or a line's end, even inside quotes.
 FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[^\S\t\r\n]*"*[=+\-@＝＋－＠])""")
@@ -28,9 +27,9 @@ def write_rows(
     path: str, rows: Iterable[Iterable[object]], separator: str, sources: Iterable[str]
 ) -> None:
     """Write the rows as they come, all or nothing. `sources` are the files that they come from."""
-    with replacing(path, allowed_mode(path, sources)) as file:
-        # Without the byte-order mark, Excel would not take it for UTF-8.
-        file.write("\ufeff".encode())
+    with writing(path, sources) as file:
+        if file.seekable():  # Excel needs the byte-order mark, but a program on a pipe does not.
+            file.write("\ufeff".encode())
         text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
         try:
             csv.writer(text, delimiter=separator).writerows(map(as_text, row) for row in rows)

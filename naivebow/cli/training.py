@@ -23,7 +23,7 @@ from .console import message, numbered
 from .data import Input, columns
 from .learning_report import report, tuning_notes
 from .models import FOR_ONE_LABEL, Model, refuse_flags
-from .outputs import changing, check_output
+from .outputs import MODEL, changing, check_output
 from .workers import workers
 
 READING, SAVING = "reading", "saving"
@@ -38,7 +38,7 @@ Examples = tuple[Iterable[str], Iterable[Label]]
 def train(arguments: Namespace) -> None:
     """Fit a new model, and report on it."""
     stop_words = arguments.stop_words
-    check_output(arguments.output, _inputs(arguments), is_a_model=True)
+    check_output(arguments.output, _inputs(arguments), MODEL)
     params = {k: v for k in SETTINGS.split() if (v := getattr(arguments, k)) is not None}
     if stop_words:
         params["stop_words"] = _stop_words(stop_words, arguments.encoding)

@@ -13,7 +13,6 @@ from ..evaluation.figures import Mistake
 from ..readers.sources import EXTENSIONS, extension
 from ..render.table import Table
 from ..render.text import printable, shorten
-from ..store.atomic import write_atomically
 from ..tagger import TextTagger, classifier_of
 from ..tuning.calibrating import SUSPECT_SETTINGS, suspect_labels
 from .answers import costs_of
@@ -21,8 +20,7 @@ from .console import amount, print_json, progress
 from .data import Input, columns
 from .learning_report import summary
 from .models import FOR_ONE_LABEL, load, load_classifier, refuse_flags
-from .outputs import check_output
-from .privacy import allowed_mode
+from .outputs import REPORT, check_output, writing
 
 MISTAKES_ON_A_PAGE = 10
 
@@ -30,7 +28,7 @@ MISTAKES_ON_A_PAGE = 10
 def evaluate(arguments: Namespace) -> None:
     """Judge a model on labelled data."""
     if arguments.html:
-        check_output(arguments.html, [arguments.model, *arguments.data])
+        check_output(arguments.html, [arguments.model, *arguments.data], REPORT)
         if extension(arguments.html) in EXTENSIONS:
             raise ValueError(f"{arguments.html} would hold a page; end its name in .html")
     model, data = load(arguments.model), Input(arguments)
@@ -42,8 +40,8 @@ def evaluate(arguments: Namespace) -> None:
 
 
 def _write_page(html: str, arguments: Namespace) -> None:
-    mode = allowed_mode(arguments.html, [arguments.model, *arguments.data])
-    write_atomically(arguments.html, html.encode(), mode)
+    with writing(arguments.html, [arguments.model, *arguments.data]) as file:
+        file.write(html.encode())
 
 
 def _evaluate_tagger(tagger: TextTagger, data: Input, title: str, arguments: Namespace) -> None:

@@ -17,12 +17,17 @@ from ..render.phrases import Say
 from . import notebooks
 from .exercises import EXERCISES
 
+FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+TOP_LEVEL = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")  # It may start a statement.
+MAX_TOP_LINES = 30  # Of one statement in a file with a syntax error, as in a long string.
+
 
 class Statement(NamedTuple):
     """A top-level statement, and where it stands."""
 
     place: str
-    code: CodeType
+    code: CodeType | str  # Or its syntax error,
+    defines: str = ""  # with the name of the function that it was to define.
 
 
 class Unreadable(ValueError):
@@ -53,25 +58,34 @@ def cells_of(text: str, say: Say) -> list[str]:
         raise Unreadable(say("broken notebook")) from None
 
 
-def statements(source: str, name: str, say: Say, cell: int = 0) -> list[Statement]:
-    """Raises a ValueError that names the line, if this is not Python."""
+def statements(source: str, name: str, say: Say, cell: int = 0) -> Iterator[Statement]:
+    """The top-level statements. A syntax error costs only the statement that it is in."""
 
     def place(line: int) -> str:
         return say("in cell", cell, line) if cell else say("at line", line)
 
-    lines, name = source.split("\n"), f"{name}, cell {cell}" if cell else name
-    flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-    try:
-        nodes = _parsed(lines, name).body
-        # So that a hint can quote a line. With no time given, it is never read from a disk.
-        linecache.cache[name] = len(source), None, [f"{line}\n" for line in lines], name
+    def compiled(start: int, end: int) -> list[Statement]:
         return [
-            Statement(place(node.lineno), compile(ast.Module([node], []), name, "exec", flags))
-            for node in nodes
+            Statement(place(node.lineno), compile(ast.Module([node], []), name, "exec", FLAGS))
+            for node in _parsed([""] * start + lines[start:end], name).body
         ]
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        line, problem = getattr(error, "lineno", 1) or 1, getattr(error, "msg", error)
-        raise ValueError(say("note", place(line), f"{type(error).__name__}: {problem}")) from None
+
+    lines, name = source.split("\n"), f"{name}, cell {cell}" if cell else name
+    # So that a hint can quote a line. With no time given, it is never read from a disk.
+    linecache.cache[name] = len(source), None, [f"{line}\n" for line in lines], name
+    start, ends = 0, [i for i, line in enumerate(lines) if TOP_LEVEL.match(line)] + [len(lines)]
+    while ends := [end for end in ends if end > start]:
+        for end in len(lines), *ends[1:MAX_TOP_LINES][::-1], ends[0]:  # The longest that compiles.
+            try:
+                yield from compiled(start, end)
+                break
+            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+                problem = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+                line = min(getattr(error, "lineno", 0) or start + 1, end)
+        else:
+            defined = re.match(r"def +(\w+)", lines[start])
+            yield Statement(place(line), problem, defined[1] if defined else "")
+        start = end
 
 
 def _parsed(lines: list[str], name: str) -> ast.Module:
@@ -91,18 +105,21 @@ class Answers:
 
     def __init__(self, names: dict[str, Any], say: Say) -> None:
         self.names, self.say = names, say
-        self.overwritten: dict[str, str] = {}  # Where an exercise's name stopped being a function.
+        self.functions: dict[str, Any] = {}  # Each exercise's last one.
+        self.errors: dict[str, str] = {}  # For an exercise whose function has a syntax error.
 
     def run(self, statement: Statement) -> Iterator[str]:
         """Run one, and yield any notes on it. Even an exit costs only this statement."""
-        functions = self.written
+        if isinstance(statement.code, str):
+            self.errors[statement.defines] = self.say("note", statement.place, statement.code)
+            yield self.errors[statement.defines]
+            return
         try:
             exec(statement.code, self.names)
         except BaseException as error:
             yield self.say("note", statement.place, f"{type(error).__name__}: {error}")
-        self.overwritten.update(dict.fromkeys(functions - self.written, statement.place))
+        self.functions.update((n, self.names[n]) for n in EXERCISES if callable(self.names.get(n)))
 
-    @property
-    def written(self) -> set[str]:
-        """The exercises that have a function."""
-        return {name for name in EXERCISES if callable(self.names.get(name))}
+    def finish(self) -> None:
+        """After `prior = prior(...)`, the function counts again, also for those that call it."""
+        self.names.update(self.functions)

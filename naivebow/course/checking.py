@@ -66,10 +66,10 @@ def check(function: Callable[..., object], name: str | None = None, lang: str = 
 
 def steps_for(answers: Answers, name: str, lang: str) -> Iterable[int | Result]:
     """The `steps` of one exercise in a learner's file, which may have no function for it."""
-    if name in answers.written:
-        return steps(answers.names[name], name, lang)
-    place = answers.overwritten.get(name)
-    return [verdict(name, lang, "overwritten", place) if place else verdict(name, lang, "to do")]
+    if name in answers.functions:
+        return steps(answers.functions[name], name, lang)
+    error = answers.errors.get(name)
+    return [verdict(name, lang, "not run", error) if error else verdict(name, lang, "to do")]
 
 
 def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:

@@ -7,7 +7,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from tempfile import mkdtemp
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ class File(NamedTuple):
     name: str
     path: str
     problem: str = ""  # The key of a phrase, for a zip that could not be opened.
+    folders: tuple[str, ...] = ()  # Those that it lies in, and the zips, from the outermost.
 
 
 class Unpacker:
@@ -31,21 +31,24 @@ class Unpacker:
         self.folder, self.encodings = folder, ["utf-8", *encodings]
         self.bytes = self.members = 0
 
-    def files(self, name: str, path: str, depth: int = 0) -> Iterator[File]:
+    def files(self, name: str, path: str, folders: tuple[str, ...] = ()) -> Iterator[File]:
         """The files at this path, in sorted order."""
         if os.path.isdir(path):
             for entry in sorted(os.listdir(path)):
                 inner = os.path.join(path, entry)
                 is_a_circle = os.path.islink(inner) and os.path.isdir(inner)
                 if not NOT_HANDED_IN.fullmatch(entry) and not is_a_circle:
-                    yield from self.files(os.path.join(name, entry), inner, depth)
+                    yield from self.files(os.path.join(name, entry), inner, (*folders, name))
         elif path.lower().endswith(".zip"):
-            folder = mkdtemp(dir=self.folder)
+            folder, depth = (
+                mkdtemp(dir=self.folder),
+                sum(f.lower().endswith(".zip") for f in folders),
+            )
             problem = self._unpack(path, folder) if depth < DEEPEST_ZIP else "huge zip"
-            inside = [] if problem else list(self.files(name, folder, depth + 1))
-            yield from inside or [File(name, path, problem or "no answers")]
+            inside = [] if problem else list(self.files(name, folder, folders))
+            yield from inside or [File(name, path, problem or "no answers", folders)]
         else:
-            yield File(name, path)
+            yield File(name, path, "", folders)
 
     def _unpack(self, path: str, folder: str) -> str:
         try:
@@ -64,8 +67,10 @@ class Unpacker:
 
     def _name_of(self, member: zipfile.ZipInfo) -> str:
         """Windows writes names in its own encoding, and does not say which that is."""
-        for encoding in () if member.flag_bits & NAMES_ARE_UTF8 else self.encodings:
-            with suppress(UnicodeError):
-                if not member.filename.isascii():
-                    return member.filename.encode("cp437").decode(encoding).replace("\\", "/")
-        return member.filename.replace("\\", "/")
+        name = member.filename
+        if not (member.flag_bits & NAMES_ARE_UTF8 or name.isascii()):
+            readings = [name.encode("cp437").decode(e, "replace") for e in self.encodings]
+            whole = [text for text in readings if "\ufffd" not in text and text[-1] == name[-1]]
+            # A wrong reading gives more characters, or odd ones from the alphabets.
+            name = min(whole, key=lambda text: (len(text), max(text) < "\u0800"), default=name)
+        return name.replace("\\", "/")

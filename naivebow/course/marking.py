@@ -121,8 +121,6 @@ class _Marker:
             self.notes[shorten(event["note"], 200)] = None
         elif "has_answers" in event:
             self.has_answers = event["has_answers"]
-        elif "broken" in event:
-            self._give_up(event["broken"])
         elif "unreadable" in event:
             self.notes[self.say("unreadable", event["unreadable"])], self.left = None, []
 

@@ -85,7 +85,6 @@ SENTENCES = {
     "too slow": ("stopped after {:g} s", "{:g} 秒后被中止"),
     "crashed": ("Python exited or crashed", "Python 退出或崩溃了"),
     "given up": ("too many top-level lines never end", "无法结束的顶层语句太多"),
-    "overwritten": ("{}: the name was overwritten at {}, so it is no longer a function; keep a result under another name", "{}：这个名字在{}被重新赋值，不再是函数了；请换一个名字保存结果"),
     "at line": ("line {}", "第 {} 行"),
     "in cell": ("cell {}, line {}", "第 {} 个单元格第 {} 行"),
     "note": ("{}: {}", "{}：{}"),

@@ -39,10 +39,8 @@ def main(job: dict[str, Any]) -> None:
         answers = _run(job, report)
     except (OSError, Unreadable) as error:
         report(unreadable=getattr(error, "strerror", None) or str(error))
-    except ValueError as error:
-        report(broken=str(error))
     else:
-        report(has_answers=bool(answers.written or answers.overwritten))
+        report(has_answers=bool(answers.functions))
         for name in job["names"]:
             _check(answers, name, job["lang"], report)
     for stream in sys.__stdout__, sys.__stderr__:
@@ -66,15 +64,16 @@ def _run(job: dict[str, Any], report: Callable[..., None]) -> Answers:
     # Last, so that they hide nothing.
     sys.path += [job["scratch"], os.path.dirname(os.path.abspath(path))]
     answers = Answers(vars(module), say)
-    for number, statement in enumerate(_statements(job, say, report)):
+    for number, statement in enumerate(_statements(job, say)):
         if number not in job["skipped"]:
             report(statement=number, place=statement.place)
             for note in answers.run(statement):
                 report(note=note)
+    answers.finish()
     return answers
 
 
-def _statements(job: dict[str, Any], say: Say, report: Callable[..., None]) -> Iterator[Statement]:
+def _statements(job: dict[str, Any], say: Say) -> Iterator[Statement]:
     with open(job["path"], "rb") as file:
         text = text_of(file.read(), job["encodings"], say)
     if ".ipynb" not in os.path.basename(job["path"]).lower() and not text.lstrip().startswith("{"):
@@ -82,10 +81,7 @@ def _statements(job: dict[str, Any], say: Say, report: Callable[..., None]) -> I
         return
     for number, cell in enumerate(cells_of(text, say), 1):
         importlib.invalidate_caches()  # The cell before may have written a module.
-        try:
-            yield from statements(code_of(cell, job["scratch"]), job["path"], say, number)
-        except ValueError as error:  # As in Jupyter, it costs only this cell.
-            report(note=str(error))
+        yield from statements(code_of(cell, job["scratch"]), job["path"], say, number)
 
 
 def _check(answers: Answers, name: str, lang: str, report: Callable[..., None]) -> None:
@@ -95,6 +91,4 @@ def _check(answers: Answers, name: str, lang: str, report: Callable[..., None]) 
             report(case=step)
         else:
             report(result=list(step), hints=step.hints)
-            if name in answers.overwritten and name not in answers.written:
-                report(note=step.message)
     report(finished=name)

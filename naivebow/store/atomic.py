@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,20 +15,15 @@ from typing import IO, Union
 Path = Union[str, os.PathLike[str]]
 
 ANY_MODE = 0o7777
+ACL = "system.posix_acl_access"  # Where Linux keeps the rights of named users and groups.
 WAITS = 0.02, 0.05, 0.1, 0.3, 0.5, 1.0  # Seconds between tries to replace a file that is in use.
-
-
-def write_atomically(path: Path, content: bytes, allowed: int = ANY_MODE) -> None:
-    """Write a file's whole content, by `replacing` it."""
-    with replacing(path, allowed) as file:
-        file.write(content)
 
 
 @contextmanager
 def replacing(path: Path, allowed: int = ANY_MODE) -> Iterator[IO[bytes]]:
     """Write a new file beside the old one. If the block ends well, swap it in with one rename.
 
-    A link is followed, and the old file's mode is kept, as far as its bits are `allowed`. A device
+    A link is followed, and the old file's rights are kept, as far as they are `allowed`. A device
     or a pipe cannot be swapped, so it is written to directly.
     """
     path = os.fspath(path)
@@ -41,9 +38,7 @@ def replacing(path: Path, allowed: int = ANY_MODE) -> Iterator[IO[bytes]]:
         mode = (0o666 if old is None else 0o600) & allowed
         with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
             if old is not None:
-                with suppress(OSError, AttributeError):  # Not everyone may give a file away.
-                    os.chown(draft, old.st_uid, old.st_gid)
-                os.chmod(draft, stat.S_IMODE(old.st_mode) & allowed)
+                os.chmod(draft, _inherited_mode(target, old, draft) & allowed)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -55,6 +50,34 @@ def replacing(path: Path, allowed: int = ANY_MODE) -> Iterator[IO[bytes]]:
     finally:
         with suppress(OSError):
             os.remove(draft)
+
+
+def _inherited_mode(target: str, old: os.stat_result, draft: str) -> int:
+    """Give the draft the old owner, group and ACL. Its mode must give nobody a new right."""
+    for owner in old.st_uid, -1:  # Only root may give a file away, but a member may keep its group.
+        with suppress(OSError, AttributeError):
+            os.chown(draft, owner, old.st_gid)
+            break
+    mode, new = stat.S_IMODE(old.st_mode), os.stat(draft)
+    if new.st_uid != old.st_uid:  # The old owner now has the rights of the group, or of the others.
+        mode &= stat.S_IRWXU | (mode >> 6 & 7) * 0o011
+    if new.st_gid != old.st_gid:  # The old group's members are now among the others.
+        return mode & (stat.S_IRWXU | mode >> 3 & 7)
+    return mode if _copy_acl(target, draft) else mode & stat.S_IRWXU
+
+
+def _copy_acl(target: str, draft: str) -> bool:
+    """Whether that worked. The draft may have got another ACL from its folder."""
+    if sys.platform != "linux":
+        return True
+    try:
+        if ACL in os.listxattr(target):
+            os.setxattr(draft, ACL, os.getxattr(target, ACL))
+        elif ACL in os.listxattr(draft):
+            os.removexattr(draft, ACL)
+    except OSError as error:
+        return error.errno == errno.ENOTSUP  # This file system has no ACLs.
+    return True
 
 
 def _swap(draft: str, target: str) -> None:

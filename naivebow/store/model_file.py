@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from .atomic import ANY_MODE, Path, write_atomically
+from .atomic import Path, replacing
 
 MAX_BYTES = 1 << 29  # 512 MiB unpacked: over ten times a bigram model of 20 Newsgroups.
 BLOCK = 1 << 20
@@ -38,15 +38,19 @@ def blamed_on(name: str) -> Iterator[None]:
         raise ModelFileError(f"cannot load {name}: {error}") from None
 
 
-def write(path: Path, text: str, allowed: int = ANY_MODE) -> None:
+def write(path: Path, text: str) -> None:
     """Save the text, all or nothing."""
-    write_atomically(path, gzipped(text) if is_gzip(path) else text.encode(), allowed)
+    with replacing(path) as file:
+        file.write(content_of(path, text))
 
 
-def is_a_model(path: Path) -> bool:
+def content_of(path: Path, text: str) -> bytes:
+    """The bytes of a model's file that has this name."""
+    return gzipped(text) if is_gzip(path) else text.encode()
+
+
+def is_a_model(start: bytes) -> bool:
     """Whether a file starts as a model does. So it may be one that is damaged."""
-    with open(path, "rb") as file:
-        start = file.read(4096)
     if start.startswith(GZIP_START):
         with suppress(zlib.error):
             start = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress(start, 4096)
