@@ -39,31 +39,31 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .bow.tokenization import tokenize
-from .bow.vocabulary import Vocabulary
-from .classifier import TextClassifier
-from .engine.checks import NotFittedError
-from .store.model_file import ModelFileError
+from naivebow.bow.tokenization import tokenize
+from naivebow.bow.vocabulary import Vocabulary
+from naivebow.classifier import TextClassifier
+from naivebow.engine.checks import NotFittedError
+from naivebow.store.model_file import ModelFileError
 
 if TYPE_CHECKING:
-    from .compat.count_vectorizer import CountVectorizer
-    from .compat.importer import from_sklearn
-    from .compat.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
-    from .compat.tfidf import TfidfTransformer, TfidfVectorizer
-    from .course.checking import check
-    from .evaluation.cross_validation import cross_validate
-    from .evaluation.curves import alpha_curve, learning_curve
-    from .evaluation.metrics import evaluate, measure
-    from .evaluation.splitting import hold_out
-    from .explain.tfidf_work import show_tfidf
-    from .explain.vectors import show_vectors
-    from .parallel import fit_parallel
-    from .readers.datasets import read_examples, read_texts
-    from .readers.lines import DataError
-    from .readers.mail import read_mail
-    from .tagger import TextTagger
-    from .tuning.calibrating import calibrate, suspect_labels
-    from .tuning.recipe import tune
+    from naivebow.compat.count_vectorizer import CountVectorizer
+    from naivebow.compat.importer import from_sklearn
+    from naivebow.compat.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
+    from naivebow.compat.tfidf import TfidfTransformer, TfidfVectorizer
+    from naivebow.course.checking import check
+    from naivebow.evaluation.cross_validation import cross_validate
+    from naivebow.evaluation.curves import alpha_curve, learning_curve
+    from naivebow.evaluation.metrics import evaluate, measure
+    from naivebow.evaluation.splitting import hold_out
+    from naivebow.explain.tfidf_work import show_tfidf
+    from naivebow.explain.vectors import show_vectors
+    from naivebow.parallel import fit_parallel
+    from naivebow.readers.datasets import read_examples, read_texts
+    from naivebow.readers.lines import DataError
+    from naivebow.readers.mail import read_mail
+    from naivebow.tagger import TextTagger
+    from naivebow.tuning.calibrating import calibrate, suspect_labels
+    from naivebow.tuning.recipe import tune
 
 __version__ = "2.0.0"
 

@@ -8,26 +8,26 @@ from operator import eq
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from .bayes import NaiveBayes, scoring
-from .bayes.counts import Label
-from .engine import checks
-from .engine.array import Array, table
-from .engine.calibration import Calibration, Tuning
-from .engine.core import Core
-from .engine.decisions import Classification, Costs
-from .engine.estimator import Estimator, parameter_names, sklearn_tags
-from .engine.learned import Learned
-from .engine.settings import DEFAULTS
-from .engine.variants import Variant
-from .store import model_file, model_format, pickles
-from .store.atomic import Path
+from naivebow.bayes import NaiveBayes, scoring
+from naivebow.bayes.counts import Label
+from naivebow.engine import checks
+from naivebow.engine.array import Array, table
+from naivebow.engine.calibration import Calibration, Tuning
+from naivebow.engine.core import Core
+from naivebow.engine.decisions import Classification, Costs
+from naivebow.engine.estimator import Estimator, parameter_names, sklearn_tags
+from naivebow.engine.learned import Learned
+from naivebow.engine.settings import DEFAULTS
+from naivebow.engine.variants import Variant
+from naivebow.store import model_file, model_format, pickles
+from naivebow.store.atomic import Path
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from .explain.board import Board
-    from .explain.evidence import Explanation
-    from .render.table import Table
+    from naivebow.explain.board import Board
+    from naivebow.explain.evidence import Explanation
+    from naivebow.render.table import Table
 
 
 class TextClassifier(Estimator):
@@ -184,7 +184,7 @@ class TextClassifier(Estimator):
         >>> tea.merge(TextClassifier().fit(["cold milk"], ["b"])).predict(["milk"])
         ['b']
         """
-        from .engine.merging import merged
+        from naivebow.engine.merging import merged
 
         both = untrained(self)
         both._core.assign(self._core.given)
@@ -198,7 +198,7 @@ class TextClassifier(Estimator):
         >>> model.relabel({"a": "soft", "b": "soft"}).predict(["milk", "rum"])
         ['soft', 'c']
         """
-        from .engine.relabelling import relabelled
+        from naivebow.engine.relabelling import relabelled
 
         with self._core.lock:
             self._core.fitted()
@@ -317,7 +317,7 @@ class TextClassifier(Estimator):
         >>> TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"]).exact_scores("tea")
         {'a': Fraction(1, 6), 'b': Fraction(1, 12)}
         """
-        from .explain.exact import exact_scores
+        from naivebow.explain.exact import exact_scores
 
         with self._core.read() as predictor:
             if predictor.learned.compacted == "approximate":
@@ -331,21 +331,21 @@ class TextClassifier(Estimator):
         >>> why.label, [(term, round(weight, 4)) for term, weight in why.evidence], why.ignored
         ('a', [('tea', 0.6931)], ['my'])
         """
-        from .explain.evidence import explain
+        from naivebow.explain.evidence import explain
 
         with self._core.read() as predictor:
             return explain(predictor, text, self.analyze(text), lang, against)
 
     def show_work(self, text: str, lang: str = "en") -> Board:
         """The calculation by hand, in English ("en") or Chinese ("zh"). Print it."""
-        from .explain.work import show_work
+        from naivebow.explain.work import show_work
 
         with self._core.read() as predictor:
             return show_work(predictor, self.analyze(text), lang)
 
     def show_table(self, terms: Iterable[str] | None = None, lang: str = "en") -> Table:
         """The counts, the priors and each P(t|c), for these terms or for the commonest."""
-        from .render.matrices import class_table
+        from naivebow.render.matrices import class_table
 
         if terms is not None:
             terms = [checks.text(term, "a term") for term in checks.iterate(terms, "terms")]
@@ -359,7 +359,7 @@ class TextClassifier(Estimator):
         >>> [term for term, weight in model.top_terms()["a"]]
         ['tea']
         """
-        from .explain.top_terms import top_terms
+        from naivebow.explain.top_terms import top_terms
 
         with self._core.read() as predictor:
             has_subwords = predictor.learned.settings.analysis.subwords
@@ -375,7 +375,7 @@ class TextClassifier(Estimator):
         >>> "secret" in model.to_json(), "secret" in small.to_json(), small.predict(["tea"])
         (True, False, ['a'])
         """
-        from .store.compacting import compacted
+        from naivebow.store.compacting import compacted
 
         budget = None if max_bytes is None else checks.whole_number(max_bytes, "max_bytes", 1)
         with self._core.read() as predictor:

@@ -10,9 +10,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .bayes.counts import Counts, Label
-from .bow.tokenization import tokenize
-from .bow.vectors import bag_of_words, set_of_words
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bow.tokenization import tokenize
+from naivebow.bow.vectors import bag_of_words, set_of_words
 
 
 class Corpus(NamedTuple):

@@ -6,14 +6,14 @@ from collections import deque
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from .bayes.counts import Label
-from .classifier import TextClassifier, checked_model, core_of, untrained
-from .engine import checks
-from .engine.learned import Learned
-from .engine.learning import Chunks, learn
-from .engine.settings import Settings
-from .engine.variants import Estimation
-from .store import pickles
+from naivebow.bayes.counts import Label
+from naivebow.classifier import TextClassifier, checked_model, core_of, untrained
+from naivebow.engine import checks
+from naivebow.engine.learned import Learned
+from naivebow.engine.learning import Chunks, learn
+from naivebow.engine.settings import Settings
+from naivebow.engine.variants import Estimation
+from naivebow.store import pickles
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .bayes.counts import Label
-from .classifier import TextClassifier, core_of, restored
-from .engine import checks, tags
-from .engine.settings import DEFAULTS
-from .store import model_file, model_format
-from .store.atomic import Path
+from naivebow.bayes.counts import Label
+from naivebow.classifier import TextClassifier, core_of, restored
+from naivebow.engine import checks, tags
+from naivebow.engine.settings import DEFAULTS
+from naivebow.store import model_file, model_format
+from naivebow.store.atomic import Path
 
 if TYPE_CHECKING:
-    from .explain.tags import TagExplanation
+    from naivebow.explain.tags import TagExplanation
 
 MODEL: dict[str, Any] = {"variant": "nbsvm", "alpha": 0.5}
 
@@ -80,7 +80,7 @@ class TextTagger:
 
     def explain(self, text: str, tag: Label = None, lang: str = "en") -> TagExplanation:
         """Each word's evidence for one tag, or else for the likeliest."""
-        from .explain.tags import explain_tag
+        from naivebow.explain.tags import explain_tag
 
         model = self._model
         with core_of(model).read() as predictor:
@@ -153,8 +153,8 @@ def fit_tagger(
     tagger: TextTagger, texts: object, tag_lists: object, announce: Callable[[str], object] = str
 ) -> None:
     """The new weights take the place of the old in one step, so other threads may be predicting."""
-    from .tuning.tags import learn_tags  # A program that only predicts never needs it.
-    from .tuning.terms import checked_given
+    from naivebow.tuning.tags import learn_tags  # A program that only predicts never needs it.
+    from naivebow.tuning.terms import checked_given
 
     given = tagger._model.get_params() if tagger._given is None else {**MODEL, **tagger._given}
     examples = tags.checked_examples(texts, tag_lists)

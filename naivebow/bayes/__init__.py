@@ -10,16 +10,16 @@ go further.
 'a'
 """
 
-from . import em
-from .bernoulli import Bernoulli
-from .complement import Complement
-from .corrections import Corrected, Corrections
-from .counts import Counts
-from .mlia import MLiA
-from .model import NaiveBayes, smooth
-from .multinomial import Multinomial
-from .nbsvm import NBSVM
-from .scoring import classify, exact_scores, log_scores, posteriors
+from naivebow.bayes import em
+from naivebow.bayes.bernoulli import Bernoulli
+from naivebow.bayes.complement import Complement
+from naivebow.bayes.corrections import Corrected, Corrections
+from naivebow.bayes.counts import Counts
+from naivebow.bayes.mlia import MLiA
+from naivebow.bayes.model import NaiveBayes, smooth
+from naivebow.bayes.multinomial import Multinomial
+from naivebow.bayes.nbsvm import NBSVM
+from naivebow.bayes.scoring import classify, exact_scores, log_scores, posteriors
 
 __all__ = [
     "Bernoulli",

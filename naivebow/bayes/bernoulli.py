@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ..bow.vectors import Vector, set_of_words
-from .counts import Label
-from .model import NaiveBayes, Power, Ratio, smooth
+from naivebow.bayes.counts import Label
+from naivebow.bayes.model import NaiveBayes, Power, Ratio, smooth
+from naivebow.bow.vectors import Vector, set_of_words
 
 
 class Bernoulli(NaiveBayes):

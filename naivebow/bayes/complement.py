@@ -7,9 +7,9 @@ A prime, as in n' and T', means "over all the other classes".
 
 from __future__ import annotations
 
-from ..bow.vectors import Vector
-from .counts import Label
-from .model import NaiveBayes, Power, Ratio, smooth
+from naivebow.bayes.counts import Label
+from naivebow.bayes.model import NaiveBayes, Power, Ratio, smooth
+from naivebow.bow.vectors import Vector
 
 
 class Complement(NaiveBayes):

@@ -13,9 +13,9 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Optional
 
-from ..bow.vectors import Vector
-from .counts import Counts, Label
-from .model import NaiveBayes, Power, Ratio
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bayes.model import NaiveBayes, Power, Ratio
+from naivebow.bow.vectors import Vector
 
 
 class Corrections(NamedTuple):

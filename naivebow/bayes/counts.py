@@ -14,8 +14,8 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from ..bow.vectors import Vector, accumulate, scale
-from ..slips import check_vector
+from naivebow.bow.vectors import Vector, accumulate, scale
+from naivebow.slips import check_vector
 
 Label = Any  # Any values that can be sorted together, such as strings or ints.
 
@@ -115,13 +115,13 @@ class Counts:
 
     def __repr__(self) -> str:
         """Printing the counts draws their table."""
-        from ..render.matrices import class_table
+        from naivebow.render.matrices import class_table
 
         return str(class_table(self))
 
     def _repr_html_(self) -> str:
         """So does a notebook."""
-        from ..render.matrices import class_table
+        from naivebow.render.matrices import class_table
 
         return class_table(self)._repr_html_()
 

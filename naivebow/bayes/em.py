@@ -14,11 +14,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 
-from ..bow.vectors import Vector, scale
-from .counts import Counts
-from .model import smooth
-from .multinomial import Multinomial
-from .scoring import log_scores, posteriors
+from naivebow.bayes.counts import Counts
+from naivebow.bayes.model import smooth
+from naivebow.bayes.multinomial import Multinomial
+from naivebow.bayes.scoring import log_scores, posteriors
+from naivebow.bow.vectors import Vector, scale
 
 ALPHA = 0.03
 ROUNDS = 6

@@ -9,8 +9,8 @@ The book's two models differ only in their vectors: sets of words, or bags of wo
 
 from __future__ import annotations
 
-from .counts import Label
-from .model import NaiveBayes, Ratio, smooth
+from naivebow.bayes.counts import Label
+from naivebow.bayes.model import NaiveBayes, Ratio, smooth
 
 
 class MLiA(NaiveBayes):

@@ -16,9 +16,9 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
-from ..bow.vectors import Vector
-from ..slips import as_ratio
-from .counts import Counts, Label
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bow.vectors import Vector
+from naivebow.slips import as_ratio
 
 Ratio = tuple[float, float]  # numerator, denominator
 Power = tuple[Ratio, float]  # ratio, exponent
@@ -84,13 +84,13 @@ class NaiveBayes(ABC):
 
     def __repr__(self) -> str:
         """Printing a model draws its counts beside its factors."""
-        from ..render.matrices import class_table
+        from naivebow.render.matrices import class_table
 
         return str(class_table(self.counts, self))
 
     def _repr_html_(self) -> str:
         """So does a notebook."""
-        from ..render.matrices import class_table
+        from naivebow.render.matrices import class_table
 
         return class_table(self.counts, self)._repr_html_()
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from .counts import Label
-from .model import NaiveBayes, Ratio, smooth
+from naivebow.bayes.counts import Label
+from naivebow.bayes.model import NaiveBayes, Ratio, smooth
 
 
 class Multinomial(NaiveBayes):

@@ -21,10 +21,10 @@ import math
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from ..bow.vectors import Vector, dot
-from ..bow.vocabulary import document_frequency
-from .counts import Counts, Label
-from .model import NaiveBayes, Power, Ratio, smooth
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bayes.model import NaiveBayes, Power, Ratio, smooth
+from naivebow.bow.vectors import Vector, dot
+from naivebow.bow.vocabulary import document_frequency
 
 C = 1.0  # The cost of a mistake. This is the usual value for vectors of length 1.
 C_FOR_TAGS = 0.5  # People forget some of a text's tags, so a mistake is less certain.

@@ -11,10 +11,10 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from fractions import Fraction
 
-from ..bow.vectors import Vector
-from ..slips import as_ratio
-from .counts import Label
-from .model import NaiveBayes, Power, Ratio
+from naivebow.bayes.counts import Label
+from naivebow.bayes.model import NaiveBayes, Power, Ratio
+from naivebow.bow.vectors import Vector
+from naivebow.slips import as_ratio
 
 ROUNDING = 1e-12  # Scores closer than this differ only by the rounding of their logs.
 

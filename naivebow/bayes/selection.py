@@ -17,7 +17,7 @@ from __future__ import annotations
 import math
 from typing import Callable
 
-from .counts import Counts, Label
+from naivebow.bayes.counts import Counts, Label
 
 
 def mutual_information(n11: float, n10: float, n01: float, n00: float) -> float:

@@ -14,8 +14,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from .corrections import Corrections
-from .counts import Label
+from naivebow.bayes.corrections import Corrections
+from naivebow.bayes.counts import Label
 
 # NBSVM's score for a class that it was not fitted on. It aims at 1 for a text's own class and at -1
 # for the others. A text of an unknown class gets about this score in the nearest known one.

@@ -8,11 +8,19 @@ wait.
 {'tea': 2, 'warm': 1}
 """
 
-from .ngrams import char_ngrams, char_ngrams_in_words, word_ngrams
-from .tfidf import inverse_document_frequency, log10_idf, sublinear_bag, term_frequency
-from .tokenization import normalize, tokenize
-from .vectors import bag_of_words, cosine, dense, dot, normalized_set, set_of_words, unit
-from .vocabulary import Vocabulary, document_frequency
+from naivebow.bow.ngrams import char_ngrams, char_ngrams_in_words, word_ngrams
+from naivebow.bow.tfidf import inverse_document_frequency, log10_idf, sublinear_bag, term_frequency
+from naivebow.bow.tokenization import normalize, tokenize
+from naivebow.bow.vectors import (
+    bag_of_words,
+    cosine,
+    dense,
+    dot,
+    normalized_set,
+    set_of_words,
+    unit,
+)
+from naivebow.bow.vocabulary import Vocabulary, document_frequency
 
 # The function `tfidf` is not here: `naivebow.bow.tfidf` is its module.
 __all__ = [

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..slips import takes_tokens
-from .tokenization import characters, kind
+from naivebow.bow.tokenization import characters, kind
+from naivebow.slips import takes_tokens
 
 
 @takes_tokens

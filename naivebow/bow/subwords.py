@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import unicodedata
 
-from .ngrams import char_ngrams
-from .tokenization import kind
+from naivebow.bow.ngrams import char_ngrams
+from naivebow.bow.tokenization import kind
 
 SIZE = 4  # Shorter pieces are in too many words, and longer ones are in too few.
 MARK = "##"  # It keeps the subword "here" of "where" apart from the word "here".

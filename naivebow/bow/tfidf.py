@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 
-from .vectors import Vector, bag_of_words, unit
+from naivebow.bow.vectors import Vector, bag_of_words, unit
 
 
 def term_frequency(bag: Vector, *, sublinear: bool = False) -> Vector:

@@ -10,7 +10,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from ..slips import takes_tokens
+from naivebow.slips import takes_tokens
 
 Vector = Mapping[str, float]
 

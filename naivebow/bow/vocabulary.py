@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from ..slips import takes_tokens
-from .vectors import bag_of_words, set_of_words
+from naivebow.bow.vectors import bag_of_words, set_of_words
+from naivebow.slips import takes_tokens
 
 
 class Vocabulary:

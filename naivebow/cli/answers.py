@@ -6,15 +6,15 @@ from argparse import Namespace
 from itertools import islice
 from typing import Callable, NamedTuple
 
-from ..bayes.counts import Label
-from ..classifier import TextClassifier, core_of
-from ..engine.decisions import Classification, checked_costs
-from ..readers import tag_cells
-from ..readers.lines import Record
-from ..tagger import TextTagger, answers
-from .console import message
-from .data import label_named
-from .models import FOR_ONE_LABEL, Model, refuse_flags
+from naivebow.bayes.counts import Label
+from naivebow.classifier import TextClassifier, core_of
+from naivebow.cli.console import message
+from naivebow.cli.data import label_named
+from naivebow.cli.models import FOR_ONE_LABEL, Model, refuse_flags
+from naivebow.engine.decisions import Classification, checked_costs
+from naivebow.readers import tag_cells
+from naivebow.readers.lines import Record
+from naivebow.tagger import TextTagger, answers
 
 
 class Answer(NamedTuple):

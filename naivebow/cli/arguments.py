@@ -9,10 +9,10 @@ from importlib import import_module
 from textwrap import fill
 from typing import Any, NoReturn
 
-from .. import __version__
-from .commands import GROUPS
-from .console import message
-from .flags import Once
+from naivebow import __version__
+from naivebow.cli.commands import GROUPS
+from naivebow.cli.console import message
+from naivebow.cli.flags import Once
 
 EXAMPLES = """\
 naivebow train reviews.csv -o model.json --holdout 0.2

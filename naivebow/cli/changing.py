@@ -6,14 +6,14 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
-from ..classifier import TextClassifier, core_of
-from ..readers.lines import Record
-from ..tagger import classifier_of
-from .console import amount
-from .data import Input, columns, label_named, new_label
-from .learning_report import report, report_change
-from .models import load, load_classifier
-from .outputs import MODEL, changing, check_output
+from naivebow.classifier import TextClassifier, core_of
+from naivebow.cli.console import amount
+from naivebow.cli.data import Input, columns, label_named, new_label
+from naivebow.cli.learning_report import report, report_change
+from naivebow.cli.models import load, load_classifier
+from naivebow.cli.outputs import MODEL, changing, check_output
+from naivebow.readers.lines import Record
+from naivebow.tagger import classifier_of
 
 NOT_A_SUM = "whose weights each depend on all the texts; train again with --tags on all of them"
 MAX_CHECKED = 20_000  # Texts that `learn` keeps, to see which label they then get.

@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 
-from ..render.phrases import LANGUAGES
-from . import flags
+from naivebow.cli import flags
+from naivebow.render.phrases import LANGUAGES
 
 # From a name, its module.function, what it does and some examples, to the command's parser.
 Command = Callable[..., argparse.ArgumentParser]

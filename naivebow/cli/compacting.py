@@ -7,16 +7,16 @@ from argparse import Namespace
 from contextlib import suppress
 from typing import Any
 
-from ..evaluation.metrics import evaluate
-from ..readers.lines import Record
-from ..render.table import Table
-from ..render.text import printable
-from ..store.model_file import gzipped, is_gzip
-from ..tagger import TextTagger, classifier_of
-from .console import message, print_json, progress
-from .data import Input, columns
-from .models import Model, load
-from .outputs import MODEL, changing, check_output, is_standard_output
+from naivebow.cli.console import message, print_json, progress
+from naivebow.cli.data import Input, columns
+from naivebow.cli.models import Model, load
+from naivebow.cli.outputs import MODEL, changing, check_output, is_standard_output
+from naivebow.evaluation.metrics import evaluate
+from naivebow.readers.lines import Record
+from naivebow.render.table import Table
+from naivebow.render.text import printable
+from naivebow.store.model_file import gzipped, is_gzip
+from naivebow.tagger import TextTagger, classifier_of
 
 NOTES = {
     None: "Nothing was lost.",

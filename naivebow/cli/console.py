@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TextIO, TypeVar
 
-from ..render.text import UNSAFE, printable
+from naivebow.render.text import UNSAFE, printable
 
 T = TypeVar("T")
 

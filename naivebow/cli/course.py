@@ -5,12 +5,12 @@ from __future__ import annotations
 import random
 from argparse import Namespace
 
-from ..course import demo as worked_examples
-from ..course.phrases import course_phrasebook
-from ..course.quiz import make_quiz
-from ..course.starter import starter_file
-from ..render.text import printable
-from .outputs import Kind, check_output, writing
+from naivebow.cli.outputs import Kind, check_output, writing
+from naivebow.course import demo as worked_examples
+from naivebow.course.phrases import course_phrasebook
+from naivebow.course.quiz import make_quiz
+from naivebow.course.starter import starter_file
+from naivebow.render.text import printable
 
 
 def demo(arguments: Namespace) -> None:

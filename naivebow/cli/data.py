@@ -11,20 +11,20 @@ from contextlib import suppress
 from itertools import islice, tee
 from typing import Any
 
-from ..bayes.counts import Label
-from ..classifier import core_of
-from ..engine.columns import Columns
-from ..readers.datasets import read_records
-from ..readers.labels import loosely, whole, with_checked_labels
-from ..readers.lines import DataError, Record, warn
-from ..readers.log import Log, Reading
-from ..readers.options import Options
-from ..readers.sources import expanded
-from ..render.text import printable, shorten
-from ..tagger import TextTagger, classifier_of
-from . import doubts
-from .console import amount, counted
-from .models import Model
+from naivebow.bayes.counts import Label
+from naivebow.classifier import core_of
+from naivebow.cli import doubts
+from naivebow.cli.console import amount, counted
+from naivebow.cli.models import Model
+from naivebow.engine.columns import Columns
+from naivebow.readers.datasets import read_records
+from naivebow.readers.labels import loosely, whole, with_checked_labels
+from naivebow.readers.lines import DataError, Record, warn
+from naivebow.readers.log import Log, Reading
+from naivebow.readers.options import Options
+from naivebow.readers.sources import expanded
+from naivebow.render.text import printable, shorten
+from naivebow.tagger import TextTagger, classifier_of
 
 MOST_FILES_SHOWN = 20
 FLAGS = "header", "encoding", "format", "separator", "quote", "tag_separator"

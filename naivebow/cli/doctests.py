@@ -4,55 +4,42 @@ from __future__ import annotations
 
 import doctest
 import pkgutil
+import sys
 from argparse import Namespace
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-PACKAGE = __name__.rsplit(".", 2)[0]  # A vendored copy has another name.
-HOME = Path(__file__).resolve().parent.parent
+import naivebow
 
 
 def run_doctests(arguments: Namespace) -> None:
     """Print any failures, and the count."""
-    runner = doctest.DocTestRunner(verbose=arguments.verbose)
-    for test in _tests(arguments.only):
-        for example in test.examples:
-            example.source = example.source.replace("from naivebow", f"from {PACKAGE}")
+    only, runner = arguments.only, doctest.DocTestRunner(verbose=arguments.verbose)
+    for test in _of_a_file(Path(only)) if only and Path(only).is_file() else _of_modules(only):
         runner.run(test)
     if runner.failures:
         raise ValueError(f"{runner.failures} of {runner.tries} examples failed")
     print(f"all {runner.tries} examples passed" if runner.tries else "there are no examples")
 
 
-def _tests(only: str | None) -> list[doctest.DocTest]:
-    """Those of a file or a folder, or of the modules that a name such as bayes.mlia fits."""
-    wanted = Path(only or HOME)
-    if wanted.exists() and wanted.resolve().is_relative_to(HOME):
-        wanted = PACKAGE / wanted.resolve().relative_to(HOME)
-    elif wanted.is_file():
-        return _of_a_file_elsewhere(wanted)
-    dotted = (
-        ".".join(wanted.parts).removesuffix(".py").removesuffix(".__init__") if only else PACKAGE
-    )
-    found = pkgutil.walk_packages(import_module(PACKAGE).__path__, f"{PACKAGE}.")
-    names = [n for n in (PACKAGE, *(m.name for m in found)) if f".{dotted}." in f".{n}."]
+def _of_modules(only: str | None) -> list[doctest.DocTest]:
+    """The examples of the modules that a name fits, such as bayes.mlia or naivebow/bow."""
+    dotted = ".".join(Path(only or "naivebow").parts).removesuffix(".py").rpartition("naivebow")[2]
+    found = [module.name for module in pkgutil.walk_packages(naivebow.__path__, "naivebow.")]
+    names = [name for name in ("naivebow", *found) if f".{dotted.lstrip('.')}." in f"..{name}."]
     if not names:
         raise ValueError(f"there is no file or module {only}; name one such as bayes.multinomial")
     return [test for name in names for test in doctest.DocTestFinder().find(import_module(name))]
 
 
-def _of_a_file_elsewhere(path: Path) -> list[doctest.DocTest]:
+def _of_a_file(path: Path) -> list[doctest.DocTest]:
     if path.suffix != ".py":  # A page of the docs.
-        return [
-            doctest.DocTestParser().get_doctest(path.read_text("utf-8"), {}, path.name, None, 0)
-        ]
-    module = ModuleType(path.stem)
+        text = path.read_text("utf-8")
+        return [doctest.DocTestParser().get_doctest(text, {}, path.name, None, 0)]
+    module = sys.modules["examples of a file"] = ModuleType("examples of a file")
     try:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except Exception as error:
-        raise ValueError(
-            f"{path} does not run ({error}); for a lesson of another copy of naivebow, "
-            "use python -m naivebow in that copy's folder"
-        ) from None
-    return doctest.DocTestFinder().find(module)
+        raise ValueError(f"{path} does not run: {error}") from None
+    return doctest.DocTestFinder().find(module, path.stem)

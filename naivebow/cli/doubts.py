@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..readers.lines import DataWarning
-from .console import message
+from naivebow.cli.console import message
+from naivebow.readers.lines import DataWarning
 
 DETAIL = re.compile(r"""(?<!\w)('[^']*'|"[^"]*")|\d[\d,]*""")  # What like warnings differ in.
 MOST_NAMED = 5

@@ -8,18 +8,18 @@ from argparse import Namespace
 from dataclasses import asdict
 from itertools import islice
 
-from ..classifier import TextClassifier
-from ..explain.evidence import Explanation
-from ..explain.tags import TagExplanation
-from ..readers import mailboxes
-from ..readers.datasets import read_source
-from ..readers.log import Log
-from ..readers.options import Options
-from ..readers.sources import EXTENSIONS, Source, extension
-from ..tagger import TextTagger
-from .console import message, print_json
-from .data import label_named
-from .models import FOR_ONE_LABEL, load, refuse_flags
+from naivebow.classifier import TextClassifier
+from naivebow.cli.console import message, print_json
+from naivebow.cli.data import label_named
+from naivebow.cli.models import FOR_ONE_LABEL, load, refuse_flags
+from naivebow.explain.evidence import Explanation
+from naivebow.explain.tags import TagExplanation
+from naivebow.readers import mailboxes
+from naivebow.readers.datasets import read_source
+from naivebow.readers.log import Log
+from naivebow.readers.options import Options
+from naivebow.readers.sources import EXTENSIONS, Source, extension
+from naivebow.tagger import TextTagger
 
 
 def explain(arguments: Namespace) -> None:

@@ -7,11 +7,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ..engine.analysis import CHARACTER_ANALYZERS, LONGEST_NGRAM
-from ..engine.variants import VARIANTS
-from ..engine.weighting import WEIGHTINGS
-from ..readers.formats import FORMATS
-from ..render.phrases import LANGUAGES
+from naivebow.engine.analysis import CHARACTER_ANALYZERS, LONGEST_NGRAM
+from naivebow.engine.variants import VARIANTS
+from naivebow.engine.weighting import WEIGHTINGS
+from naivebow.readers.formats import FORMATS
+from naivebow.render.phrases import LANGUAGES
 
 MOST_JOBS = 256
 DATA_HELP = (

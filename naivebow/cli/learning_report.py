@@ -7,16 +7,16 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..bayes.counts import Label
-from ..bow.tokenization import tokenize
-from ..classifier import TextClassifier, core_of
-from ..engine.analysis import Analysis
-from ..evaluation.metrics import Report
-from ..evaluation.tag_report import TagReport
-from ..render.table import Table
-from ..render.text import printable, shorten
-from .console import amount, message, print_json, progress
-from .data import Input
+from naivebow.bayes.counts import Label
+from naivebow.bow.tokenization import tokenize
+from naivebow.classifier import TextClassifier, core_of
+from naivebow.cli.console import amount, message, print_json, progress
+from naivebow.cli.data import Input
+from naivebow.engine.analysis import Analysis
+from naivebow.evaluation.metrics import Report
+from naivebow.evaluation.tag_report import TagReport
+from naivebow.render.table import Table
+from naivebow.render.text import printable, shorten
 
 MAX_LABELS_SHOWN = 50
 TOO_FEW = "There are too few texts to tune on, so this is the textbook's model: it only counts."

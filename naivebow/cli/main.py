@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from . import doubts
-from .arguments import parse
-from .console import abandon_output, message, progress
-from .outputs import written_file
+from naivebow.cli import doubts
+from naivebow.cli.arguments import parse
+from naivebow.cli.console import abandon_output, message, progress
+from naivebow.cli.outputs import written_file
 
 FAILED = 1
 SIGNALLED = 128  # A shell adds the signal's number, so Ctrl-C gives 130.

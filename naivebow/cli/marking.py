@@ -11,20 +11,20 @@ from collections.abc import Iterator
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..course.exercises import EXERCISES, known
-from ..course.handed_in import File, Unpacker
-from ..course.marking import Marks, Rules, mark
-from ..course.phrases import course_phrasebook
-from ..course.submissions import mark_all, under_its_own_name
-from ..readers.sources import expanded
-from ..render.phrases import Say
-from ..render.table import Table
-from ..render.text import printable, shorten
-from ..store.atomic import replacing
-from .console import message, print_json, progress
-from .outputs import MARKS, check_output
-from .privacy import allowed_mode
-from .spreadsheet import separator_for, write_rows
+from naivebow.cli.console import message, print_json, progress
+from naivebow.cli.outputs import MARKS, check_output
+from naivebow.cli.privacy import allowed_mode
+from naivebow.cli.spreadsheet import separator_for, write_rows
+from naivebow.course.exercises import EXERCISES, known
+from naivebow.course.handed_in import File, Unpacker
+from naivebow.course.marking import Marks, Rules, mark
+from naivebow.course.phrases import course_phrasebook
+from naivebow.course.submissions import mark_all, under_its_own_name
+from naivebow.readers.sources import expanded
+from naivebow.render.phrases import Say
+from naivebow.render.table import Table
+from naivebow.render.text import printable, shorten
+from naivebow.store.atomic import replacing
 
 MOST_SHOWN = 5
 FEEDBACK = ".feedback.txt"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Union
 
-from ..classifier import TextClassifier, restored
-from ..store import model_file, model_format
-from ..tagger import TextTagger, holding
+from naivebow.classifier import TextClassifier, restored
+from naivebow.store import model_file, model_format
+from naivebow.tagger import TextTagger, holding
 
 Model = Union[TextClassifier, TextTagger]
 

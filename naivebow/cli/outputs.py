@@ -12,14 +12,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Callable, NamedTuple
 
-from ..readers.lines import STANDARD_INPUT
-from ..readers.sources import expanded
-from ..store import model_file
-from ..store.atomic import replacing
-from ..store.locking import fingerprint, locked
-from .console import message
-from .models import Model
-from .privacy import allowed_mode
+from naivebow.cli.console import message
+from naivebow.cli.models import Model
+from naivebow.cli.privacy import allowed_mode
+from naivebow.readers.lines import STANDARD_INPUT
+from naivebow.readers.sources import expanded
+from naivebow.store import model_file
+from naivebow.store.atomic import replacing
+from naivebow.store.locking import fingerprint, locked
 
 START = 1 << 16  # So many bytes of a file show what kind it is.
 

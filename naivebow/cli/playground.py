@@ -8,8 +8,8 @@ from argparse import Namespace
 from functools import partial
 from threading import Thread
 
-from ..course.playground.server import Server
-from .models import load
+from naivebow.cli.models import load
+from naivebow.course.playground.server import Server
 
 USUAL_PORT = 8631
 

@@ -13,14 +13,14 @@ from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO
 
-from ..readers.lines import Record
-from ..render.text import printable
-from .answers import Answering, answering
-from .console import amount, counted, print_json
-from .data import Input
-from .models import load
-from .outputs import PREDICTIONS, check_output, is_standard_output
-from .spreadsheet import separator_for, write_rows
+from naivebow.cli.answers import Answering, answering
+from naivebow.cli.console import amount, counted, print_json
+from naivebow.cli.data import Input
+from naivebow.cli.models import load
+from naivebow.cli.outputs import PREDICTIONS, check_output, is_standard_output
+from naivebow.cli.spreadsheet import separator_for, write_rows
+from naivebow.readers.lines import Record
+from naivebow.render.text import printable
 
 DECIMAL = re.compile(r" *[+-]?\d[\d.,' ]{,30}([.,])\d\d? *[%€$]?")  # 1.234 could be either.
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..readers.lines import STANDARD_INPUT
-from ..readers.sources import expanded
-from ..store.atomic import ANY_MODE
-from .console import message
+from naivebow.cli.console import message
+from naivebow.readers.lines import STANDARD_INPUT
+from naivebow.readers.sources import expanded
+from naivebow.store.atomic import ANY_MODE
 
 
 def allowed_mode(output: str, sources: Iterable[str]) -> int:

@@ -8,8 +8,8 @@ import json
 import re
 from collections.abc import Iterable
 
-from ..readers.sources import EXTENSIONS, REFUSED, extension
-from .outputs import writing
+from naivebow.cli.outputs import writing
+from naivebow.readers.sources import EXTENSIONS, REFUSED, extension
 
 # A spreadsheet may also split at a semicolon, a tab or a line's end, even inside quotes.
 FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[^\S\t\r\n]*"*[=+\-@＝＋－＠])""")

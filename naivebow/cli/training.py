@@ -9,22 +9,22 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from ..bayes.counts import Label
-from ..classifier import TextClassifier, core_of
-from ..engine import checks
-from ..evaluation.metrics import evaluate
-from ..evaluation.splitting import hold_out, hold_out_tagged
-from ..parallel import fit_parallel
-from ..readers.opening import opened
-from ..tagger import TextTagger, classifier_of, fit_tagger
-from ..tuning import STEPS
-from ..tuning.recipe import Recipe
-from .console import message, numbered
-from .data import Input, columns
-from .learning_report import report, tuning_notes
-from .models import FOR_ONE_LABEL, Model, refuse_flags
-from .outputs import MODEL, changing, check_output
-from .workers import workers
+from naivebow.bayes.counts import Label
+from naivebow.classifier import TextClassifier, core_of
+from naivebow.cli.console import message, numbered
+from naivebow.cli.data import Input, columns
+from naivebow.cli.learning_report import report, tuning_notes
+from naivebow.cli.models import FOR_ONE_LABEL, Model, refuse_flags
+from naivebow.cli.outputs import MODEL, changing, check_output
+from naivebow.cli.workers import workers
+from naivebow.engine import checks
+from naivebow.evaluation.metrics import evaluate
+from naivebow.evaluation.splitting import hold_out, hold_out_tagged
+from naivebow.parallel import fit_parallel
+from naivebow.readers.opening import opened
+from naivebow.tagger import TextTagger, classifier_of, fit_tagger
+from naivebow.tuning import STEPS
+from naivebow.tuning.recipe import Recipe
 
 READING, SAVING = "reading", "saving"
 SETTINGS = (

@@ -7,20 +7,20 @@ from collections.abc import Sequence
 from os.path import basename
 from typing import Any
 
-from ..classifier import TextClassifier, core_of
-from ..evaluation import metrics, page
-from ..evaluation.figures import Mistake
-from ..readers.sources import EXTENSIONS, extension
-from ..render.table import Table
-from ..render.text import printable, shorten
-from ..tagger import TextTagger, classifier_of
-from ..tuning.calibrating import SUSPECT_SETTINGS, suspect_labels
-from .answers import costs_of
-from .console import amount, print_json, progress
-from .data import Input, columns
-from .learning_report import summary
-from .models import FOR_ONE_LABEL, load, load_classifier, refuse_flags
-from .outputs import REPORT, check_output, writing
+from naivebow.classifier import TextClassifier, core_of
+from naivebow.cli.answers import costs_of
+from naivebow.cli.console import amount, print_json, progress
+from naivebow.cli.data import Input, columns
+from naivebow.cli.learning_report import summary
+from naivebow.cli.models import FOR_ONE_LABEL, load, load_classifier, refuse_flags
+from naivebow.cli.outputs import REPORT, check_output, writing
+from naivebow.evaluation import metrics, page
+from naivebow.evaluation.figures import Mistake
+from naivebow.readers.sources import EXTENSIONS, extension
+from naivebow.render.table import Table
+from naivebow.render.text import printable, shorten
+from naivebow.tagger import TextTagger, classifier_of
+from naivebow.tuning.calibrating import SUSPECT_SETTINGS, suspect_labels
 
 MISTAKES_ON_A_PAGE = 10
 

@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager
 from threading import Thread
 
-from .console import message
+from naivebow.cli.console import message
 
 
 @contextmanager

@@ -10,16 +10,16 @@ from itertools import chain
 from types import SimpleNamespace
 from typing import Any, Callable
 
-from ..bow.vectors import Vector
-from ..bow.vocabulary import Vocabulary
-from ..engine import checks, shortcuts
-from ..engine.analysis import Analysis
-from ..engine.array import Array
-from ..engine.estimator import Estimator, sklearn_tags
-from ..engine.old_tokenizer import TOKENIZER_VERSION
-from ..engine.plain import Analyzer
-from ..engine.pruning import Pruning, no_terms
-from .rows import Rows, as_rows, plain_state, set_state
+from naivebow.bow.vectors import Vector
+from naivebow.bow.vocabulary import Vocabulary
+from naivebow.compat.rows import Rows, as_rows, plain_state, set_state
+from naivebow.engine import checks, shortcuts
+from naivebow.engine.analysis import Analysis
+from naivebow.engine.array import Array
+from naivebow.engine.estimator import Estimator, sklearn_tags
+from naivebow.engine.old_tokenizer import TOKENIZER_VERSION
+from naivebow.engine.plain import Analyzer
+from naivebow.engine.pruning import Pruning, no_terms
 
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 from typing import Any, NoReturn
 
-from ..bayes.counts import Label
-from ..bayes.scoring import log_ratio
-from ..classifier import TextClassifier, restored
-from ..engine import checks
-from ..engine.analysis import Analysis
-from ..engine.learned import Learned
-from ..engine.settings import DEFAULTS, Settings
-from .naive_bayes import SMALLEST_ALPHA
+from naivebow.bayes.counts import Label
+from naivebow.bayes.scoring import log_ratio
+from naivebow.classifier import TextClassifier, restored
+from naivebow.compat.naive_bayes import SMALLEST_ALPHA
+from naivebow.engine import checks
+from naivebow.engine.analysis import Analysis
+from naivebow.engine.learned import Learned
+from naivebow.engine.settings import DEFAULTS, Settings
 
 VARIANTS = {
     "MultinomialNB": "multinomial",

@@ -10,18 +10,18 @@ from operator import add
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
-from ..bayes import scoring
-from ..bayes.counts import Counts, Label
-from ..bayes.model import NaiveBayes
-from ..bow import vectors as lesson
-from ..bow.vectors import Vector, dense
-from ..bow.vocabulary import Vocabulary
-from ..engine import checks, shortcuts
-from ..engine.array import Array, Frozen, table
-from ..engine.estimator import Estimator, sklearn_tags
-from ..engine.plain import Scorer
-from ..engine.variants import VARIANTS, Estimation
-from .rows import Rows, as_rows
+from naivebow.bayes import scoring
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bayes.model import NaiveBayes
+from naivebow.bow import vectors as lesson
+from naivebow.bow.vectors import Vector, dense
+from naivebow.bow.vocabulary import Vocabulary
+from naivebow.compat.rows import Rows, as_rows
+from naivebow.engine import checks, shortcuts
+from naivebow.engine.array import Array, Frozen, table
+from naivebow.engine.estimator import Estimator, sklearn_tags
+from naivebow.engine.plain import Scorer
+from naivebow.engine.variants import VARIANTS, Estimation
 
 NB = TypeVar("NB", bound="_NaiveBayes")
 

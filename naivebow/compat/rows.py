@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ..bow.vectors import Vector, accumulate, dense
-from ..bow.vocabulary import Vocabulary
-from ..engine import checks
-from ..engine.array import Array, positions, table
-from ..render.matrices import document_table
+from naivebow.bow.vectors import Vector, accumulate, dense
+from naivebow.bow.vocabulary import Vocabulary
+from naivebow.engine import checks
+from naivebow.engine.array import Array, positions, table
+from naivebow.render.matrices import document_table
 
 MOST_COLUMNS, MOST_DENSE_CELLS = 10_000_000, 250_000_000
 

@@ -8,14 +8,20 @@ from itertools import chain
 from types import SimpleNamespace
 from typing import Any, Callable
 
-from ..bow.vectors import Vector, dense
-from ..bow.vocabulary import Vocabulary
-from ..engine import checks, shortcuts
-from ..engine.array import Array, Frozen
-from ..engine.estimator import Estimator, sklearn_tags
-from ..engine.weighting import Tfidf
-from .count_vectorizer import SKLEARN_PATTERN, CountVectorizer, bags_of, keep_columns, learn_rows
-from .rows import Rows, as_rows, numbered, plain_state, set_state
+from naivebow.bow.vectors import Vector, dense
+from naivebow.bow.vocabulary import Vocabulary
+from naivebow.compat.count_vectorizer import (
+    SKLEARN_PATTERN,
+    CountVectorizer,
+    bags_of,
+    keep_columns,
+    learn_rows,
+)
+from naivebow.compat.rows import Rows, as_rows, numbered, plain_state, set_state
+from naivebow.engine import checks, shortcuts
+from naivebow.engine.array import Array, Frozen
+from naivebow.engine.estimator import Estimator, sklearn_tags
+from naivebow.engine.weighting import Tfidf
 
 
 class _Weigher(Estimator):

@@ -13,9 +13,9 @@ from importlib.util import decode_source
 from types import CodeType
 from typing import Any, NamedTuple
 
-from ..render.phrases import Say
-from . import notebooks
-from .exercises import EXERCISES
+from naivebow.course import notebooks
+from naivebow.course.exercises import EXERCISES
+from naivebow.render.phrases import Say
 
 FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 TOP_LEVEL = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")  # It may start a statement.

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from ..render.phrases import Say
-from .exercises import EXERCISES, Exercise
-from .values import Case, Function, is_error, outcome, same, written_call
+from naivebow.course.exercises import EXERCISES, Exercise
+from naivebow.course.values import Case, Function, is_error, outcome, same, written_call
+from naivebow.render.phrases import Say
 
 
 class Call(NamedTuple):

@@ -13,15 +13,15 @@ from functools import partial
 from types import FrameType
 from typing import Any, NamedTuple
 
-from ..render.text import printable, shorten
-from .answers import Answers
-from .attempt import Attempt, Call
-from .exercises import EXERCISES, cases_of, known
-from .hints import PACKAGE, hints
-from .phrases import course_phrasebook, where_to_read
-from .shrinking import smallest
-from .values import Case, Function, is_error, outcome, same, written, written_call
-from .working import working
+from naivebow.course.answers import Answers
+from naivebow.course.attempt import Attempt, Call
+from naivebow.course.exercises import EXERCISES, cases_of, known
+from naivebow.course.hints import hints
+from naivebow.course.phrases import course_phrasebook, where_to_read
+from naivebow.course.shrinking import smallest
+from naivebow.course.values import Case, Function, is_error, outcome, same, written, written_call
+from naivebow.course.working import working
+from naivebow.render.text import printable, shorten
 
 LONGEST_VALUE = 300  # Characters of a wrong result.
 MOST_PRINTED = 12  # Lines.
@@ -224,7 +224,7 @@ def _is_from_the_library(function: Function, cases: list[Case]) -> bool:
 
 
 def _is_ours(module: object) -> bool:
-    return f"{module}.".startswith(f"{PACKAGE}.") and not f"{module}".startswith(__package__ or "")
+    return f"{module}.".startswith("naivebow.") and not f"{module}".startswith(__package__ or "")
 
 
 def _passes_on(function: Function, case: Case) -> bool:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..classifier import TextClassifier
-from ..examples import CHINA, CHINA_TEST, POSTS
-from ..render.table import Table
-from .phrases import course_phrasebook
+from naivebow.classifier import TextClassifier
+from naivebow.course.phrases import course_phrasebook
+from naivebow.examples import CHINA, CHINA_TEST, POSTS
+from naivebow.render.table import Table
 
 POST = "my dog has flea"
 MODELS: list[dict[str, Any]] = [

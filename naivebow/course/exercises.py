@@ -11,11 +11,11 @@ from operator import truediv
 from random import Random
 from typing import Any, Callable, NamedTuple
 
-from .. import bayes, bow
-from ..bayes.model import shares
-from ..bayes.scoring import log_product
-from .fixed_cases import FIXED
-from .values import Case, written
+from naivebow import bayes, bow
+from naivebow.bayes.model import shares
+from naivebow.bayes.scoring import log_product
+from naivebow.course.fixed_cases import FIXED
+from naivebow.course.values import Case, written
 
 SIZES = (1, 2, 3, 5, 8, 60)  # The last is large enough for a product to underflow.
 TRIES = 8  # At each size.

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..bow import tokenize
-from ..examples import CHINA, CHINA_TEST, DOCUMENTS
-from .values import Case
+from naivebow.bow import tokenize
+from naivebow.course.values import Case
+from naivebow.examples import CHINA, CHINA_TEST, DOCUMENTS
 
 FOUR = [tokenize(text) for text in DOCUMENTS]
 TEXTS, LABELS = [tokenize(text) for text in CHINA.texts], list(CHINA.labels)

@@ -15,15 +15,22 @@ from traceback import walk_tb
 from types import FrameType
 from typing import Any
 
-from ..render.text import shorten
-from . import laws, parts, relations, repair
-from .attempt import Attempt
-from .exercises import EXERCISES, cases_of
-from .tracing import names_in, own_values
-from .values import as_float, is_error, outcome, outcome_in_place, replaced, same, written
+from naivebow.course import laws, parts, relations, repair
+from naivebow.course.attempt import Attempt
+from naivebow.course.exercises import EXERCISES, cases_of
+from naivebow.course.tracing import names_in, own_values
+from naivebow.course.values import (
+    as_float,
+    is_error,
+    outcome,
+    outcome_in_place,
+    replaced,
+    same,
+    written,
+)
+from naivebow.render.text import shorten
 
 MOST_HINTS = 2
-PACKAGE = __name__.rsplit(".", 2)[0]  # A vendored copy has another name.
 _NEW = count()
 
 
@@ -61,7 +68,7 @@ def _raised(attempt: Attempt) -> Iterator[str]:
 
 
 def _is_ours(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).startswith(f"{PACKAGE}.")
+    return str(frame.f_globals.get("__name__")).startswith("naivebow.")
 
 
 def _values(on_the_line: list[FrameType], frame: FrameType, line: str) -> str:

@@ -10,10 +10,10 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Optional
 
-from .. import bayes
-from ..render.text import number, shorten
-from .attempt import Attempt, Call
-from .values import Case, as_float, is_error, replaced, same, written
+from naivebow import bayes
+from naivebow.course.attempt import Attempt, Call
+from naivebow.course.values import Case, as_float, is_error, replaced, same, written
+from naivebow.render.text import number, shorten
 
 Law = Callable[[Attempt, Call], Optional[str]]
 

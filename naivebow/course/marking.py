@@ -18,11 +18,11 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import IO, Any, NamedTuple
 
-from ..render.text import shorten
-from .attempt import Call
-from .checking import Result, failed, verdict
-from .exercises import EXERCISES, cases_of
-from .phrases import course_phrasebook
+from naivebow.course.attempt import Call
+from naivebow.course.checking import Result, failed, verdict
+from naivebow.course.exercises import EXERCISES, cases_of
+from naivebow.course.phrases import course_phrasebook
+from naivebow.render.text import shorten
 
 STARTING = 60  # Seconds that a process may take to start, however short the timeout.
 MOST_SKIPPED = 5  # Top-level statements that hang or crash, before a file is given up.

@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Callable, NamedTuple
 
-from .attempt import Attempt, Call
-from .values import is_error, outcome_in_place, same
+from naivebow.course.attempt import Attempt, Call
+from naivebow.course.values import is_error, outcome_in_place, same
 
 Documents = list[list[str]]
 

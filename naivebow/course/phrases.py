@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from functools import cache
 
-from ..render.phrases import PHRASES, Say, phrasebook
-from .hint_phrases import HINTS, RULES, WORKING
+from naivebow.course.hint_phrases import HINTS, RULES, WORKING
+from naivebow.render.phrases import PHRASES, Say, phrasebook
 
 CHAPTERS = {
     "vocabulary": ("2-the-vocabulary", "2-词表"),

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from random import Random
 
-from ..classifier import TextClassifier
-from ..explain.board import Board
-from ..render.table import Table
-from .phrases import course_phrasebook
+from naivebow.classifier import TextClassifier
+from naivebow.course.phrases import course_phrasebook
+from naivebow.explain.board import Board
+from naivebow.render.table import Table
 
 TOPICS = "sport", "food", "travel", "music"
 

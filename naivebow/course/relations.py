@@ -8,9 +8,9 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
-from ..render.text import number
-from .attempt import Attempt, Call
-from .values import Case, Function, as_float, outcome_in_place, replaced, same
+from naivebow.course.attempt import Attempt, Call
+from naivebow.course.values import Case, Function, as_float, outcome_in_place, replaced, same
+from naivebow.render.text import number
 
 FEWEST = 8  # Inputs on which a relation must be seen.
 

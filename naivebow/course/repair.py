@@ -16,12 +16,12 @@ from itertools import chain, islice
 from types import FunctionType
 from typing import Any
 
-from ..render.text import shorten
-from . import edits
-from .attempt import Attempt, Call
-from .exercises import EXERCISES
-from .tracing import Budget, names_in
-from .values import Function, same, written
+from naivebow.course import edits
+from naivebow.course.attempt import Attempt, Call
+from naivebow.course.exercises import EXERCISES
+from naivebow.course.tracing import Budget, names_in
+from naivebow.course.values import Function, same, written
+from naivebow.render.text import shorten
 
 KINDS = [edits.cuts, edits.swaps, edits.additions, edits.products]
 MOST_EDITS = 4000

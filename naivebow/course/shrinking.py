@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from .values import Case, replaced
+from naivebow.course.values import Case, replaced
 
 MOST_TRIES = 250
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import textwrap
 
-from .exercises import EXERCISES, TRIES, cases_of
-from .phrases import course_phrasebook, where_to_read
-from .values import written, written_call
+from naivebow.course.exercises import EXERCISES, TRIES, cases_of
+from naivebow.course.phrases import course_phrasebook, where_to_read
+from naivebow.course.values import written, written_call
 
 
 def starter_file(lang: str) -> str:

@@ -13,10 +13,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from .exercises import EXERCISES
-from .handed_in import File
-from .marking import Marks, Rules, mark
-from .phrases import course_phrasebook
+from naivebow.course.exercises import EXERCISES
+from naivebow.course.handed_in import File
+from naivebow.course.marking import Marks, Rules, mark
+from naivebow.course.phrases import course_phrasebook
 
 CODE = re.compile(r"(?i).*\.(py|ipynb)(\.txt|\.json)?")
 DEFINITION = re.compile(rf"def +({'|'.join(EXERCISES)})\b".encode())

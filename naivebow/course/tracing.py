@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from types import FrameType
 from typing import Any
 
-from .values import Case, Function, as_float, outcome, written
+from naivebow.course.values import Case, Function, as_float, outcome, written
 
 MOST_STEPS = 2000  # Lines that an edited function may run, for each ten items of its input.
 MOST_STEPS_IN_ALL = 3_000_000

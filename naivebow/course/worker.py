@@ -12,12 +12,12 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any, Callable
 
-from ..render.phrases import Say
-from .answers import Answers, Statement, Unreadable, cells_of, statements, text_of
-from .checking import steps_for
-from .exercises import cases_of
-from .notebooks import code_of
-from .phrases import course_phrasebook
+from naivebow.course.answers import Answers, Statement, Unreadable, cells_of, statements, text_of
+from naivebow.course.checking import steps_for
+from naivebow.course.exercises import cases_of
+from naivebow.course.notebooks import code_of
+from naivebow.course.phrases import course_phrasebook
+from naivebow.render.phrases import Say
 
 MOST_MEMORY = 4 << 30  # Bytes. An endless loop that fills a list must not fill the machine.
 GRACE = 60  # Seconds past its time, after which it ends itself, since its parent must be gone.

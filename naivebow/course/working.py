@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from .. import bayes, bow
-from ..bayes.model import Power
-from ..bayes.scoring import log_product
-from ..bow.vectors import length
-from ..render.matrices import undivided
-from ..render.phrases import Say
-from ..render.text import number
-from .exercises import EXERCISES, model_of
-from .values import Case, written
+from naivebow import bayes, bow
+from naivebow.bayes.model import Power
+from naivebow.bayes.scoring import log_product
+from naivebow.bow.vectors import length
+from naivebow.course.exercises import EXERCISES, model_of
+from naivebow.course.values import Case, written
+from naivebow.render.matrices import undivided
+from naivebow.render.phrases import Say
+from naivebow.render.text import number
 
 Lines = Iterator[str]
 

@@ -11,10 +11,10 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, Callable, NamedTuple, Optional, Union
 
-from ..bow import spelling, tokenization
-from . import checks
-from .old_tokenizer import TOKENIZER_VERSION, normalize_1, version_1
-from .plain import Analyzer, Plain
+from naivebow.bow import spelling, tokenization
+from naivebow.engine import checks
+from naivebow.engine.old_tokenizer import TOKENIZER_VERSION, normalize_1, version_1
+from naivebow.engine.plain import Analyzer, Plain
 
 LONGEST_NGRAM = 100
 START, END = "<s>", "</s>"  # The default tokenizer can produce neither.

@@ -14,11 +14,11 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Callable, NamedTuple, Optional
 
-from ..bayes import scoring
-from ..bayes.counts import Label
-from ..bayes.model import Ratio
-from ..bayes.stacking import Stacking
-from .weighting import WHOLE_WEIGHTINGS
+from naivebow.bayes import scoring
+from naivebow.bayes.counts import Label
+from naivebow.bayes.model import Ratio
+from naivebow.bayes.stacking import Stacking
+from naivebow.engine.weighting import WHOLE_WEIGHTINGS
 
 Calibrated = Callable[[int, Sequence[float]], list[float]]
 

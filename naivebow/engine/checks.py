@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from ..bayes.counts import Label
+from naivebow.bayes.counts import Label
 
 LABEL_TYPES = (str, int, float, bool)  # What JSON can store without changing its type.
 LARGEST_NUMBER = 1e100  # Sums and products of such numbers still fit in a float.

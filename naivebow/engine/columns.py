@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from . import checks
+from naivebow.engine import checks
 
 
 class Columns(NamedTuple):

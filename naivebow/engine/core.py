@@ -18,16 +18,16 @@ from threading import RLock
 from typing import Any, cast
 from weakref import WeakSet
 
-from ..bayes.counts import Label
-from . import checks
-from .learned import Learned
-from .learning import Chunks, learn
-from .old_tokenizer import TOKENIZER_VERSION
-from .plain import Analyzer
-from .predictor import Predictor
-from .settings import Settings, differences
-from .sharing import Readers, Visit
-from .unlearning import check_includes
+from naivebow.bayes.counts import Label
+from naivebow.engine import checks
+from naivebow.engine.learned import Learned
+from naivebow.engine.learning import Chunks, learn
+from naivebow.engine.old_tokenizer import TOKENIZER_VERSION
+from naivebow.engine.plain import Analyzer
+from naivebow.engine.predictor import Predictor
+from naivebow.engine.settings import Settings, differences
+from naivebow.engine.sharing import Readers, Visit
+from naivebow.engine.unlearning import check_includes
 
 PATIENCE = 0.25  # Seconds that a write waits for readers.
 TUNED = "corrections", "stacking", "calibration", "tuning"  # What `tune` leaves in a `Learned`.

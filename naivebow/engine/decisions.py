@@ -10,9 +10,9 @@ The sum is the same for every answer. So the cheapest is the one with the larges
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Optional
 
-from ..bayes import scoring
-from ..bayes.counts import Label
-from . import checks
+from naivebow.bayes import scoring
+from naivebow.bayes.counts import Label
+from naivebow.engine import checks
 
 Costs = Mapping[Label, float]
 

@@ -10,15 +10,15 @@ from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from typing import Any
 
-from ..bayes.corrections import Corrections
-from ..bayes.counts import Counts, Label
-from ..bayes.stacking import Stacking
-from ..bow.vectors import Vector, accumulate
-from . import checks
-from .calibration import Calibration, Tuning, from_stacking
-from .plain import Vectorize
-from .pruning import no_terms
-from .settings import Settings
+from naivebow.bayes.corrections import Corrections
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bayes.stacking import Stacking
+from naivebow.bow.vectors import Vector, accumulate
+from naivebow.engine import checks
+from naivebow.engine.calibration import Calibration, Tuning, from_stacking
+from naivebow.engine.plain import Vectorize
+from naivebow.engine.pruning import no_terms
+from naivebow.engine.settings import Settings
 
 
 class Learned:

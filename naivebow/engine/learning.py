@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, Callable
 
-from ..bayes.counts import Counts, Label
-from ..bow.vectors import Vector
-from .learned import Learned
-from .plain import Bag, Plain
-from .pruning import Pruning
-from .settings import Settings
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bow.vectors import Vector
+from naivebow.engine.learned import Learned
+from naivebow.engine.plain import Bag, Plain
+from naivebow.engine.pruning import Pruning
+from naivebow.engine.settings import Settings
 
 # A document is a text, or its terms, or whatever else the `Analyze` beside it takes.
 Chunks = Iterable[tuple[Sequence[Any], Sequence[Label]]]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import warnings
 
-from .core import TUNED, Core
-from .learned import Learned
-from .settings import differences
+from naivebow.engine.core import TUNED, Core
+from naivebow.engine.learned import Learned
+from naivebow.engine.settings import differences
 
 HOW_TO_MERGE = (
     "count each part with the same settings and no tuning (TextClassifier().fit, or train "

@@ -11,11 +11,10 @@ from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
-from ..bayes import NaiveBayes
-from . import analysis, pruning, shortcuts, variants
-from .analysis import Analysis
+from naivebow.bayes import NaiveBayes
+from naivebow.engine import analysis, pruning, shortcuts, variants
+from naivebow.engine.analysis import Analysis
 
-PACKAGE = __name__.rsplit(".", 2)[0]  # A vendored copy has another name.
 RELEASE_1_0_STATE = "_learner", "_predictor", "_prepared", "calibration_", "tuning_"
 
 
@@ -103,6 +102,6 @@ OLD_PLACES: dict[str, dict[str, object]] = {
 }
 
 for _place, _names in OLD_PLACES.items():
-    _name = f"{PACKAGE}.{_place}"
+    _name = f"naivebow.{_place}"
     vars(sys.modules.setdefault(_name, ModuleType(_name))).update(_names)
 NaiveBayes.__setstate__ = _set_state  # type: ignore[attr-defined]

@@ -10,12 +10,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Callable, Protocol
 
-from ..bayes import em, scoring
-from ..bayes.counts import Counts, Label
-from ..bayes.model import NaiveBayes
-from ..bow import ngrams, subwords, tfidf, tokenization, vectors
-from ..bow.vectors import Vector
-from .pruning import Pruning
+from naivebow.bayes import em, scoring
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bayes.model import NaiveBayes
+from naivebow.bow import ngrams, subwords, tfidf, tokenization, vectors
+from naivebow.bow.vectors import Vector
+from naivebow.engine.pruning import Pruning
 
 Analyzer = Callable[[str], list[str]]
 Vectorize = Callable[[Any], Vector]

@@ -6,14 +6,14 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-from ..bayes import Corrected, scoring
-from ..bayes.counts import Label
-from ..bayes.model import shares
-from .analysis import has_a_word
-from .calibration import Calibrated, Calibration
-from .decisions import Classification, Costs, decide
-from .learned import Learned
-from .learning import Analyze, unchanged
+from naivebow.bayes import Corrected, scoring
+from naivebow.bayes.counts import Label
+from naivebow.bayes.model import shares
+from naivebow.engine.analysis import has_a_word
+from naivebow.engine.calibration import Calibrated, Calibration
+from naivebow.engine.decisions import Classification, Costs, decide
+from naivebow.engine.learned import Learned
+from naivebow.engine.learning import Analyze, unchanged
 
 
 class Predictor:

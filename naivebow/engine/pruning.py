@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple, Optional
 
-from ..bow import vocabulary as lesson
-from ..bow.vectors import Vector
-from ..bow.vocabulary import Vocabulary
-from . import checks
+from naivebow.bow import vocabulary as lesson
+from naivebow.bow.vectors import Vector
+from naivebow.bow.vocabulary import Vocabulary
+from naivebow.engine import checks
 
 
 class Pruning(NamedTuple):

@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..bayes.corrections import Corrections
-from ..bayes.counts import Label
-from ..bow.vectors import Vector, accumulate
-from . import checks
-from .learned import Learned
+from naivebow.bayes.corrections import Corrections
+from naivebow.bayes.counts import Label
+from naivebow.bow.vectors import Vector, accumulate
+from naivebow.engine import checks
+from naivebow.engine.learned import Learned
 
 # NBSVM gives a text about -0.7 in each class that it is not in. The sum of two classes' scores has
 # that once too often.

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple, Optional
 
-from . import checks, shortcuts
-from .analysis import Analysis
-from .plain import Analyzer, Plain, Vectorize
-from .pruning import Pruning
-from .variants import Estimation
-from .weighting import WEIGHTINGS, Tfidf
+from naivebow.engine import checks, shortcuts
+from naivebow.engine.analysis import Analysis
+from naivebow.engine.plain import Analyzer, Plain, Vectorize
+from naivebow.engine.pruning import Pruning
+from naivebow.engine.variants import Estimation
+from naivebow.engine.weighting import WEIGHTINGS, Tfidf
 
 
 class Settings(NamedTuple):

@@ -10,15 +10,15 @@ import warnings
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
-from ..bayes import NBSVM
-from ..bayes.counts import Counts, Label
-from ..bayes.model import NaiveBayes
-from ..bow.vectors import Vector
-from .plain import Analyzer, Bag, Plain, Scorer, Share, Vectorize
-from .pruning import Pruning
+from naivebow.bayes import NBSVM
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bayes.model import NaiveBayes
+from naivebow.bow.vectors import Vector
+from naivebow.engine.plain import Analyzer, Bag, Plain, Scorer, Share, Vectorize
+from naivebow.engine.pruning import Pruning
 
 try:
-    from ..fast import released
+    from naivebow.fast import released
 
     HAS_FAST = True
 except ImportError:  # The folder was deleted.
@@ -26,13 +26,13 @@ except ImportError:  # The folder was deleted.
 
 # An edited lesson may lack a name that its twin imports.
 if HAS_FAST and not released.EDITED:
-    from ..fast import counts as fast_counts
-    from ..fast import ngrams as fast_ngrams
-    from ..fast import scoring as fast_scoring
-    from ..fast import tfidf as fast_tfidf
-    from ..fast import tokenization as fast_tokenization
-    from ..fast import vectors as fast_vectors
-    from ..fast import vocabulary as fast_vocabulary
+    from naivebow.fast import counts as fast_counts
+    from naivebow.fast import ngrams as fast_ngrams
+    from naivebow.fast import scoring as fast_scoring
+    from naivebow.fast import tfidf as fast_tfidf
+    from naivebow.fast import tokenization as fast_tokenization
+    from naivebow.fast import vectors as fast_vectors
+    from naivebow.fast import vocabulary as fast_vocabulary
 
 _warned_of: list[str] = []
 
@@ -116,7 +116,7 @@ class Quick(Plain):
         df: Vector,
         labels: list[Label],
     ) -> None:
-        from ..fast import nbsvm  # A program that only predicts never needs it.
+        from naivebow.fast import nbsvm  # A program that only predicts never needs it.
 
         if _is_plain_nbsvm(model, weighting):
             nbsvm.fit(model, documents, fast_vectors.GROUPED[weighting], df, labels)
@@ -131,7 +131,7 @@ class Quick(Plain):
         rounds: Iterable[int],
         balance: bool,
     ) -> tuple[Counts, list[float]]:
-        from ..fast import em
+        from naivebow.fast import em
 
         return (em.em if alpha else super().em)(labelled, pool, alpha, rounds, balance)
 

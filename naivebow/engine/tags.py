@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
-from ..bayes.counts import Label
-from . import checks
-from .learned import Learned
+from naivebow.bayes.counts import Label
+from naivebow.engine import checks
+from naivebow.engine.learned import Learned
 
 TAG_METRICS = "micro_f1", "macro_f1"
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import NoReturn
 
-from ..bayes.counts import Label
-from ..bow.vectors import Vector
-from .learned import Learned
+from naivebow.bayes.counts import Label
+from naivebow.bow.vectors import Vector
+from naivebow.engine.learned import Learned
 
 
 def check_includes(whole: Learned, part: Learned) -> None:

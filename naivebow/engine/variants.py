@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache, partial
 from typing import Any, Callable, NamedTuple, Optional, Union
 
-from ..bayes import NBSVM, Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
-from ..bayes.counts import Label
-from . import checks
-from .weighting import WEIGHTINGS
+from naivebow.bayes import NBSVM, Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
+from naivebow.bayes.counts import Label
+from naivebow.engine import checks
+from naivebow.engine.weighting import WEIGHTINGS
 
 Variant = Union[str, Callable[..., NaiveBayes]]
 

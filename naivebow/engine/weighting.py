@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Optional
 
-from ..bow import tfidf, vectors
-from ..bow.vectors import Vector
-from . import checks
-from .plain import Bag, Plain
+from naivebow.bow import tfidf, vectors
+from naivebow.bow.vectors import Vector
+from naivebow.engine import checks
+from naivebow.engine.plain import Bag, Plain
 
 WEIGHTINGS = "count", "binary", "normalized", "sublinear", "tfidf"
 WHOLE_WEIGHTINGS = "count", "binary"  # Their values are whole numbers, so scores are fractions.

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..bayes.counts import Label
-from ..render.table import Table
+from naivebow.bayes.counts import Label
+from naivebow.render.table import Table
 
 
 class ClassMetrics(NamedTuple):

@@ -12,9 +12,9 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import chain, filterfalse
 
-from ..bayes.counts import Label
-from ..engine import shortcuts
-from ..engine.learning import SharedStrings
+from naivebow.bayes.counts import Label
+from naivebow.engine import shortcuts
+from naivebow.engine.learning import SharedStrings
 
 MIN_SIMILARITY = 0.7  # Texts that were written apart seldom share so much.
 CODE_WEIGHT = 0.1  # A word with a digit in it is often a code, which differs between copies.

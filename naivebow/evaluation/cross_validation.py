@@ -6,16 +6,16 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable
 
-from ..bayes.counts import Label
-from ..bayes.scoring import posteriors, winner
-from ..classifier import TextClassifier, checked_model, core_of, untrained
-from ..engine import checks
-from ..engine.settings import Settings
-from .copies import copy_keys
-from .figures import tally_answer
-from .folds import Folds, Scored
-from .metrics import Report
-from .splitting import assign_folds, usual_size
+from naivebow.bayes.counts import Label
+from naivebow.bayes.scoring import posteriors, winner
+from naivebow.classifier import TextClassifier, checked_model, core_of, untrained
+from naivebow.engine import checks
+from naivebow.engine.settings import Settings
+from naivebow.evaluation.copies import copy_keys
+from naivebow.evaluation.figures import tally_answer
+from naivebow.evaluation.folds import Folds, Scored
+from naivebow.evaluation.metrics import Report
+from naivebow.evaluation.splitting import assign_folds, usual_size
 
 SMALL_CLASS = 10  # Texts. A larger class hardly misses one.
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable
 
-from ..bayes.counts import Label
-from ..classifier import TextClassifier
-from ..engine import checks
-from ..render.phrases import phrasebook
-from ..render.plot import Plot
-from .cross_validation import cross_validate, not_tuned
-from .splitting import hold_out
+from naivebow.bayes.counts import Label
+from naivebow.classifier import TextClassifier
+from naivebow.engine import checks
+from naivebow.evaluation.cross_validation import cross_validate, not_tuned
+from naivebow.evaluation.splitting import hold_out
+from naivebow.render.phrases import phrasebook
+from naivebow.render.plot import Plot
 
 ALPHAS = (0.001, 0.01, 0.1, 1, 10, 100)
 HALVINGS = 6

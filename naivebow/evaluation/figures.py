@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any, NamedTuple
 
-from ..bayes.counts import Label
-from ..engine import checks
-from ..engine.decisions import Costs
-from .class_metrics import ClassMetrics
-from .confidences import Confidences
+from naivebow.bayes.counts import Label
+from naivebow.engine import checks
+from naivebow.engine.decisions import Costs
+from naivebow.evaluation.class_metrics import ClassMetrics
+from naivebow.evaluation.confidences import Confidences
 
 LARGEST_MATRIX = 30  # Classes. Past this, only the commonest confusions are listed.
 BINS = 10

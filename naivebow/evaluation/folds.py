@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ..bayes.counts import Label
-from ..engine.learned import Learned
-from ..engine.learning import Chunks, documents_of, learn, unchanged
-from ..engine.predictor import Predictor
-from ..engine.settings import Settings
+from naivebow.bayes.counts import Label
+from naivebow.engine.learned import Learned
+from naivebow.engine.learning import Chunks, documents_of, learn, unchanged
+from naivebow.engine.predictor import Predictor
+from naivebow.engine.settings import Settings
 
 
 class Scored(NamedTuple):

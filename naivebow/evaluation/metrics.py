@@ -6,16 +6,16 @@ import heapq
 from collections.abc import Iterable
 from typing import overload
 
-from ..bayes.counts import Label
-from ..bayes.scoring import posteriors
-from ..classifier import TextClassifier, checked_model, core_of
-from ..engine import checks
-from ..engine.decisions import Costs, cheapest, checked_costs
-from ..render.table import Shown
-from ..tagger import TextTagger
-from .figures import Figures, Mistake, tally_answer, tally_unlearned
-from .tables import report_tables
-from .tag_report import TagReport, evaluate_tags
+from naivebow.bayes.counts import Label
+from naivebow.bayes.scoring import posteriors
+from naivebow.classifier import TextClassifier, checked_model, core_of
+from naivebow.engine import checks
+from naivebow.engine.decisions import Costs, cheapest, checked_costs
+from naivebow.evaluation.figures import Figures, Mistake, tally_answer, tally_unlearned
+from naivebow.evaluation.tables import report_tables
+from naivebow.evaluation.tag_report import TagReport, evaluate_tags
+from naivebow.render.table import Shown
+from naivebow.tagger import TextTagger
 
 
 class Report(Figures, Shown):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..classifier import TextClassifier
-from ..render.plot import Plot
-from ..render.table import Table
-from ..render.text import escaped
-from .figures import LARGEST_MATRIX
-from .metrics import Report
-from .tables import COVERAGE, report_tables
+from naivebow.classifier import TextClassifier
+from naivebow.evaluation.figures import LARGEST_MATRIX
+from naivebow.evaluation.metrics import Report
+from naivebow.evaluation.tables import COVERAGE, report_tables
+from naivebow.render.plot import Plot
+from naivebow.render.table import Table
+from naivebow.render.text import escaped
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1f2328; max-width: 62em; margin: 2em auto;

@@ -6,9 +6,9 @@ import random
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
-from ..bayes.counts import Label
-from ..engine import checks
-from .copies import copy_keys
+from naivebow.bayes.counts import Label
+from naivebow.engine import checks
+from naivebow.evaluation.copies import copy_keys
 
 FOLDS = 5  # In tuning. A model of four fifths of the texts is nearly as good as one of all.
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..render.table import AGAINST, FOR, Table
-from ..render.text import shorten
-from .class_metrics import each_class
-from .figures import LARGEST_MATRIX, Figures
+from naivebow.evaluation.class_metrics import each_class
+from naivebow.evaluation.figures import LARGEST_MATRIX, Figures
+from naivebow.render.table import AGAINST, FOR, Table
+from naivebow.render.text import shorten
 
 COVERAGE = "Answering only when sure"
 

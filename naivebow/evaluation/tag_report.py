@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from ..bayes.counts import Label
-from ..engine.tags import checked_examples
-from ..render.table import Shown, Table
-from ..tagger import TextTagger, answers
-from .class_metrics import ClassMetrics, each_class
+from naivebow.bayes.counts import Label
+from naivebow.engine.tags import checked_examples
+from naivebow.evaluation.class_metrics import ClassMetrics, each_class
+from naivebow.render.table import Shown, Table
+from naivebow.tagger import TextTagger, answers
 
 FIGURES = {
     "micro_f1": "micro F1",

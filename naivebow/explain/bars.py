@@ -6,10 +6,10 @@ import math
 import re
 from abc import ABC, abstractmethod
 
-from ..render.phrases import phrasebook
-from ..render.table import Table
-from ..render.text import escaped, shorten, without_math
-from .highlight import highlighted, signed
+from naivebow.explain.highlight import highlighted, signed
+from naivebow.render.phrases import phrasebook
+from naivebow.render.table import Table
+from naivebow.render.text import escaped, shorten, without_math
 
 BAR = 24
 SHOWN = 15

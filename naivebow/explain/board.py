@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..render.formulas import Math, formula
-from ..render.phrases import phrasebook
-from ..render.table import Table
-from ..render.text import in_markdown, printable
+from naivebow.render.formulas import Math, formula
+from naivebow.render.phrases import phrasebook
+from naivebow.render.table import Table
+from naivebow.render.text import in_markdown, printable
 
 
 class Board:

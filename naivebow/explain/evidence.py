@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from ..bayes import scoring
-from ..bayes.counts import Label
-from ..engine.predictor import Predictor
-from ..render.phrases import phrasebook
-from ..render.text import printable, shorten
-from .bars import Bars
-from .words import by_word
+from naivebow.bayes import scoring
+from naivebow.bayes.counts import Label
+from naivebow.engine.predictor import Predictor
+from naivebow.explain.bars import Bars
+from naivebow.explain.words import by_word
+from naivebow.render.phrases import phrasebook
+from naivebow.render.text import printable, shorten
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from ..bayes import scoring
-from ..bayes.counts import Label
-from ..bayes.model import Power
-from ..engine.predictor import Predictor
-from ..engine.weighting import WHOLE_WEIGHTINGS
+from naivebow.bayes import scoring
+from naivebow.bayes.counts import Label
+from naivebow.bayes.model import Power
+from naivebow.engine.predictor import Predictor
+from naivebow.engine.weighting import WHOLE_WEIGHTINGS
 
 MOST_DIGITS = 4300  # Python will not print a longer number.
 

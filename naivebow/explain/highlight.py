@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ..bow.tokenization import kind, normalize
-from ..engine.analysis import END, START
-from ..render.table import AGAINST, FOR
-from ..render.text import escaped, shorten
+from naivebow.bow.tokenization import kind, normalize
+from naivebow.engine.analysis import END, START
+from naivebow.render.table import AGAINST, FOR
+from naivebow.render.text import escaped, shorten
 
 MOST_CHARACTERS = 1500
 MOST_SEARCHED = 200_000

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from copy import copy
 
-from ..bayes import NaiveBayes
+from naivebow.bayes import NaiveBayes
 
 
 class Smoothed(float):

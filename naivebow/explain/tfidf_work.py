@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
-from ..bow import vectors, vocabulary
-from ..bow.vectors import Vector
-from ..engine import checks, shortcuts
-from ..engine.analysis import Analysis
-from ..engine.weighting import Tfidf
-from ..render.formulas import Math, formula, fraction, name
-from ..render.table import Table
-from ..render.text import number
-from .board import Board, BoardWriter
+from naivebow.bow import vectors, vocabulary
+from naivebow.bow.vectors import Vector
+from naivebow.engine import checks, shortcuts
+from naivebow.engine.analysis import Analysis
+from naivebow.engine.weighting import Tfidf
+from naivebow.explain.board import Board, BoardWriter
+from naivebow.render.formulas import Math, formula, fraction, name
+from naivebow.render.table import Table
+from naivebow.render.text import number
 
 MOST_TERMS = 12
 

@@ -8,11 +8,11 @@ from heapq import nsmallest
 from itertools import chain
 from statistics import median_low
 
-from ..bayes import Bernoulli, Complement, Corrected, MLiA, Multinomial, NaiveBayes
-from ..bayes.counts import Label
-from ..bayes.scoring import log_ratio
-from ..bow.subwords import is_subword
-from ..engine.variants import traits_of
+from naivebow.bayes import Bernoulli, Complement, Corrected, MLiA, Multinomial, NaiveBayes
+from naivebow.bayes.counts import Label
+from naivebow.bayes.scoring import log_ratio
+from naivebow.bow.subwords import is_subword
+from naivebow.engine.variants import traits_of
 
 CANDIDATES = 5000  # A class's commonest terms. Rarer ones would be smoothed out of the top.
 TEXTBOOK_VARIANTS = Multinomial, Bernoulli, Complement, MLiA

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..engine import checks
-from ..engine.learning import learn
-from ..engine.settings import DEFAULTS, Settings
-from ..render.matrices import MOST_DOCUMENTS, document_table
-from ..render.table import Table
+from naivebow.engine import checks
+from naivebow.engine.learning import learn
+from naivebow.engine.settings import DEFAULTS, Settings
+from naivebow.render.matrices import MOST_DOCUMENTS, document_table
+from naivebow.render.table import Table
 
 
 def show_vectors(

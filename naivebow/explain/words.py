@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..bow.subwords import is_subword, subwords
-from ..engine.settings import Settings
+from naivebow.bow.subwords import is_subword, subwords
+from naivebow.engine.settings import Settings
 
 
 def by_word(

@@ -11,17 +11,17 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from ..bayes import Bernoulli, Corrected, scoring
-from ..bayes.counts import Label
-from ..bayes.model import Power, Ratio
-from ..engine.predictor import Predictor
-from ..render.formulas import Math, formula, fraction, name, power
-from ..render.matrices import names_of
-from ..render.table import Table
-from ..render.text import number, shorten
-from .board import Board, BoardWriter
-from .smoothing import Smoothed, watched
-from .tfidf_work import MOST_TERMS, write_tfidf
+from naivebow.bayes import Bernoulli, Corrected, scoring
+from naivebow.bayes.counts import Label
+from naivebow.bayes.model import Power, Ratio
+from naivebow.engine.predictor import Predictor
+from naivebow.explain.board import Board, BoardWriter
+from naivebow.explain.smoothing import Smoothed, watched
+from naivebow.explain.tfidf_work import MOST_TERMS, write_tfidf
+from naivebow.render.formulas import Math, formula, fraction, name, power
+from naivebow.render.matrices import names_of
+from naivebow.render.table import Table
+from naivebow.render.text import number, shorten
 
 MOST_CLASSES = 4
 MOST_DIGITS = 120  # In one exact score, before it is reduced.

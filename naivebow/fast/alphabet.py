@@ -11,7 +11,7 @@ import re
 from itertools import groupby
 from threading import Lock
 
-from ..bow.tokenization import kind, normalize
+from naivebow.bow.tokenization import kind, normalize
 
 BLOCK = 1024
 HARD = "\uffff"  # No character. It stands for a run whose tokens depend on its neighbours.

@@ -12,11 +12,11 @@ from collections.abc import Iterable
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
-from ..bayes.counts import Counts, Label
-from ..bow.vectors import Vector, accumulate
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bow.vectors import Vector, accumulate
 
 if TYPE_CHECKING:
-    from .rows import PackedRows
+    from naivebow.fast.rows import PackedRows
 
 
 class QuickCounts(Counts):

@@ -15,11 +15,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, repeat
 from operator import ge, mul, sub, truediv
 
-from ..bayes import em as lesson
-from ..bayes.counts import Counts
-from ..bow.vectors import Vector
-from .counts import QuickCounts
-from .vectors import weighted_sum
+from naivebow.bayes import em as lesson
+from naivebow.bayes.counts import Counts
+from naivebow.bow.vectors import Vector
+from naivebow.fast.counts import QuickCounts
+from naivebow.fast.vectors import weighted_sum
 
 BLOCK = 100  # Classes in one integer, which bounds the memory.
 LARGEST_X, LARGEST_SUM = 2**30 - 1, 2**62  # Python multiplies quickest by up to 30 bits.

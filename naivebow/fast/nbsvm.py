@@ -17,11 +17,11 @@ from random import Random
 from struct import Struct
 from typing import Any
 
-from ..bayes.counts import Label
-from ..bayes.nbsvm import BIAS_SCALE, C_FOR_TAGS, NBSVM, C
-from ..bow.vectors import Vector
-from .counts import QuickCounts
-from .vectors import X_UNIT, Grouped
+from naivebow.bayes.counts import Label
+from naivebow.bayes.nbsvm import BIAS_SCALE, C_FOR_TAGS, NBSVM, C
+from naivebow.bow.vectors import Vector
+from naivebow.fast.counts import QuickCounts
+from naivebow.fast.vectors import X_UNIT, Grouped
 
 W_UNIT = 2**36  # A weight is a whole multiple of 1 / W_UNIT, so a field has room for 2,048.
 MAX_CELLS = 6_000_000  # Terms times classes in one block, which bounds the memory.

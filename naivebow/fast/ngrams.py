@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from itertools import chain, repeat
 from operator import add, itemgetter
 
-from ..bow import subwords as lesson
-from ..bow.tokenization import characters, kind
-from .remembered import Remembered
+from naivebow.bow import subwords as lesson
+from naivebow.bow.tokenization import characters, kind
+from naivebow.fast.remembered import Remembered
 
 _kind = Remembered(kind).__getitem__
 _first = itemgetter(0)

@@ -11,35 +11,34 @@ import sys
 import zlib
 from typing import Any
 
-from .. import bayes, bow  # noqa: F401  So that `_owners` finds them.
+from naivebow import bayes, bow  # noqa: F401  So that `_owners` finds them.
 
 # For each file: the checksum of its text, which is quick to find, and that of its code alone.
 # After a change to a lesson, bring its twin into line. A test then prints the new checksums.
 CHECKSUMS = {
-    "bow/__init__.py": (452131756, 686000536),
-    "bow/ngrams.py": (1562470974, 3209176954),
+    "bow/__init__.py": (3554029042, 1196360246),
+    "bow/ngrams.py": (326754366, 1913570580),
     "bow/spelling.py": (110871046, 1485894981),
-    "bow/subwords.py": (3034530185, 254105125),
-    "bow/tfidf.py": (3178542921, 2487841746),
-    "bow/tokenization.py": (4263295815, 4158172410),
-    "bow/vectors.py": (1573241444, 2843760637),
-    "bow/vocabulary.py": (494601752, 2207592233),
-    "bayes/__init__.py": (1670353187, 536172674),
-    "bayes/bernoulli.py": (4133172194, 3638331066),
-    "bayes/complement.py": (3567913011, 1533786561),
-    "bayes/corrections.py": (713071268, 804325592),
-    "bayes/counts.py": (1768261291, 4113680757),
-    "bayes/em.py": (1192629705, 4211249805),
-    "bayes/mlia.py": (3808815467, 2110274761),
-    "bayes/model.py": (2519649240, 387732992),
-    "bayes/multinomial.py": (4169192777, 1854859050),
-    "bayes/nbsvm.py": (739602886, 2683712047),
-    "bayes/scoring.py": (2848461713, 738670505),
-    "bayes/selection.py": (2890010795, 3865547036),
-    "bayes/stacking.py": (473730346, 721841),
+    "bow/subwords.py": (4181376050, 2431623812),
+    "bow/tfidf.py": (613371843, 247175939),
+    "bow/tokenization.py": (62961804, 3596052887),
+    "bow/vectors.py": (1099744692, 1115265155),
+    "bow/vocabulary.py": (2510408124, 2595072410),
+    "bayes/__init__.py": (2626901713, 259980527),
+    "bayes/bernoulli.py": (2224720532, 3487536904),
+    "bayes/complement.py": (2429766395, 1508531020),
+    "bayes/corrections.py": (2389547659, 347688208),
+    "bayes/counts.py": (1697959543, 2206379570),
+    "bayes/em.py": (1825607170, 859624950),
+    "bayes/mlia.py": (921374603, 3555073581),
+    "bayes/model.py": (2428526473, 3263671895),
+    "bayes/multinomial.py": (1582662838, 1398773938),
+    "bayes/nbsvm.py": (3233836932, 348860404),
+    "bayes/scoring.py": (2074111596, 857881131),
+    "bayes/selection.py": (972652793, 1424263474),
+    "bayes/stacking.py": (3233864802, 2600950177),
 }
 
-PACKAGE = __name__.rsplit(".", 2)[0]  # A vendored copy has another name.
 HOME = os.path.dirname(os.path.dirname(__file__))
 
 
@@ -56,7 +55,7 @@ def _is_edited(file: str) -> bool:
     source, (of_text, of_code) = source_of(file), CHECKSUMS[file]
     if source is None or zlib.crc32(source) == of_text:
         return False
-    from .syntax import checksum_of_code  # Slow, and seldom needed.
+    from naivebow.fast.syntax import checksum_of_code  # Slow, and seldom needed.
 
     return checksum_of_code(source) != of_code
 
@@ -75,7 +74,7 @@ def _definitions() -> dict[tuple[Any, str], tuple[object, object]]:
 def _owners() -> list[Any]:
     owners = []
     for file in CHECKSUMS:
-        name = f"{PACKAGE}.{file.removesuffix('.py').replace('/', '.')}"
+        name = f"naivebow.{file.removesuffix('.py').replace('/', '.')}"
         if module := sys.modules.get(name):  # A lesson that is imported later has no twin.
             classes = [value for value in vars(module).values() if isinstance(value, type)]
             owners += [module, *(cls for cls in classes if cls.__module__ == name)]

@@ -15,8 +15,8 @@ from itertools import filterfalse, repeat
 from operator import add, lshift, mul, sub
 from struct import Struct
 
-from ..bayes.counts import Counts, Label
-from .remembered import Remembered
+from naivebow.bayes.counts import Counts, Label
+from naivebow.fast.remembered import Remembered
 
 ONE = 1 << 44  # A field holds a whole multiple of 1 / ONE, so sums are exact in any order.
 LARGEST = 64  # A larger logarithm is left to the lesson. It takes an alpha below about 1e-25.

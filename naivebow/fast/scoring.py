@@ -12,13 +12,13 @@ from itertools import chain, repeat
 from operator import add, mul
 from typing import Any, Callable
 
-from ..bayes import NBSVM, NaiveBayes
-from ..bayes.counts import Label
-from ..bayes.scoring import log_scores, winner, with_ties
-from ..bow.vectors import Vector
-from . import variants
-from .rows import LARGEST, MOST_TERMS, ONE, as_field
-from .vectors import GROUPED, X_UNIT
+from naivebow.bayes import NBSVM, NaiveBayes
+from naivebow.bayes.counts import Label
+from naivebow.bayes.scoring import log_scores, winner, with_ties
+from naivebow.bow.vectors import Vector
+from naivebow.fast import variants
+from naivebow.fast.rows import LARGEST, MOST_TERMS, ONE, as_field
+from naivebow.fast.vectors import GROUPED, X_UNIT
 
 Document = Any  # A list of terms, or whatever else `vectorize` takes.
 Analyze = Callable[[Any], Document]

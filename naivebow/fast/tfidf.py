@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from itertools import compress, repeat
 from operator import add, mul, truediv
 
-from ..bow.vectors import Vector, length
+from naivebow.bow.vectors import Vector, length
 
 Bag = tuple[Collection[str], Collection[float]]  # Terms and their counts, in less room than a dict.
 

@@ -21,11 +21,11 @@ from itertools import chain, filterfalse
 from operator import add
 from typing import Any, Callable
 
-from ..bow.spelling import DRAWING_HINTS, RESPELLINGS, fold_case
-from ..bow.tokenization import TOKEN_SHAPES, kind, normalize
-from . import alphabet
-from .alphabet import HARD, Alphabet
-from .remembered import Remembered
+from naivebow.bow.spelling import DRAWING_HINTS, RESPELLINGS, fold_case
+from naivebow.bow.tokenization import TOKEN_SHAPES, kind, normalize
+from naivebow.fast import alphabet
+from naivebow.fast.alphabet import HARD, Alphabet
+from naivebow.fast.remembered import Remembered
 
 Analyzer = Callable[[str], list[str]]
 

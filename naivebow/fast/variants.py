@@ -20,12 +20,21 @@ from itertools import repeat
 from operator import attrgetter, mul, truediv
 from typing import Any, Callable
 
-from ..bayes import NBSVM, Bernoulli, Complement, Corrected, Counts, MLiA, Multinomial, NaiveBayes
-from ..bayes.counts import Label
-from ..bayes.scoring import log_product, log_ratio
-from .counts import QuickCounts
-from .remembered import Remembered
-from .rows import ONE, LogRatios, PackedRows, as_field
+from naivebow.bayes import (
+    NBSVM,
+    Bernoulli,
+    Complement,
+    Corrected,
+    Counts,
+    MLiA,
+    Multinomial,
+    NaiveBayes,
+)
+from naivebow.bayes.counts import Label
+from naivebow.bayes.scoring import log_product, log_ratio
+from naivebow.fast.counts import QuickCounts
+from naivebow.fast.remembered import Remembered
+from naivebow.fast.rows import ONE, LogRatios, PackedRows, as_field
 
 FAMILIES = Multinomial, Bernoulli, Complement, NBSVM
 _fixed_hooks = attrgetter("count", "factor", "start", "exponents", "product")

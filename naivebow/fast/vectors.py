@@ -15,9 +15,9 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any, Callable
 
-from ..bow.vectors import Vector
-from .remembered import Remembered
-from .tokenization import Analyzer, joined
+from naivebow.bow.vectors import Vector
+from naivebow.fast.remembered import Remembered
+from naivebow.fast.tokenization import Analyzer, joined
 
 Groups = list[tuple[float, Collection[str]]]  # Each value of a vector, with its terms.
 Grouped = Callable[[Any], Groups]

@@ -11,8 +11,8 @@ from collections.abc import Collection
 from itertools import repeat
 from typing import Any
 
-from ..bow.vectors import Vector
-from .counts import QuickCounts
+from naivebow.bow.vectors import Vector
+from naivebow.fast.counts import QuickCounts
 
 Pruning = Any  # The engine's `Pruning`, which this folder may not import.
 

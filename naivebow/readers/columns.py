@@ -11,10 +11,10 @@ from collections.abc import Callable, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from . import cells, names, tag_cells
-from .cells import Cells
-from .lines import DataError, warn
-from .options import Column, Options
+from naivebow.readers import cells, names, tag_cells
+from naivebow.readers.cells import Cells
+from naivebow.readers.lines import DataError, warn
+from naivebow.readers.options import Column, Options
 
 MOST_LISTED = 30
 

@@ -6,18 +6,18 @@ import os
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
-from ..bayes.counts import Label
-from ..engine import checks
-from ..store.atomic import Path
-from . import json_data, plain
-from .formats import FORMATS, format_of
-from .labels import has_no_label, with_checked_labels, with_checked_tags
-from .lines import DataError, Lines, Record, shown_name, warn
-from .log import Log, Reading, count
-from .opening import Opened, opened
-from .options import Column, Options
-from .sources import EXTENSIONS, Source, extension, sources
-from .tables import read_table
+from naivebow.bayes.counts import Label
+from naivebow.engine import checks
+from naivebow.readers import json_data, plain
+from naivebow.readers.formats import FORMATS, format_of
+from naivebow.readers.labels import has_no_label, with_checked_labels, with_checked_tags
+from naivebow.readers.lines import DataError, Lines, Record, shown_name, warn
+from naivebow.readers.log import Log, Reading, count
+from naivebow.readers.opening import Opened, opened
+from naivebow.readers.options import Column, Options
+from naivebow.readers.sources import EXTENSIONS, Source, extension, sources
+from naivebow.readers.tables import read_table
+from naivebow.store.atomic import Path
 
 WITH_LABELS_INSIDE = "csv", "tsv", "json", "jsonl", "fasttext"
 DOCUMENTS = "file", "mail", "mbox"  # These are reported by the folder.
@@ -115,7 +115,7 @@ def _records(paths: list[str], options: Options, log: Log) -> Iterator[Record]:
         except DataError as error:
             if not is_mail or options.format not in (None, "mail"):
                 raise
-            from .mail_files import unreadable
+            from naivebow.readers.mail_files import unreadable
 
             record = Record("", None, source.path, ["file"], [source.path], True)
             yield unreadable(record, error, source.is_alone, log)
@@ -143,7 +143,7 @@ def _of_one_file(
         shown_name(source.given if is_grouped else source.path), format
     )
     if format in ("mail", "mbox"):
-        from . import mail_files  # Slow to import.
+        from naivebow.readers import mail_files  # Slow to import.
 
         read = mail_files.read_message if format == "mail" else mail_files.read_mbox
         records = read(file, source, log)

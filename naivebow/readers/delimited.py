@@ -12,10 +12,10 @@ from itertools import tee
 from threading import Lock
 from typing import Any, NamedTuple
 
-from .cells import TableRow, is_number
-from .lines import LONGEST_RECORD, DataError, Lines, warn
-from .names import is_usual
-from .options import Options
+from naivebow.readers.cells import TableRow, is_number
+from naivebow.readers.lines import LONGEST_RECORD, DataError, Lines, warn
+from naivebow.readers.names import is_usual
+from naivebow.readers.options import Options
 
 SEPARATORS = "\t;,|"  # Where two fit equally, the earlier is meant.
 

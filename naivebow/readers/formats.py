@@ -10,10 +10,10 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Optional
 
-from . import json_data, mailboxes, names, plain
-from .lines import DataError, Lines
-from .options import SAMPLE, Options
-from .sources import EXTENSIONS, REFUSED, Source, extension
+from naivebow.readers import json_data, mailboxes, names, plain
+from naivebow.readers.lines import DataError, Lines
+from naivebow.readers.options import SAMPLE, Options
+from naivebow.readers.sources import EXTENSIONS, REFUSED, Source, extension
 
 FORMATS = ("csv", "tsv", "jsonl", "json", "fasttext", "lines", "file", "mail", "mbox")
 JSON_START = r'\{\s*"|\[\s*(\{\s*("|$)|\[\s*("|-?\d+\s*,|$)|"([^"\\]|\\.)*"\s*(,|\]$|$)|$)'

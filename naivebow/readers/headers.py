@@ -10,11 +10,11 @@ import re
 from collections.abc import Callable
 from typing import Optional
 
-from . import cells, names
-from .cells import Cells, TableRow, columns_of
-from .delimited import first_rows
-from .lines import DataError, Lines
-from .options import SAMPLE, Options
+from naivebow.readers import cells, names
+from naivebow.readers.cells import Cells, TableRow, columns_of
+from naivebow.readers.delimited import first_rows
+from naivebow.readers.lines import DataError, Lines
+from naivebow.readers.options import SAMPLE, Options
 
 Tops = list[tuple[str, Cells]]  # Each column's first cell, and the cells below it.
 Rule = Callable[[Tops], Optional[bool]]  # True for a header, False for data, None if unsure.

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from ..engine.columns import Columns
-from . import names
-from .columns import Chosen, choose
-from .json_paths import MISSING, is_nested, names_in, value_at
-from .json_shapes import Unnamed, is_a_record, records_in
-from .lines import LARGEST_JSON, DataError, Lines, Record
-from .options import SAMPLE, Options
+from naivebow.engine.columns import Columns
+from naivebow.readers import names
+from naivebow.readers.columns import Chosen, choose
+from naivebow.readers.json_paths import MISSING, is_nested, names_in, value_at
+from naivebow.readers.json_shapes import Unnamed, is_a_record, records_in
+from naivebow.readers.lines import LARGEST_JSON, DataError, Lines, Record
+from naivebow.readers.options import SAMPLE, Options
 
 Placed = tuple[Any, str]  # A value, and its place.
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from .names import plain
+from naivebow.readers.names import plain
 
 MISSING: Any = object()
 DEEPEST = 8  # Of the names that a message lists.

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any, Optional
 
-from . import cells, names
-from .json_paths import MISSING, value_at
-from .lines import DataError
-from .options import SAMPLE, Options
+from naivebow.readers import cells, names
+from naivebow.readers.json_paths import MISSING, value_at
+from naivebow.readers.lines import DataError
+from naivebow.readers.options import SAMPLE, Options
 
 Document = dict[str, Any]
 Rule = Callable[[Document, Options], Optional[Any]]  # It gives the records, or what holds them.

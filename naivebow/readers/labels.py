@@ -10,15 +10,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
-from ..bayes.counts import Label
-from ..bow.tokenization import normalize
-from ..engine import checks
-from ..engine.tags import are_marks
-from . import tag_cells
-from .json_paths import MISSING
-from .lines import DataError, Record, warn
-from .options import Options
-from .tag_cells import ADVICE
+from naivebow.bayes.counts import Label
+from naivebow.bow.tokenization import normalize
+from naivebow.engine import checks
+from naivebow.engine.tags import are_marks
+from naivebow.readers import tag_cells
+from naivebow.readers.json_paths import MISSING
+from naivebow.readers.lines import DataError, Record, warn
+from naivebow.readers.options import Options
+from naivebow.readers.tag_cells import ADVICE
 
 LONGEST_LABEL = 1000
 NO_VALUE = re.compile(r"(?i:nan|null|#?n/a)|NA|<NA>|None|\\N")  # Programs' words for an empty cell.

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
-from ..bayes.counts import Label
+from naivebow.bayes.counts import Label
 
 LONGEST_RECORD = 1 << 24  # Characters: about five times the length of War and Peace.
 LARGEST_JSON = 1 << 27  # Characters of one JSON document, which has to be read whole.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from .lines import Record
+from naivebow.readers.lines import Record
 
 Reading = dict[str, Any]  # What was read from one file or folder, ready for JSON.
 

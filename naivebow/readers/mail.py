@@ -13,10 +13,10 @@ from email.message import Message
 from functools import lru_cache, partial
 from typing import Any
 
-from .charsets import decoded, decoded_by_any
-from .html_text import words_of
-from .lines import DataError
-from .mailboxes import MOST_BYTES as MOST_BYTES
+from naivebow.readers.charsets import decoded, decoded_by_any
+from naivebow.readers.html_text import words_of
+from naivebow.readers.lines import DataError
+from naivebow.readers.mailboxes import MOST_BYTES as MOST_BYTES
 
 DEEPEST = 50  # Parts within parts.
 MOST_PARTS = 20_000

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from . import mailboxes
-from .lines import DataError, Record, shown_name, warn
-from .log import Log
-from .mail import read_mail
-from .opening import Opened
-from .sources import Source, extension
+from naivebow.readers import mailboxes
+from naivebow.readers.lines import DataError, Record, shown_name, warn
+from naivebow.readers.log import Log
+from naivebow.readers.mail import read_mail
+from naivebow.readers.opening import Opened
+from naivebow.readers.sources import Source, extension
 
 
 def read_message(opened: Opened, source: Source, log: Log) -> Iterator[Record]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
-from .lines import STANDARD_INPUT, DataError, shown_name
+from naivebow.readers.lines import STANDARD_INPUT, DataError, shown_name
 
 START = 1 << 16  # Bytes.
 GZIP = b"\x1f\x8b"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Union
 
-from ..engine.columns import Columns
-from . import names
+from naivebow.engine.columns import Columns
+from naivebow.readers import names
 
 Column = Union[str, int]  # A name, or a number from 1.
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from ..bayes.counts import Label
-from .delimited import likely_separator
-from .lines import LONGEST_RECORD, DataError, Lines, Record, warn
-from .options import SAMPLE, Options
+from naivebow.bayes.counts import Label
+from naivebow.readers.delimited import likely_separator
+from naivebow.readers.lines import LONGEST_RECORD, DataError, Lines, Record, warn
+from naivebow.readers.options import SAMPLE, Options
 
 FASTTEXT_PREFIX = "__label__"
 FASTTEXT_WORD = re.compile(r"[^ \t-\r]+")  # It splits at ASCII spaces only.

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .lines import STANDARD_INPUT, DataError, warn
-from .log import Log
+from naivebow.readers.lines import STANDARD_INPUT, DataError, warn
+from naivebow.readers.log import Log
 
 EXTENSIONS = {
     **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"},

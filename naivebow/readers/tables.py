@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from .cells import TableRow, columns_of
-from .columns import Chosen, choose
-from .delimited import Dialect, find_dialect, likely_separator, rows
-from .headers import find_header, is_another_header, lines_above_header
-from .lines import LONGEST_RECORD, DataError, Lines, Record, warn
-from .options import SAMPLE, Options
+from naivebow.readers.cells import TableRow, columns_of
+from naivebow.readers.columns import Chosen, choose
+from naivebow.readers.delimited import Dialect, find_dialect, likely_separator, rows
+from naivebow.readers.headers import find_header, is_another_header, lines_above_header
+from naivebow.readers.lines import LONGEST_RECORD, DataError, Lines, Record, warn
+from naivebow.readers.options import SAMPLE, Options
 
 
 class Layout(NamedTuple):

@@ -10,9 +10,9 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..bayes.counts import Label
-from . import cells
-from .cells import Cells
+from naivebow.bayes.counts import Label
+from naivebow.readers import cells
+from naivebow.readers.cells import Cells
 
 USUAL_SIGNS = ",;|\n，；、"
 ADVICE = "train with --tags if a text can have several tags, or none"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from .table import LONGEST_NAME
-from .text import look_alikes, number, printable, shorten
+from naivebow.render.table import LONGEST_NAME
+from naivebow.render.text import look_alikes, number, printable, shorten
 
 COMMANDS = {"×": r"\times", "|": r"\mid", "¬": r"\neg ", "ln": r"\ln", "inf": r"\infty"}
 

@@ -11,9 +11,9 @@ from heapq import nsmallest
 from itertools import zip_longest
 from typing import Any
 
-from .phrases import Say, phrasebook
-from .table import Table
-from .text import number
+from naivebow.render.phrases import Say, phrasebook
+from naivebow.render.table import Table
+from naivebow.render.text import number
 
 MOST_TERMS, MOST_DOCUMENTS, MOST_CLASSES = 40, 20, 10
 # How a variant's counts and factors are written, by the name of its class.

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from .table import FOR, Table
-from .text import escaped, number
+from naivebow.render.table import FOR, Table
+from naivebow.render.text import escaped, number
 
 BAR = 40  # Characters, for a share of 1.
 

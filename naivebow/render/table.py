@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from .text import escaped, in_markdown, printable, shorten, width, without_math
+from naivebow.render.text import escaped, in_markdown, printable, shorten, width, without_math
 
 FOR, AGAINST = "66,133,244", "245,124,0"  # Blue and orange, which colour-blind eyes tell apart.
 LONGEST_NAME = 40  # Characters of a heading.

@@ -9,12 +9,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 
-from ..bayes.corrections import Corrections
-from ..bayes.counts import Label
-from ..bow.vectors import Vector
-from ..engine.learned import Learned
-from ..engine.predictor import Predictor
-from . import model_file, model_format
+from naivebow.bayes.corrections import Corrections
+from naivebow.bayes.counts import Label
+from naivebow.bow.vectors import Vector
+from naivebow.engine.learned import Learned
+from naivebow.engine.predictor import Predictor
+from naivebow.store import model_file, model_format
 
 COUNT_BITS, IDF_BITS = 3, 6  # The binary digits that a fraction keeps.
 WEIGHT_STEP = 1 / 16  # A correction becomes a multiple of this.

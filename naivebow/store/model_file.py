@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from .atomic import Path, replacing
+from naivebow.store.atomic import Path, replacing
 
 MAX_BYTES = 1 << 29  # 512 MiB unpacked: over ten times a bigram model of 20 Newsgroups.
 BLOCK = 1 << 20

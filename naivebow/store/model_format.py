@@ -8,16 +8,16 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
-from ..bayes.corrections import Corrections
-from ..bayes.counts import Label
-from ..bayes.stacking import Coefficients, Stacking
-from ..engine import checks
-from ..engine.calibration import Calibration, Trial, Tuning
-from ..engine.learned import Learned
-from ..engine.old_tokenizer import TOKENIZER_VERSION
-from ..engine.settings import DEFAULTS, Settings
-from ..engine.tags import TAG_METRICS
-from ..engine.variants import VARIANTS
+from naivebow.bayes.corrections import Corrections
+from naivebow.bayes.counts import Label
+from naivebow.bayes.stacking import Coefficients, Stacking
+from naivebow.engine import checks
+from naivebow.engine.calibration import Calibration, Trial, Tuning
+from naivebow.engine.learned import Learned
+from naivebow.engine.old_tokenizer import TOKENIZER_VERSION
+from naivebow.engine.settings import DEFAULTS, Settings
+from naivebow.engine.tags import TAG_METRICS
+from naivebow.engine.variants import VARIANTS
 
 FORMAT = "naivebow"
 VERSION = 5
@@ -49,7 +49,7 @@ def encode(learned: Learned) -> str:
     }
     _add_optional_keys(content, learned)
     if learned.compacted or learned.stacking or learned.tagger:
-        from .packing import pack  # The textbook's model never needs it.
+        from naivebow.store.packing import pack  # The textbook's model never needs it.
 
         pack(content)
     body = _canonical(content)
@@ -112,7 +112,7 @@ def decode(
     try:
         checks.choice(content.get("compacted"), "compacted", COMPACTED)
         if "terms" in content:
-            from .packing import unpack
+            from naivebow.store.packing import unpack
 
             unpack(content)
         settings = _settings(content["settings"], functions, content["tokenizer_version"], found)
@@ -187,7 +187,7 @@ def _read_optional_keys(content: dict[str, Any], learned: Learned) -> None:
     if "stacking" in content:
         learned.stacking = _stacking(content["stacking"], learned)
     if "columns" in content:
-        from ..engine.columns import Columns
+        from naivebow.engine.columns import Columns
 
         learned.columns = Columns.checked(content["columns"])._asdict()
     if "tagger" in content:

@@ -13,7 +13,7 @@ from itertools import accumulate, chain, repeat
 from operator import mul, sub, truediv
 from typing import Any
 
-from ..engine import checks
+from naivebow.engine import checks
 
 
 def pack(content: dict[str, Any]) -> None:

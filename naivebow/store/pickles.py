@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from types import FunctionType
 from typing import Any
 
-from ..bayes.corrections import Corrections
-from ..bayes.stacking import Coefficients, Stacking
-from ..engine import checks, old_pickles
-from ..engine.calibration import Calibration, Trial, Tuning
-from ..engine.learned import Learned
-from ..engine.settings import DEFAULTS, Settings
+from naivebow.bayes.corrections import Corrections
+from naivebow.bayes.stacking import Coefficients, Stacking
+from naivebow.engine import checks, old_pickles
+from naivebow.engine.calibration import Calibration, Trial, Tuning
+from naivebow.engine.learned import Learned
+from naivebow.engine.settings import DEFAULTS, Settings
 
 VERSION = 4
 

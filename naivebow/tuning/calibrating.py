@@ -6,15 +6,15 @@ import math
 import warnings
 from collections.abc import Iterable
 
-from ..bayes.counts import Label
-from ..bayes.scoring import log_posteriors, winner
-from ..classifier import TextClassifier, restored
-from ..engine import checks
-from ..evaluation.cross_validation import score_folds, settings_of_model
-from ..evaluation.figures import Mistake
-from ..evaluation.splitting import fair_folds, usual_size
-from .held_out import ANY_MODEL, HeldOut, without_prior
-from .terms import PAIRS
+from naivebow.bayes.counts import Label
+from naivebow.bayes.scoring import log_posteriors, winner
+from naivebow.classifier import TextClassifier, restored
+from naivebow.engine import checks
+from naivebow.evaluation.cross_validation import score_folds, settings_of_model
+from naivebow.evaluation.figures import Mistake
+from naivebow.evaluation.splitting import fair_folds, usual_size
+from naivebow.tuning.held_out import ANY_MODEL, HeldOut, without_prior
+from naivebow.tuning.terms import PAIRS
 
 FEWEST_TO_CALIBRATE = 5
 # For finding wrong labels where no model is given.

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from operator import mul
 from typing import NamedTuple
 
-from ..bayes.stacking import Coefficients, stacked
+from naivebow.bayes.stacking import Coefficients, stacked
 
 MAX_STEPS = 30  # It usually takes five.
 SMALLEST_STEP = 0.005  # A smaller change of a coefficient changes no answer.

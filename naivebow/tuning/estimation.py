@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..engine.variants import takes_alpha
-from ..engine.weighting import WHOLE_WEIGHTINGS
-from .terms import Params, settings_of
+from naivebow.engine.variants import takes_alpha
+from naivebow.engine.weighting import WHOLE_WEIGHTINGS
+from naivebow.tuning.terms import Params, settings_of
 
 # Without NBSVM, the complement variant does better on a few classes. Among more, all the
 # complements are nearly the same.

@@ -10,18 +10,18 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from ..bayes import em
-from ..bayes.counts import Counts, Label
-from ..bayes.stacking import Coefficients
-from ..engine import checks
-from ..engine.calibration import Calibration, Trial, Tuning
-from ..engine.learned import Learned
-from ..engine.learning import SharedStrings, frequencies
-from ..evaluation.folds import Folds, Scored
-from .coefficients import Prior, fitted
-from .held_out import HeldOut, Split
-from .sample import Sample
-from .terms import Params, chosen_terms, settings_of, shown, terms_in
+from naivebow.bayes import em
+from naivebow.bayes.counts import Counts, Label
+from naivebow.bayes.stacking import Coefficients
+from naivebow.engine import checks
+from naivebow.engine.calibration import Calibration, Trial, Tuning
+from naivebow.engine.learned import Learned
+from naivebow.engine.learning import SharedStrings, frequencies
+from naivebow.evaluation.folds import Folds, Scored
+from naivebow.tuning.coefficients import Prior, fitted
+from naivebow.tuning.held_out import HeldOut, Split
+from naivebow.tuning.sample import Sample
+from naivebow.tuning.terms import Params, chosen_terms, settings_of, shown, terms_in
 
 MODEL = {"variant": "multinomial", "weighting": "tfidf", "sublinear_tf": True, "alpha": em.ALPHA}
 MIN_DF = 2  # A term of only one unlabelled text links it to no other.

@@ -6,16 +6,16 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 
-from ..bayes.counts import Label
-from ..bayes.scoring import winner
-from ..bayes.stacking import Coefficients, Stacking, stacked
-from ..engine.calibration import Trial, Tuning, damping_of
-from ..engine.settings import Settings
-from ..evaluation.copies import copy_keys
-from ..evaluation.folds import Scored
-from ..evaluation.metrics import measure
-from ..evaluation.splitting import FOLDS, assign_folds, fair_folds
-from .coefficients import MAX_COEFFICIENT, Example, Prior, fitted
+from naivebow.bayes.counts import Label
+from naivebow.bayes.scoring import winner
+from naivebow.bayes.stacking import Coefficients, Stacking, stacked
+from naivebow.engine.calibration import Trial, Tuning, damping_of
+from naivebow.engine.settings import Settings
+from naivebow.evaluation.copies import copy_keys
+from naivebow.evaluation.folds import Scored
+from naivebow.evaluation.metrics import measure
+from naivebow.evaluation.splitting import FOLDS, assign_folds, fair_folds
+from naivebow.tuning.coefficients import MAX_COEFFICIENT, Example, Prior, fitted
 
 MAX_UNJUDGED = 0.02  # More folds are held out while a larger share of the rows is not judged.
 MAX_SCORES = 50_000  # Texts times classes, to fit on. Three numbers need no more.

@@ -10,20 +10,20 @@ from contextlib import closing, suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from ..bayes.counts import Label
-from ..bayes.stacking import Stacking
-from ..classifier import TextClassifier, core_of
-from ..engine import checks
-from ..engine.calibration import Trial, Tuning
-from ..engine.learned import Learned
-from ..engine.learning import documents_of, learn, unchanged
-from ..evaluation.folds import Folds, Scored
-from ..store import pickles
-from . import STEPS, few_labels, svm
-from .estimation import with_alpha, with_variant
-from .held_out import ANY_MODEL, TOGETHER, HeldOut, Split, without_prior
-from .sample import Sample
-from .terms import Params, checked_given, chosen_terms, settings_of, shown
+from naivebow.bayes.counts import Label
+from naivebow.bayes.stacking import Stacking
+from naivebow.classifier import TextClassifier, core_of
+from naivebow.engine import checks
+from naivebow.engine.calibration import Trial, Tuning
+from naivebow.engine.learned import Learned
+from naivebow.engine.learning import documents_of, learn, unchanged
+from naivebow.evaluation.folds import Folds, Scored
+from naivebow.store import pickles
+from naivebow.tuning import STEPS, few_labels, svm
+from naivebow.tuning.estimation import with_alpha, with_variant
+from naivebow.tuning.held_out import ANY_MODEL, TOGETHER, HeldOut, Split, without_prior
+from naivebow.tuning.sample import Sample
+from naivebow.tuning.terms import Params, checked_given, chosen_terms, settings_of, shown
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

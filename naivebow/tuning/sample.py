@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from tempfile import SpooledTemporaryFile
 
-from ..bayes.counts import Label
-from ..engine.checks import CHUNK_TEXTS
-from ..engine.learning import Chunks
+from naivebow.bayes.counts import Label
+from naivebow.engine.checks import CHUNK_TEXTS
+from naivebow.engine.learning import Chunks
 
 # Past either limit, the other texts are only counted. More would add little to NBSVM's weights.
 MAX_TEXTS = 100_000

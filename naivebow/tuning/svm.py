@@ -7,15 +7,15 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from ..bayes.corrections import Corrections
-from ..bayes.counts import Label
-from ..bayes.nbsvm import NBSVM
-from ..engine.learned import Learned
-from ..engine.learning import Chunks, learn, unchanged
-from ..engine.settings import Settings
-from ..engine.variants import Estimation
-from ..evaluation.folds import Folds
-from .terms import Params
+from naivebow.bayes.corrections import Corrections
+from naivebow.bayes.counts import Label
+from naivebow.bayes.nbsvm import NBSVM
+from naivebow.engine.learned import Learned
+from naivebow.engine.learning import Chunks, learn, unchanged
+from naivebow.engine.settings import Settings
+from naivebow.engine.variants import Estimation
+from naivebow.evaluation.folds import Folds
+from naivebow.tuning.terms import Params
 
 ALPHA = 0.1  # Little smoothing leaves the terms of a rare class their large ratios.
 # A fit costs about terms * (classes + STEP_COST): each class reads each term, and some take a step.

@@ -9,17 +9,17 @@ from heapq import nlargest
 from itertools import chain
 from typing import NamedTuple
 
-from ..bayes.counts import Label
-from ..engine.learned import Learned
-from ..engine.learning import learn, unchanged
-from ..engine.pruning import no_terms
-from ..evaluation.copies import copy_keys
-from ..evaluation.folds import Folds, Scored
-from ..evaluation.splitting import FOLDS, assign_folds
-from . import STEPS
-from .sample import place
-from .svm import for_size, rounded
-from .terms import Params, chosen_terms, settings_of
+from naivebow.bayes.counts import Label
+from naivebow.engine.learned import Learned
+from naivebow.engine.learning import learn, unchanged
+from naivebow.engine.pruning import no_terms
+from naivebow.evaluation.copies import copy_keys
+from naivebow.evaluation.folds import Folds, Scored
+from naivebow.evaluation.splitting import FOLDS, assign_folds
+from naivebow.tuning import STEPS
+from naivebow.tuning.sample import place
+from naivebow.tuning.svm import for_size, rounded
+from naivebow.tuning.terms import Params, chosen_terms, settings_of
 
 ENOUGH_HELD_OUT = 1500  # Texts. Each further fold would cost another fit.
 MAX_GUESSES = 50  # Of one text's tags. The others score too low to matter.

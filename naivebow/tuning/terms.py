@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..classifier import TextClassifier
-from ..engine import checks
-from ..engine.analysis import CHARACTER_ANALYZERS
-from ..engine.settings import DEFAULTS, Settings
+from naivebow.classifier import TextClassifier
+from naivebow.engine import checks
+from naivebow.engine.analysis import CHARACTER_ANALYZERS
+from naivebow.engine.settings import DEFAULTS, Settings
 
 Params = dict[str, Any]
 

@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Union
 
-from ...bow.tokenization import kind, tokenize
-from ...classifier import TextClassifier
-from ...engine import checks
-from ...engine.variants import NAMED_TRAITS
-from ...explain.vectors import show_vectors
-from ...render.matrices import MOST_TERMS, class_table
-from ...render.phrases import Say
-from ...tagger import TextTagger, classifier_of
-from . import results
-from .phrases import playground_phrasebook
+from naivebow.bow.tokenization import kind, tokenize
+from naivebow.classifier import TextClassifier
+from naivebow.course.playground import results
+from naivebow.course.playground.phrases import playground_phrasebook
+from naivebow.engine import checks
+from naivebow.engine.variants import NAMED_TRAITS
+from naivebow.explain.vectors import show_vectors
+from naivebow.render.matrices import MOST_TERMS, class_table
+from naivebow.render.phrases import Say
+from naivebow.tagger import TextTagger, classifier_of
 
 MOST_TEXTS, MOST_CHARACTERS = 200, 100_000
 # A label is short. The colons of 10:30 and http:// do not end one.

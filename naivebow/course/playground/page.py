@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import html
 
-from ...engine.variants import VARIANTS
-from ...engine.weighting import WEIGHTINGS
-from ...render.phrases import Say
-from ...render.table import FOR
-from ...render.text import escaped
-from .answers import Model, answer, weightings_for
-from .phrases import playground_phrasebook
+from naivebow.course.playground.answers import Model, answer, weightings_for
+from naivebow.course.playground.phrases import playground_phrasebook
+from naivebow.engine.variants import VARIANTS
+from naivebow.engine.weighting import WEIGHTINGS
+from naivebow.render.phrases import Say
+from naivebow.render.table import FOR
+from naivebow.render.text import escaped
 
 # Every rule is for this element alone, since the book puts it inside a page of its own.
 STYLE = """

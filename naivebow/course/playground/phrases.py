@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...render.phrases import PHRASES, Say, phrasebook
+from naivebow.render.phrases import PHRASES, Say, phrasebook
 
 PAGE = {
     "title": ("naivebow playground", "naivebow 练习场"),

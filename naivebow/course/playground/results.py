@@ -7,16 +7,16 @@ import inspect
 import textwrap
 from collections.abc import Sequence
 
-from ...bayes import NaiveBayes
-from ...bayes.counts import Label
-from ...classifier import TextClassifier
-from ...explain.bars import Bars
-from ...explain.highlight import highlighted, signed
-from ...render.phrases import Say
-from ...render.table import AGAINST, FOR
-from ...render.text import escaped, printable, shorten
-from ...tagger import TextTagger
-from .phrases import playground_phrasebook
+from naivebow.bayes import NaiveBayes
+from naivebow.bayes.counts import Label
+from naivebow.classifier import TextClassifier
+from naivebow.course.playground.phrases import playground_phrasebook
+from naivebow.explain.bars import Bars
+from naivebow.explain.highlight import highlighted, signed
+from naivebow.render.phrases import Say
+from naivebow.render.table import AGAINST, FOR
+from naivebow.render.text import escaped, printable, shorten
+from naivebow.tagger import TextTagger
 
 MOST_ROWS = 10
 HOOKS = "count", "estimate", "absent", "start", "product"

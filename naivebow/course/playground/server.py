@@ -10,10 +10,10 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from urllib.parse import parse_qs
 
-from ...render.phrases import LANGUAGES
-from .answers import Model, answer
-from .page import page
-from .script import SCRIPT
+from naivebow.course.playground.answers import Model, answer
+from naivebow.course.playground.page import page
+from naivebow.course.playground.script import SCRIPT
+from naivebow.render.phrases import LANGUAGES
 
 HOST = "127.0.0.1"
 MOST_BYTES = 100_000  # Of a request's body.
