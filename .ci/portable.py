@@ -13,7 +13,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 sys.path.insert(0, str(ROOT))
 
 from naivebow import TextClassifier, TextTagger  # noqa: E402
-from naivebow.cli.main import main  # noqa: E402
+from naivebow.tools.cli.main import main  # noqa: E402
 
 print(sys.implementation.name, sys.version.split()[0], "on", sys.platform)
 assert main(["doctest"]) == 0

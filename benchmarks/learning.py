@@ -15,7 +15,7 @@ from naivebow import TextClassifier, tune
 
 SIZES = 30, 100, 300
 TRAIN = """
-import common, contextlib, naivebow.cli.main as cli
+import common, contextlib, naivebow.tools.cli.main as cli
 with contextlib.redirect_stdout(open(sys.argv[2] + ".log", "w")):
     result, _ = common.timed(lambda: cli.main(["train", sys.argv[1], "-o", sys.argv[2]]))
 """

@@ -20,7 +20,7 @@ sys.path[:0] = [str(ROOT), str(BOOK)]
 
 from pages import BrokenLink, pages  # noqa: E402
 
-from naivebow.course.playground.script import SCRIPT  # noqa: E402
+from naivebow.tools.course.playground.script import SCRIPT  # noqa: E402
 
 NPM = "pyodide@314.0.8", "katex@0.19.4"
 FROM_NPM = {  # Where each goes, where it comes from, and which of its files a browser needs.

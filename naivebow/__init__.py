@@ -50,7 +50,6 @@ if TYPE_CHECKING:
     from naivebow.compat.importer import from_sklearn
     from naivebow.compat.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
     from naivebow.compat.tfidf import TfidfTransformer, TfidfVectorizer
-    from naivebow.course.checking import check
     from naivebow.evaluation.cross_validation import cross_validate
     from naivebow.evaluation.curves import alpha_curve, learning_curve
     from naivebow.evaluation.metrics import evaluate, measure
@@ -58,10 +57,11 @@ if TYPE_CHECKING:
     from naivebow.explain.tfidf_work import show_tfidf
     from naivebow.explain.vectors import show_vectors
     from naivebow.parallel import fit_parallel
-    from naivebow.readers.datasets import read_examples, read_texts
-    from naivebow.readers.lines import DataError
-    from naivebow.readers.mail import read_mail
     from naivebow.tagger import TextTagger
+    from naivebow.tools.course.checking import check
+    from naivebow.tools.readers.datasets import read_examples, read_texts
+    from naivebow.tools.readers.lines import DataError
+    from naivebow.tools.readers.mail import read_mail
     from naivebow.tuning.calibrating import calibrate, suspect_labels
     from naivebow.tuning.recipe import tune
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from naivebow.cli.main import main
+from naivebow.tools.cli.main import main
 
 if __name__ == "__main__":
     sys.exit(main())

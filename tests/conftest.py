@@ -81,7 +81,7 @@ def python(tmp_path, compiled):
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
     """Run a command line in this process, in a temporary folder."""
-    from naivebow.cli.main import main
+    from naivebow.tools.cli.main import main
 
     def run(line, stdin=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))

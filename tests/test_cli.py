@@ -56,7 +56,7 @@ def test_train_gives_the_librarys_model(run, tmp_path, source):
 def test_jobs_fall_back_where_there_are_no_processes(run, python):
     program = (
         "import sys; sys.modules['concurrent.futures.process'] = None\n"
-        "from naivebow.cli.main import main; sys.exit(main())"
+        "from naivebow.tools.cli.main import main; sys.exit(main())"
     )
     result = python("-c", program, "train", "data.csv", "-o", "new.json", "--jobs", 2)
     assert result.returncode == 0 and "training in one" in result.stderr

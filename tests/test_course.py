@@ -12,8 +12,8 @@ from answers import RIGHT, written
 from strategies import anchors, arithmetic, slow
 
 from naivebow import check
-from naivebow.course.exercises import EXERCISES
-from naivebow.course.quiz import make_quiz
+from naivebow.tools.course.exercises import EXERCISES
+from naivebow.tools.course.quiz import make_quiz
 
 ROOT = Path(__file__).parent.parent
 IDF, P = (

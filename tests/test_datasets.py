@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from strategies import tries
 
 from naivebow import DataError, read_examples, read_texts
-from naivebow.readers.lines import LONGEST_RECORD
+from naivebow.tools.readers.lines import LONGEST_RECORD
 
 ROWS = [
     ("See you at lunch, Anna", "ham"),

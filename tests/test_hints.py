@@ -11,7 +11,7 @@ from answers import RIGHT, written
 from strategies import slow
 
 from naivebow import bayes, bow, check
-from naivebow.course.exercises import EXERCISES
+from naivebow.tools.course.exercises import EXERCISES
 
 OWN_V = """
     def score(c):

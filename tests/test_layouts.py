@@ -8,7 +8,7 @@ import pytest
 
 from naivebow import DataError, read_examples, read_texts
 from naivebow.engine import checks
-from naivebow.readers import json_data
+from naivebow.tools.readers import json_data
 
 ROWS = [(f"the tea was warm on day {i}", "pos") for i in range(6)]
 ROWS += [(f"my milk came cold at {i} o clock", "neg") for i in range(6)]

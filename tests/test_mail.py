@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from strategies import tries
 
 from naivebow import DataError, read_mail
-from naivebow.readers import charsets
-from naivebow.readers.mail import DEEPEST, MOST_BYTES, MOST_PARTS
+from naivebow.tools.readers import charsets
+from naivebow.tools.readers.mail import DEEPEST, MOST_BYTES, MOST_PARTS
 
 
 def message(body, subject="Hello", **options):

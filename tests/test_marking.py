@@ -9,7 +9,7 @@ import pytest
 from answers import RIGHT
 from strategies import slow
 
-from naivebow.course.exercises import EXERCISES
+from naivebow.tools.course.exercises import EXERCISES
 
 IDF = "    return math.log((documents + 1) / (df + 1)) + 1"
 

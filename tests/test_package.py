@@ -62,8 +62,8 @@ def test_no_imports_run_in_a_circle():
 
 def test_importing_loads_nothing_slow(python):
     loaded = python("-S", "-c", "import sys, naivebow; print(*sys.modules)").stdout.split()
-    slow = "argparse csv gzip dataclasses concurrent naivebow.cli naivebow.compat"
-    slow += " naivebow.course naivebow.playground naivebow.render naivebow.bayes.selection"
+    slow = "argparse csv gzip dataclasses concurrent naivebow.tools.cli naivebow.compat"
+    slow += " naivebow.tools.course naivebow.playground naivebow.render naivebow.bayes.selection"
     assert "naivebow.classifier" in loaded and not set(loaded) & set(slow.split())
 
 

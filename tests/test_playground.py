@@ -12,9 +12,9 @@ import pytest
 
 import naivebow
 from naivebow import TextClassifier, TextTagger
-from naivebow.course.playground.answers import answer
-from naivebow.course.playground.server import MOST_BYTES, Server
 from naivebow.examples import CHINA, CHINA_TEST
+from naivebow.tools.course.playground.answers import answer
+from naivebow.tools.course.playground.server import MOST_BYTES, Server
 
 EXAMPLES = "\n".join(f"{label}: {text}" for text, label in zip(*CHINA))
 EVIL = "<img src=x onerror=alert(1)><script>alert(1)</script>"

@@ -194,7 +194,7 @@ def test_the_output_can_be_standard_output(with_a_model, python, tmp_path, line,
 
 SIGNAL_AT = """
 import os, sys
-from naivebow.cli.main import main
+from naivebow.tools.cli.main import main
 name, number = sys.argv[1], int(sys.argv[2])
 def signalled(*arguments, call=getattr(os, name)):
     call(*arguments)

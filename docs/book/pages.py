@@ -7,9 +7,9 @@ import re
 import sys
 from pathlib import Path
 
-from naivebow.course.playground.page import playground
-from naivebow.course.playground.phrases import playground_phrasebook
-from naivebow.course.starter import starter_parts
+from naivebow.tools.course.playground.page import playground
+from naivebow.tools.course.playground.phrases import playground_phrasebook
+from naivebow.tools.course.starter import starter_parts
 
 DOCS = Path(__file__).resolve().parent.parent
 ROOT = DOCS.parent

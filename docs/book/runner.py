@@ -10,10 +10,10 @@ import traceback
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
 
-from naivebow.course.answers import Answers, statements
-from naivebow.course.checking import steps_for
-from naivebow.course.phrases import course_phrasebook
-from naivebow.course.playground.answers import answer
+from naivebow.tools.course.answers import Answers, statements
+from naivebow.tools.course.checking import steps_for
+from naivebow.tools.course.phrases import course_phrasebook
+from naivebow.tools.course.playground.answers import answer
 
 MOST_PRINTED = 20_000  # Characters. An endless loop may print.
 

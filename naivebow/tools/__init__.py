@@ -1,0 +1,1 @@
+"""The command line, the data readers and the course. Read these only to change them."""

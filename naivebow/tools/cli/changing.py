@@ -1,0 +1,96 @@
+"""The commands that change a model, or add models up: learn, unlearn, relabel and merge."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from functools import reduce
+
+from naivebow.classifier import TextClassifier, core_of
+from naivebow.tagger import classifier_of
+from naivebow.tools.cli.console import amount
+from naivebow.tools.cli.data import Input, columns, label_named, new_label
+from naivebow.tools.cli.learning_report import report, report_change
+from naivebow.tools.cli.models import load, load_classifier
+from naivebow.tools.cli.outputs import MODEL, changing, check_output
+from naivebow.tools.readers.lines import Record
+
+NOT_A_SUM = "whose weights each depend on all the texts; train again with --tags on all of them"
+MAX_CHECKED = 20_000  # Texts that `learn` keeps, to see which label they then get.
+
+
+def learn(arguments: Namespace) -> None:
+    """Add documents to a saved model, and say how many of them it still gets wrong."""
+    checked: list[Record] = []
+    with changing(arguments.model, arguments.data) as save:
+        model, data = _opened(arguments.model), Input(arguments)
+        before = _documents(model)
+        model.partial_fit(*columns(_noting(data.examples(model), checked)))
+        answers = model.predict([record.text for record in checked])
+        wrong = sum(answer != record.label for answer, record in zip(answers, checked))
+        learned = _documents(model) - before
+        save(model)
+    which = "them" if len(checked) == learned else f"the first {len(checked):,}"
+    notes = [f"learned {amount(learned, 'text')}; {wrong:,} of {which} still get another label"]
+    if wrong:
+        notes.append("To mend those, learn more texts like them, or train again on all the texts.")
+    figures = {"learned": learned, "still_wrong": wrong}
+    report_change(model, arguments.model, arguments.json, data, notes, figures)
+
+
+def unlearn(arguments: Namespace) -> None:
+    """Take documents out of a saved model."""
+    with changing(arguments.model, []) as save:
+        model, data = _opened(arguments.model), Input(arguments)
+        before = _documents(model)
+        model.unlearn(*columns(data.examples(model)))
+        if not model.__sklearn_is_fitted__():
+            raise ValueError("that would unlearn every document; delete the model file instead")
+        unlearned = before - _documents(model)
+        save(model)
+    notes, figures = [f"unlearned {amount(unlearned, 'text')}"], {"unlearned": unlearned}
+    report_change(model, arguments.model, arguments.json, data, notes, figures)
+
+
+def relabel(arguments: Namespace) -> None:
+    """Rename a label or a tag, or join it to another."""
+    with changing(arguments.model, []) as save:
+        model = load(arguments.model)
+        check_output(arguments.model, [], MODEL)
+        labels = list(classifier_of(model).classes_)
+        old, new = label_named(arguments.old, model), new_label(arguments.new, model)
+        model.relabel({old: new})
+        save(model)
+    is_joined = new in labels and new != old
+    notes = [f"joined {old!r} to {new!r}" if is_joined else f"renamed {old!r} to {new!r}"]
+    report_change(
+        classifier_of(model), arguments.model, arguments.json, Input(arguments), notes, {}
+    )
+
+
+def merge(arguments: Namespace) -> None:
+    """Add saved models together."""
+    paths = [arguments.first, *arguments.others]
+    check_output(arguments.output, [], MODEL)
+    with changing(arguments.output, paths) as save:
+        models = (load_classifier(path, NOT_A_SUM) for path in paths)
+        model = reduce(TextClassifier.merge, models)
+        save(model)
+    report(model, arguments.output, arguments.json, Input(arguments))
+
+
+def _opened(path: str) -> TextClassifier:
+    model = load_classifier(path, NOT_A_SUM)
+    check_output(path, [], MODEL)
+    return model
+
+
+def _documents(model: TextClassifier) -> float:
+    return sum(core_of(model).fitted().counts.documents.values())
+
+
+def _noting(records: Iterable[Record], first: list[Record]) -> Iterator[Record]:
+    for record in records:
+        if len(first) < MAX_CHECKED:
+            first.append(record)
+        yield record

@@ -1,0 +1,132 @@
+"""The files that a command writes: checked before any work, and written all or nothing.
+
+A command replaces only the kind of file that it writes.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Callable, NamedTuple
+
+from naivebow.store import model_file
+from naivebow.store.atomic import replacing
+from naivebow.store.locking import fingerprint, locked
+from naivebow.tools.cli.console import message
+from naivebow.tools.cli.models import Model
+from naivebow.tools.cli.privacy import allowed_mode
+from naivebow.tools.readers.lines import STANDARD_INPUT
+from naivebow.tools.readers.sources import expanded
+
+START = 1 << 16  # So many bytes of a file show what kind it is.
+
+
+class Kind(NamedTuple):
+    """What a message calls it, and how to tell it by the start of a file."""
+
+    name: str
+    fits: Callable[[bytes], object]
+
+
+def _table(header: str) -> Callable[[bytes], object]:
+    """Our tables start with a byte-order mark. In the pattern, a space stands for the separator."""
+    return re.compile(f"\ufeff{header}\r\n".replace(" ", "[,;\t]").encode()).match
+
+
+MODEL = Kind("a model", model_file.is_a_model)
+REPORT = Kind(
+    "a report from evaluate",
+    re.compile(rb"(?s)<!DOCTYPE html>.*<h2>Summary</h2>\n<div style=").match,
+)
+MARKS = Kind("a table of marks", _table(r"file (\w+ )+total note"))
+PREDICTIONS = Kind(
+    "a table from predict",
+    _table(
+        r'(("[^"]*"|[^\r\n"])* )?(?P<prefix>(predicted_)*)'  # The user's own columns come first.
+        r"(label (?P=prefix)probability( \w*(_\d+|best_guess))*|tags (?P=prefix)scores)"
+    ),
+)
+
+# Each file that this command has begun to write, with the identity of its draft.
+_drafts: dict[str, os.stat_result] = {}
+
+
+def is_standard_output(path: str) -> bool:
+    """Whether the path is -, or a name such as /dev/stdout."""
+    with suppress(OSError):
+        return path == "-" or os.path.samestat(os.stat(path), os.fstat(1))
+    return False
+
+
+def check_output(output: str, inputs: Iterable[str], kind: Kind) -> None:
+    """Refuse an output that cannot be written, or would destroy an input or an unlike file."""
+    if is_standard_output(output):
+        return
+    target = os.path.realpath(output)
+    if os.path.isdir(target) or not os.path.isdir(os.path.dirname(target)):
+        raise ValueError(f"cannot write {output}; name a file in a folder that exists")
+    if any(_is_part_of(path, target) for path in expanded(list(inputs))):
+        raise ValueError(f"writing {output} would overwrite or join the input; name another file")
+    if not os.path.isfile(target):
+        return
+    if not (os.access(output, os.W_OK) and os.stat(output).st_mode & 0o222):
+        raise ValueError(
+            f"{output} is read-only, so it is left alone; make it writable, or copy it"
+        )
+    with open(output, "rb") as file:
+        start = file.read(START)
+    if start and not kind.fits(start):
+        found = "is a model" if MODEL.fits(start) else f"is not {kind.name}"
+        raise ValueError(f"{output} {found}, so it is left alone; name another file, or delete it")
+
+
+def _is_part_of(source: str, target: str) -> bool:
+    if os.path.isdir(source):
+        return target.startswith(os.path.join(os.path.realpath(source), ""))
+    with suppress(OSError):
+        status = os.fstat(0) if source == STANDARD_INPUT else os.stat(source)
+        return os.path.isfile(target) and os.path.samestat(status, os.stat(target))
+    return False
+
+
+@contextmanager
+def writing(path: str, sources: Iterable[str]) -> Iterator[IO[bytes]]:
+    """The command's output. `sources` are the files whose words it holds."""
+    if is_standard_output(path):
+        yield sys.stdout.buffer
+        sys.stdout.flush()
+        sys.stdout = sys.stderr  # The report must not mix with it. `main` puts this back.
+        return
+    with replacing(path, allowed_mode(path, sources)) as file:
+        _drafts[path] = os.fstat(file.fileno())
+        yield file
+
+
+def written_file() -> str | None:
+    """The output, if it is in its place. We ask the disk, since a signal may come at any moment."""
+    while _drafts:
+        path, draft = _drafts.popitem()
+        if os.path.isfile(path) and os.path.samestat(draft, os.stat(path)):
+            return path
+    return None
+
+
+@contextmanager
+def changing(path: str, sources: Iterable[str]) -> Iterator[Callable[[Model], None]]:
+    """Lock a model file for the length of a command, and give the function that saves it."""
+    with locked(path, lambda: message(f"waiting for another command to finish with {path}")):
+        before = fingerprint(path)
+
+        def save(model: Model) -> None:
+            content = model_file.content_of(path, model.to_json())
+            if fingerprint(path) != before:
+                raise ValueError(
+                    f"{path} was changed meanwhile, so it is left alone; run this again"
+                )
+            with writing(path, sources) as file:
+                file.write(content)
+
+        yield save

@@ -1,0 +1,136 @@
+"""The command that makes a new model."""
+
+from __future__ import annotations
+
+import gc
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from naivebow.bayes.counts import Label
+from naivebow.classifier import TextClassifier, core_of
+from naivebow.engine import checks
+from naivebow.evaluation.metrics import evaluate
+from naivebow.evaluation.splitting import hold_out, hold_out_tagged
+from naivebow.parallel import fit_parallel
+from naivebow.tagger import TextTagger, classifier_of, fit_tagger
+from naivebow.tools.cli.console import message, numbered
+from naivebow.tools.cli.data import Input, columns
+from naivebow.tools.cli.learning_report import report, tuning_notes
+from naivebow.tools.cli.models import FOR_ONE_LABEL, Model, refuse_flags
+from naivebow.tools.cli.outputs import MODEL, changing, check_output
+from naivebow.tools.cli.workers import workers
+from naivebow.tools.readers.opening import opened
+from naivebow.tuning import STEPS
+from naivebow.tuning.recipe import Recipe
+
+READING, SAVING = "reading", "saving"
+SETTINGS = (
+    "variant weighting alpha analyzer ngram_range punctuation token_pattern min_df max_features"
+)
+CHUNKS_IN_A_BATCH = 10
+
+Examples = tuple[Iterable[str], Iterable[Label]]
+
+
+def train(arguments: Namespace) -> None:
+    """Fit a new model, and report on it."""
+    stop_words = arguments.stop_words
+    check_output(arguments.output, _inputs(arguments), MODEL)
+    params = {k: v for k in SETTINGS.split() if (v := getattr(arguments, k)) is not None}
+    if stop_words:
+        params["stop_words"] = _stop_words(stop_words, arguments.encoding)
+    gc.disable()  # Training makes millions of objects and no cycles, so collecting wastes time.
+    try:
+        (_train_tagger if arguments.tags else _train_classifier)(params, arguments)
+    finally:
+        gc.enable()
+
+
+def _inputs(arguments: Namespace) -> list[str]:
+    return list(
+        filter(None, [*arguments.data, *(arguments.unlabelled or []), arguments.stop_words])
+    )
+
+
+def _save(model: Model, data: Input, arguments: Namespace) -> None:
+    core_of(classifier_of(model)).annotate(columns=data.columns())
+    with changing(arguments.output, _inputs(arguments)) as save:
+        save(model)
+
+
+def _train_classifier(params: dict[str, Any], arguments: Namespace) -> None:
+    if arguments.tune is False:
+        refuse_flags(
+            arguments, "--nbsvm --metric --unlabelled", "is for tuning; leave out --no-tune"
+        )
+    if arguments.metric == "micro_f1":
+        raise ValueError("--metric micro_f1 is for --tags; with one label, it is --metric accuracy")
+    data, held = Input(arguments), None
+    announce = numbered(READING, *(STEPS if arguments.tune is not False else ()), SAVING)
+    announce(READING)
+    # The rows that have no label are the pool, so all of them have to be read first.
+    learned: Examples = columns(list(data.examples()) if arguments.unlabelled else data.examples())
+    if arguments.holdout:
+        learned, held = hold_out(*learned, arguments.holdout, arguments.seed)
+    with workers(arguments.jobs) as pool:
+        model = TextClassifier(**params)
+        if arguments.tune is not False:
+            metric, nbsvm = arguments.metric or "accuracy", arguments.nbsvm is not False
+            recipe = Recipe(params, metric, arguments.seed, nbsvm, pool, announce)
+            model = recipe.model(*learned, data.unlabelled)
+        elif pool:
+            model = fit_parallel(model, _batches(learned), pool, in_flight=2 * arguments.jobs)
+        else:
+            model.fit(*learned)
+    announce(SAVING)
+    notes = list(tuning_notes(model))
+    if model.calibration_ is None:  # It is the textbook's, and so is its file.
+        model.tuning_ = None
+    judged = evaluate(model, *held) if held else None
+    _save(model, data, arguments)
+    report(model, arguments.output, arguments.json, data, judged, notes)
+
+
+def _train_tagger(params: dict[str, Any], arguments: Namespace) -> None:
+    reason = f"{FOR_ONE_LABEL}; a tagger is always NBSVM with a tuned threshold, so leave it out"
+    refuse_flags(arguments, "--unlabelled", reason)
+    if arguments.tune is False or arguments.nbsvm is False:
+        raise ValueError(f"{'--no-tune' if arguments.tune is False else '--no-nbsvm'} {reason}")
+    if arguments.metric == "accuracy":
+        raise ValueError(f"--metric accuracy {FOR_ONE_LABEL}; use --metric micro_f1")
+    if arguments.jobs > 1:
+        message("warning: a tagger learns in one process, so --jobs has no effect")
+    tagger = TextTagger(metric=arguments.metric or "micro_f1", **params)
+    data, held, announce = Input(arguments), None, numbered(READING, *STEPS, SAVING)
+    announce(READING)
+    learned: Examples = columns(data.examples())
+    if arguments.holdout:
+        learned, held = hold_out_tagged(*learned, arguments.holdout, arguments.seed)
+    fit_tagger(tagger, *learned, announce)
+    announce(SAVING)
+    judged = evaluate(tagger, *held) if held else None
+    _save(tagger, data, arguments)
+    notes = [f"A text gets each tag that scores above {tagger.threshold_:.3f}."]
+    report(classifier_of(tagger), arguments.output, arguments.json, data, judged, notes)
+
+
+def _stop_words(path: str, datas_encoding: str) -> str | list[str]:
+    """A list is in UTF-8, or else in the encoding that was given for the data."""
+    if path == "english":
+        return path
+    with opened(path) as (file, _, _):
+        content = file.read()
+    for encoding in "utf-8-sig", datas_encoding:
+        with suppress(UnicodeError, LookupError):
+            return content.decode(encoding).split()
+    raise ValueError(f"the stop words in {path} are not UTF-8 text; save the list as UTF-8")
+
+
+def _batches(learned: Examples) -> Iterator[tuple[list[str], list[Label]]]:
+    """Join chunks, since each batch's vocabulary has to be added up again in this process."""
+    chunks = checks.examples(iter(learned[0]), learned[1])
+    while joined := list(islice(chunks, CHUNKS_IN_A_BATCH)):
+        yield [t for texts, _ in joined for t in texts], [c for _, labels in joined for c in labels]

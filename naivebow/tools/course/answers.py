@@ -1,0 +1,125 @@
+"""Read a learner's file or notebook as statements, each of which can be run on its own."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import json
+import linecache
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from importlib.util import decode_source
+from types import CodeType
+from typing import Any, NamedTuple
+
+from naivebow.render.phrases import Say
+from naivebow.tools.course import notebooks
+from naivebow.tools.course.exercises import EXERCISES
+
+FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+TOP_LEVEL = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")  # It may start a statement.
+MAX_TOP_LINES = 30  # Of one statement in a file with a syntax error, as in a long string.
+
+
+class Statement(NamedTuple):
+    """A top-level statement, and where it stands."""
+
+    place: str
+    code: CodeType | str  # Or its syntax error,
+    defines: str = ""  # with the name of the function that it was to define.
+
+
+class Unreadable(ValueError):
+    """The packaging is at fault, so nothing is known of the work."""
+
+
+def text_of(content: bytes, encodings: Sequence[str], say: Say) -> str:
+    """A class has files of several kinds, so the other encodings are for what is not UTF-8."""
+    with suppress(SyntaxError, UnicodeError):
+        if "\0" not in (text := decode_source(content)):
+            return text
+    for encoding in encodings:
+        with suppress(UnicodeError):
+            if (
+                "\n" in (text := content.decode(encoding).replace("\r\n", "\n"))
+                and "\0" not in text
+            ):
+                return text.removeprefix("\ufeff")
+    raise Unreadable(say("other encoding", "utf-16" if b"\0" in content else "gbk"))
+
+
+def cells_of(text: str, say: Say) -> list[str]:
+    """Each cell's code. A cell of text has none."""
+    try:
+        cells = json.loads(text)["cells"]
+        return ["".join(cell["source"]) if cell["cell_type"] == "code" else "" for cell in cells]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise Unreadable(say("broken notebook")) from None
+
+
+def statements(source: str, name: str, say: Say, cell: int = 0) -> Iterator[Statement]:
+    """The top-level statements. A syntax error costs only the statement that it is in."""
+
+    def place(line: int) -> str:
+        return say("in cell", cell, line) if cell else say("at line", line)
+
+    def compiled(start: int, end: int) -> list[Statement]:
+        return [
+            Statement(place(node.lineno), compile(ast.Module([node], []), name, "exec", FLAGS))
+            for node in _parsed([""] * start + lines[start:end], name).body
+        ]
+
+    lines, name = source.split("\n"), f"{name}, cell {cell}" if cell else name
+    # So that a hint can quote a line. With no time given, it is never read from a disk.
+    linecache.cache[name] = len(source), None, [f"{line}\n" for line in lines], name
+    start, ends = 0, [i for i, line in enumerate(lines) if TOP_LEVEL.match(line)] + [len(lines)]
+    while ends := [end for end in ends if end > start]:
+        for end in len(lines), *ends[1:MAX_TOP_LINES][::-1], ends[0]:  # The longest that compiles.
+            try:
+                yield from compiled(start, end)
+                break
+            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+                problem = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+                line = min(getattr(error, "lineno", 0) or start + 1, end)
+        else:
+            defined = re.match(r"def +(\w+)", lines[start])
+            yield Statement(place(line), problem, defined[1] if defined else "")
+        start = end
+
+
+def _parsed(lines: list[str], name: str) -> ast.Module:
+    """Parse the lines, rewriting each that Python refuses because it is a notebook's magic."""
+    while True:
+        try:
+            return ast.parse("\n".join(lines), name)
+        except SyntaxError as error:
+            number = min(error.lineno or 1, len(lines)) - 1
+            if not re.match(notebooks.MAGIC, lines[number]):
+                raise
+            lines[number] = notebooks.as_python(lines[number])
+
+
+class Answers:
+    """What the statements have defined so far."""
+
+    def __init__(self, names: dict[str, Any], say: Say) -> None:
+        self.names, self.say = names, say
+        self.functions: dict[str, Any] = {}  # Each exercise's last one.
+        self.errors: dict[str, str] = {}  # For an exercise whose function has a syntax error.
+
+    def run(self, statement: Statement) -> Iterator[str]:
+        """Run one, and yield any notes on it. Even an exit costs only this statement."""
+        if isinstance(statement.code, str):
+            self.errors[statement.defines] = self.say("note", statement.place, statement.code)
+            yield self.errors[statement.defines]
+            return
+        try:
+            exec(statement.code, self.names)
+        except BaseException as error:
+            yield self.say("note", statement.place, f"{type(error).__name__}: {error}")
+        self.functions.update((n, self.names[n]) for n in EXERCISES if callable(self.names.get(n)))
+
+    def finish(self) -> None:
+        """After `prior = prior(...)`, the function counts again, also for those that call it."""
+        self.names.update(self.functions)

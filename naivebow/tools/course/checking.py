@@ -1,0 +1,254 @@
+"""Compare a learner's function with the lesson, and say why it is wrong."""
+
+from __future__ import annotations
+
+import dis
+import inspect
+import io
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import partial
+from types import FrameType
+from typing import Any, NamedTuple
+
+from naivebow.render.text import printable, shorten
+from naivebow.tools.course.answers import Answers
+from naivebow.tools.course.attempt import Attempt, Call
+from naivebow.tools.course.exercises import EXERCISES, cases_of, known
+from naivebow.tools.course.hints import hints
+from naivebow.tools.course.phrases import course_phrasebook, where_to_read
+from naivebow.tools.course.shrinking import smallest
+from naivebow.tools.course.values import (
+    Case,
+    Function,
+    is_error,
+    outcome,
+    same,
+    written,
+    written_call,
+)
+from naivebow.tools.course.working import working
+
+LONGEST_VALUE = 300  # Characters of a wrong result.
+MOST_PRINTED = 12  # Lines.
+
+
+class _Fields(NamedTuple):
+    name: str
+    passed: bool
+    mistake: str | None  # The name of the known mistake that it matches.
+    call: str | None  # With the smallest input that fails.
+    got: str | None
+    expected: str | None
+    chapter: str
+    message: str
+
+
+class Result(_Fields):
+    """One exercise's result, which is true if it passed. Print it."""
+
+    hints: tuple[str, ...] = ()  # What was observed of a wrong answer, in sentences.
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.message
+
+
+def check(function: Callable[..., object], name: str | None = None, lang: str = "en") -> Result:
+    """Run an answer to the exercise that it is named for.
+
+    >>> def likelihood(n, total, vocabulary_size, alpha):
+    ...     return (n + 1) / (total + vocabulary_size)
+    >>> result = check(likelihood)
+    >>> bool(result), result.mistake
+    (False, 'alpha ignored')
+    """
+    *_, result = steps(function, known(name or getattr(function, "__name__", "")), lang)
+    assert isinstance(result, Result)
+    return result
+
+
+def steps_for(answers: Answers, name: str, lang: str) -> Iterable[int | Result]:
+    """The `steps` of one exercise in a learner's file, which may have no function for it."""
+    if name in answers.functions:
+        return steps(answers.functions[name], name, lang)
+    error = answers.errors.get(name)
+    return [verdict(name, lang, "not run", error) if error else verdict(name, lang, "to do")]
+
+
+def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
+    """The number of each input before it is tried, and then better and better results.
+
+    So whoever has to stop an endless loop knows where it was, and what was found before it.
+    """
+    course_phrasebook(lang)
+    exercise, calls = EXERCISES[name], []
+    cases = cases_of(name)
+    for number, (case, right) in enumerate(zip(cases, [exercise.right(*c) for c in cases])):
+        yield number
+        with _quiet():
+            calls.append(Call(case, outcome(function, case), right))
+    failure = next((call for call in calls if not call.is_right), None)
+    if _is_from_the_library(function, cases):
+        yield verdict(name, lang, "not yours", mistake="imported")
+    elif failure is None:
+        yield verdict(name, lang, "ok")
+    elif isinstance(failure.got, NotImplementedError):
+        yield verdict(name, lang, "to do")
+    else:
+        yield failed(name, lang, failure)
+        with _quiet():
+            failure = _shrunk(function, name, failure)
+            with _quiet() as printed:
+                outcome(function, failure.case)
+            attempt = Attempt(name, function, [*calls, failure], failure, course_phrasebook(lang))
+            attempt = attempt._replace(mistake=_mistake(attempt))
+            result = failed(
+                name, lang, failure, attempt.mistake, hints(attempt), printed.getvalue()
+            )
+        yield result
+
+
+@contextmanager
+def _quiet() -> Iterator[io.StringIO]:
+    """The function runs on hundreds of inputs, and only what it prints for one is of any use."""
+    printed = io.StringIO()
+    with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield printed
+
+
+def verdict(name: str, lang: str, key: str, *values: object, mistake: str | None = None) -> Result:
+    """A result that has no failing input to show."""
+    say = course_phrasebook(lang)
+    chapter, message = say(f"chapter {EXERCISES[name].chapter}"), say(key, name, *values)
+    return Result(name, key == "ok", mistake, None, None, None, chapter, printable(message))
+
+
+def failed(
+    name: str,
+    lang: str,
+    failure: Call,
+    mistake: str | None = None,
+    found: Sequence[str] = (),
+    printed: str = "",
+) -> Result:
+    """The result that shows this failure, with its hints and the right answer's working."""
+    say = course_phrasebook(lang)
+    call, expected = written_call(name, failure.case), written(failure.right)
+    got, chapter = (
+        shorten(written(failure.got), LONGEST_VALUE),
+        say(f"chapter {EXERCISES[name].chapter}"),
+    )
+    lines = [say("wrong", name), call, say("values", got, expected)]
+    if is_error(failure.got):
+        lines = [say("raised", name, call, got)]
+    if printed:
+        shown = [f"  {shorten(line, 200)}" for line in printed.splitlines()]
+        lines += [say("printed"), *shown[:MOST_PRINTED], *["  ..."] * (len(shown) > MOST_PRINTED)]
+    if mistake:
+        lines.append(say(mistake))
+    lines += [say("hint", hint) for hint in found]
+    rule, *its_steps = working(name, failure.case, say)
+    lines += [
+        say("working", rule),
+        *(f"  {step}" for step in its_steps),
+        *where_to_read(chapter, say),
+    ]
+    result = Result(
+        name, False, mistake, call, got, expected, chapter, "\n    ".join(map(printable, lines))
+    )
+    result.hints = tuple(map(printable, found))
+    return result
+
+
+def _shrunk(function: Function, name: str, failure: Call) -> Call:
+    """The smallest input that fails in the same way."""
+    exercise = EXERCISES[name]
+
+    def call(case: Case) -> Call:
+        return Call(case, outcome(function, case), exercise.right(*case))
+
+    def fails(case: Case) -> bool:
+        tried = call(case)
+        return not tried.is_right and type(tried.got) is type(failure.got)
+
+    shrunk = call(smallest(failure.case, exercise.is_valid, fails))
+    return failure if shrunk.is_right else shrunk  # It may not give the same result twice.
+
+
+def _mistake(attempt: Attempt) -> str | None:
+    """The known mistake that gives the learner's outcome on every input."""
+    calls = attempt.calls[:-1]  # The last is shrunk to the very edge, where rounding may decide.
+    for name, wrong in attempt.exercise.mistakes.items():
+        if all(same(call.got, outcome(wrong, call.case)) for call in calls):
+            return name.partition(", ")[0]  # A mistake's forms share one name.
+    if all(call.got is None for call in calls) and _returns_nothing(attempt.function):
+        return "no return"
+    for digits in range(1, 9):
+        if all(same(call.got, _rounded(call.right, digits)) for call in calls):
+            return "rounded"
+    return None
+
+
+def _rounded(value: Any, digits: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(x, digits) for key, x in value.items()}
+    if isinstance(value, list):
+        return [_rounded(x, digits) for x in value]
+    return round(value, digits) if isinstance(value, float) else value
+
+
+def _returns_nothing(function: Function) -> bool:
+    """Whether it has no `return` with a value. Its source may be gone, so read its bytecode."""
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    if code is None:
+        return False
+    instructions = list(dis.get_instructions(code))
+    for before, each in zip(instructions, instructions[1:]):
+        if each.opname == "RETURN_VALUE" and (each.is_jump_target or not _is_none(before)):
+            return False
+        if each.opname == "RETURN_CONST" and not _is_none(each):
+            return False
+    return True
+
+
+def _is_none(instruction: dis.Instruction) -> bool:
+    """The instructions for a constant have different names in different Pythons."""
+    return "CONST" in instruction.opname and instruction.argrepr == "None"
+
+
+def _is_from_the_library(function: Function, cases: list[Case]) -> bool:
+    """Whether it is one of naivebow's functions, or only passes on what one of them gives."""
+    inner = function.func if isinstance(function, partial) else function
+    if _is_ours(getattr(inner, "__module__", None)):
+        return True
+    with _quiet():
+        return all(_passes_on(function, case) for case in cases[8:40:4])
+
+
+def _is_ours(module: object) -> bool:
+    return f"{module}.".startswith("naivebow.") and not f"{module}".startswith(__package__ or "")
+
+
+def _passes_on(function: Function, case: Case) -> bool:
+    returned = []
+
+    def note(frame: FrameType, event: str, value: object) -> None:
+        caller = frame.f_back.f_globals.get("__name__") if frame.f_back else None
+        if event == "return" and _is_ours(frame.f_globals.get("__name__")) and not _is_ours(caller):
+            returned.append(value)
+
+    usual = sys.getprofile()
+    sys.setprofile(note)
+    try:
+        got = outcome(function, case)
+    finally:
+        sys.setprofile(usual)
+    return got is not None and any(
+        isinstance(value, type(got)) and value == got for value in returned
+    )

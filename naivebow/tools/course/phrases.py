@@ -1,0 +1,142 @@
+"""What the course says, in each language."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+
+from naivebow.render.phrases import PHRASES, Say, phrasebook
+from naivebow.tools.course.hint_phrases import HINTS, RULES, WORKING
+
+CHAPTERS = {
+    "vocabulary": ("2-the-vocabulary", "2-词表"),
+    "vectors": ("3-sets-and-bags-of-words", "3-词集模型与词袋模型"),
+    "tfidf": ("4-tf-idf", "4-tf-idf"),
+    "bayes": ("6-bayes-rule", "6-贝叶斯公式"),
+    "smoothing": ("7-smoothing", "7-平滑"),
+    "logs": ("8-logs", "8-取对数"),
+    "variants": ("9-three-models", "9-三种模型"),
+}
+TASKS = {
+    "vocabulary": ("List the different tokens of these token lists, sorted.", "列出这些词列表里所有不同的词，并排好序。"),
+    "set_of_words": ("Map each token that occurs to 1.", "词集模型：把出现过的每个词映射为 1。"),
+    "bag_of_words": ("Map each token to how often it occurs.", "词袋模型：把每个词映射为它出现的次数。"),
+    "idf": ("The smoothed idf of a term that is in df of the documents.", "共有 documents 篇文档，某个词出现在其中 df 篇里，求平滑后的 idf。"),
+    "unit": ("Scale a vector, which is a dict, to length 1.", "把向量（一个字典）的长度缩放为 1。"),
+    "prior": ("P(label), given the label of each training document.", "已知每篇训练文档的标签，求先验概率 P(label)。"),
+    "likelihood": ("Multinomial P(t|c), smoothed: t is n of the class's total words.", "多项式模型：某类共有 total 个词，其中 t 出现 n 次，求平滑后的 P(t|c)。"),
+    "likelihoods": ("Map each term to P(t|c), from one class's token lists, with alpha = 1.", "多项式模型：由某一类的各篇词列表，求词表里每个词的 P(t|c)，alpha 取 1。"),
+    "bernoulli": (
+        "Bernoulli P(text|c), where the text has the `present` terms.\n\n`containing` maps each term of the vocabulary to how many of the class's documents hold it.",
+        "伯努利模型：文本里有 present 这些词，求 P(文本|c)。\n\n该类共有 documents 篇文档，containing 给出词表里每个词出现在其中几篇里。",
+    ),
+    "book_estimator": ("The factor of Machine Learning in Action, for any alpha: t is n of the class's total words.", "《机器学习实战》的估计方法，推广到任意 alpha：某类共有 total 个词，其中 t 出现 n 次。"),
+    "log_score": ("ln(score) of one class, for a bag of words.", "给定词袋，求某一类得分的自然对数。"),
+    "posteriors": ("Each class's probability, from the logs of the scores.", "由各类得分的对数，求各类的后验概率。"),
+    "classify": ("Learn the token lists, and label the tokens: multinomial, with alpha = 1.", "用这些词列表训练多项式模型（alpha 取 1），再给 tokens 分类。"),
+}  # fmt: skip
+MISTAKES = {
+    "repeats kept": ("a vocabulary lists each term once.", "词表里有重复：每个词只列一次。"),
+    "not sorted": ("the terms are right, but must come as a sorted list.", "没有排序：词是对的，但要返回排好序的列表。"),
+    "a bag": ("a set of words records whether a term occurs, not how often.", "写成了词袋：词集模型只记有没有出现，不记次数。"),
+    "a set": ("in a bag of words, each repeat counts.", "写成了词集：词袋模型里，每出现一次都要算。"),
+    "shares": ("a bag holds raw counts; scaling comes later.", "写成了比例：词袋里是出现的次数，归一化是后面的事。"),
+    "log10": ("the formula has the natural logarithm, math.log.", "用了 log10：公式里是自然对数 math.log。"),
+    "log2": ("the formula has the natural logarithm, math.log.", "用了 log2：公式里是自然对数 math.log。"),
+    "idf not smoothed": ("add 1 both to df and to the documents.", "idf 没有平滑：df 和文档数都要加 1。"),
+    "idf half smoothed": ("the imagined document adds 1 to the numerator too.", "idf 只平滑了分母：分子的文档数也要加 1。"),
+    "no + 1": ("add 1 after the logarithm, so that no term vanishes.", "漏了最后的 + 1：有了它，哪个词的权重都不会变成 0。"),
+    "textbook idf": ("that is log10(N / df); this one is smoothed, with ln and + 1.", "写成了教科书里的 log10(N / df)：这里要平滑，取自然对数，再加 1。"),
+    "sum for length": ("the length is the root of the sum of the squares.", "把各分量之和当成了长度：长度是平方和的平方根。"),
+    "no root": ("take the square root of the sum of the squares.", "忘了开方：长度是平方和的平方根。"),
+    "equal priors": ("the prior is the class's share of the documents.", "各类先验取成了相等：先验是该类文档所占的比例。"),
+    "smoothed prior": ("some books do smooth it, but here it is the plain share.", "先验做了平滑：有的书确实这么做，这里只取比例。"),
+    "alpha ignored": ("this is right only for alpha = 1.", "没有用到 alpha：只有 alpha = 1 时才对。"),
+    "not smoothed": ("nothing is added to the counts, so an unseen word makes the score 0.", "没有平滑：次数上什么都没加，一个没见过的词就会让得分变成 0。"),
+    "alpha above only": ("each outcome gets alpha, so the denominator needs it too.", "alpha 只加在了分子上：每种结果的次数都加了 alpha，所以分母里加的那一项也要乘 alpha。"),
+    "+ 2 for + V": ("that is the book's estimator; all V words get alpha.", "把 + V 写成了 + 2：那是书中的估计方法；V 个词的次数都要加 alpha。"),
+    "+ V for + 2": ("a coin has two outcomes, present and absent.", "把 + 2 写成了 + V：每个词只有出现和不出现两种结果。"),
+    "V forgotten": ("all V words get alpha, so the total grows by alpha * V.", "分母漏了 V：V 个词的次数各加 alpha，总数要加 alpha * V。"),
+    "dividing by documents": ("the multinomial model divides by the class's words.", "拿文档数当了分母：多项式模型的分母是该类的总词数。"),
+    "absent words forgotten": ("each term that the text lacks multiplies by 1 - P.", "漏了没出现的词：文本里没有的每个词，都要乘上 1 - P。"),
+    "underflow": ("a tiny number became 0. Stay in logs; subtract the best before exp.", "下溢：太小的数变成了 0。要一直用对数，取 exp 之前先减去最大值。"),
+    "overflow": ("subtract the largest log, not the smallest, or exp overflows.", "减去的是最小的对数，取 exp 时会溢出：应当减去最大的。"),
+    "prior forgotten": ("a score starts from the class's prior.", "漏了先验概率：得分要从先验概率乘起。"),
+    "logs divided": ("divide the scores by their sum, not their logs.", "拿对数做了除法：应当是得分除以得分之和。"),
+    "unknown words scored": ("skip words outside the vocabulary; they favour small classes.", "给词表以外的词打了分：应当跳过，否则词少的类别会占便宜。"),
+    "no return": ("the function gives None; return the result.", "没有返回值：函数返回了 None，请用 return 给出结果。"),
+    "imported": ("naivebow's own function is not an answer.", "直接用了 naivebow 自带的函数：这不算答案。"),
+    "rounded": ("close, but not exact; do not round.", "做了舍入：很接近，但请不要四舍五入。"),
+}  # fmt: skip
+SENTENCES = {
+    "demo china": ("Is a document about China? Four to learn from:", "一篇文档是否与中国有关？训练集如下："),
+    "classify": ('Classify "{}":', "给“{}”分类："),
+    "demo variants": ("The variants disagree on this document:", "对这篇文档，各种模型的结论并不一致："),
+    "demo posts": (
+        "The set-of-words model of Machine Learning in Action, on its six posts (1 is abusive).",
+        "《机器学习实战》的词集模型，用书中的六条留言训练（1 表示侮辱性言论）。",
+    ),
+    "starter": ("Fill in each function, then run: python -m naivebow check THIS_FILE", "补全每个函数，然后运行：python -m naivebow check 本文件 --lang zh"),
+    "written": ("Fill in {0}, then run: python -m naivebow check {0}", "请补全 {0}，然后运行：python -m naivebow check {0} --lang zh"),
+    "ok": ("{}: ok", "{}：正确"),
+    "to do": ("{}: not written yet", "{}：还没有写"),
+    "not yours": ("{}: this is naivebow's own function; write yours", "{}：这是 naivebow 自带的函数，请自己写"),
+    "not run": ("{}: not run ({})", "{}：没有运行（{}）"),
+    "too slow": ("stopped after {:g} s", "{:g} 秒后被中止"),
+    "crashed": ("Python exited or crashed", "Python 退出或崩溃了"),
+    "given up": ("too many top-level lines never end", "无法结束的顶层语句太多"),
+    "at line": ("line {}", "第 {} 行"),
+    "in cell": ("cell {}, line {}", "第 {} 个单元格第 {} 行"),
+    "note": ("{}: {}", "{}：{}"),
+    "unreadable": ("could not be read: {}", "无法读取：{}"),
+    "other encoding": ("it is not UTF-8; name its encoding, as in --encoding {}", "不是 UTF-8 编码；请指明编码，例如 --encoding {}"),
+    "broken notebook": ("it is not a whole notebook; save it again from Jupyter", "notebook 文件不完整；请在 Jupyter 里重新保存"),
+    "broken zip": ("it is a damaged or locked zip file", "压缩包已损坏，或者设了密码"),
+    "huge zip": ("it holds too much, or too many zips inside each other; unpack it yourself", "压缩包太大，或者嵌套的层数太多；请先手动解压"),
+    "other kind": ("it is not a Python file, a notebook or a zip", "不是 Python 文件、notebook 或 zip 压缩包"),
+    "no answers": ("it has no answer to any exercise", "里面没有任何一题的答案"),
+    "several files": ("the best answers of {}", "取自这些文件中最好的答案：{}"),
+    "not marked": ("Files that have no marks of their own:", "没有单独计分的文件："),
+    "feedback written": ("The feedback is in {}", "每份作业的反馈已写入 {}"),
+    "no answer": ("no answer", "无结果"),
+    "stopped": ("It never returned from this input: {}.", "它在这个输入上没有返回：{}。"),
+    "marking": ("marking {} of {}: {}", "正在批改第 {} 份，共 {} 份：{}"),
+    "hardest": ("The exercises that most failed:", "没通过的人最多的题："),
+    "of files": ("{} of {}", "{} / {}"),
+    "commonest mistakes": ("The commonest mistakes:", "最常见的错误："),
+    "marks written": ("The marks are in {}", "成绩已写入 {}"),
+    "wrong": ("{}: wrong", "{}：错误"),
+    "raised": ("{}: {} raised {}.", "{}：{} 抛出了 {}。"),
+    "values": ("gave {}, and the lesson gives {}", "得到 {}，正确结果是 {}"),
+    "see": ("See {}", "参见 {}"),
+    "passed": ("{} of {} passed", "共 {1} 题，通过 {0} 题"),
+    "quiz": ("Quiz {}. Five texts to learn from:", "测验 {}。训练集有五篇文本，已经分好词："),
+    "question": (
+        'Classify "{}" by multinomial naive Bayes, with alpha = 1. Give each score as a fraction.',
+        "用多项式朴素贝叶斯（alpha = 1）给“{}”分类，各类的得分写成分数。",
+    ),
+    "sport": ("sport goal team ball", "体育 进球 球队 比赛"),
+    "food": ("food rice soup tea", "美食 米饭 火锅 绿茶"),
+    "travel": ("travel train hotel map", "旅游 火车 酒店 地图"),
+    "music": ("music song piano band", "音乐 歌曲 钢琴 乐队"),
+}  # fmt: skip
+
+
+@cache
+def course_phrasebook(lang: str) -> Say:
+    """The `phrasebook` of all the above, and of the tables' own phrases."""
+    phrases = {**PHRASES, **SENTENCES, **HINTS, **WORKING}
+    for name, task in TASKS.items():
+        phrases[f"task {name}"], phrases[f"rule {name}"] = task, RULES[name]
+    for name, (en, zh) in CHAPTERS.items():
+        phrases[f"chapter {name}"] = f"docs/tutorial.md#{en}", f"docs/tutorial.zh.md#{zh}"
+    for name, (en, zh) in MISTAKES.items():
+        phrases[name] = f"Likely mistake, {name}: {en}", f"可能的错误：{zh}"
+    return phrasebook(lang, phrases)
+
+
+def where_to_read(chapter: str, say: Say) -> list[str]:
+    """A line that points to the chapter, if the docs are here. An installed package has none."""
+    project = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    is_here = os.path.isfile(os.path.join(project, chapter.partition("#")[0]))
+    return [say("see", chapter)] if is_here else []

@@ -1,0 +1,90 @@
+"""Watch a learner's function as it runs: to note its values, or to stop it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Mapping
+from types import FrameType
+from typing import Any
+
+from naivebow.tools.course.values import Case, Function, as_float, outcome, written
+
+MOST_STEPS = 2000  # Lines that an edited function may run, for each ten items of its input.
+MOST_STEPS_IN_ALL = 3_000_000
+
+Watch = Callable[[FrameType, str, Any], None]
+
+
+class _TooLong(BaseException):
+    """No `except Exception` in the learner's code catches it."""
+
+
+def _watched(function: Function, case: Case, watch: Watch) -> Any:
+    def trace(frame: FrameType, event: str, value: Any) -> Any:
+        watch(frame, event, value)
+        return trace
+
+    usual = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        return outcome(function, case)
+    finally:
+        sys.settrace(usual)
+
+
+class Budget:
+    """An edit may make a loop endless, and there are many edits. So count the lines that run."""
+
+    def __init__(self) -> None:
+        self.left = MOST_STEPS_IN_ALL
+
+    def outcome(self, function: Function, case: Case) -> Any:
+        """An error, if the call takes too many."""
+        end = max(self.left - MOST_STEPS * (1 + repr(case).count(",") // 10), 0)
+
+        def watch(*_: object) -> None:
+            self.left -= 1
+            if self.left < end:
+                raise _TooLong
+
+        try:
+            return _watched(function, case, watch)
+        except _TooLong as error:
+            return error
+
+
+def own_values(function: Function, case: Case) -> dict[str, list[str]]:
+    """The numbers that each of its variables held, in turn. An inner function's are its results."""
+    home = getattr(function, "__globals__", None)
+    seen: dict[str, list[str]] = {}
+    tables: dict[str, list[str]] = {}
+
+    def watch(frame: FrameType, event: str, result: Any) -> None:
+        code = frame.f_code
+        if frame.f_globals is not home or code.co_name.startswith("<"):
+            return
+        given = code.co_varnames[: code.co_argcount]
+        values = {name: x for name, x in frame.f_locals.items() if name not in given}
+        if event == "return" and code is not getattr(function, "__code__", None):
+            values[f"{code.co_name}(...)"] = result
+        for name, value in values.items():
+            if as_float(value) is not None and written(value, 4) not in seen.get(name, [])[-1:]:
+                seen.setdefault(name, []).append(written(value, 4))
+            elif _holds_numbers(value):
+                tables[name] = [written(dict(value) if isinstance(value, Mapping) else value, 4)]
+
+    _watched(function, case, watch)
+    return {**seen, **tables}
+
+
+def _holds_numbers(value: object) -> bool:
+    items = list(value.values()) if isinstance(value, Mapping) else value
+    return isinstance(items, list) and bool(items) and None not in map(as_float, items)
+
+
+def names_in(code: Any) -> list[str]:
+    """The global names that some code uses, also in its inner functions."""
+    if not hasattr(code, "co_names"):
+        return []
+    inner = [name for constant in code.co_consts for name in names_in(constant)]
+    return list(dict.fromkeys([*code.co_names, *inner]))

@@ -1,0 +1,129 @@
+"""Where are the records in a JSON document that is an object? The first rule that fits says."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any, Optional
+
+from naivebow.tools.readers import cells, names
+from naivebow.tools.readers.json_paths import MISSING, value_at
+from naivebow.tools.readers.lines import DataError
+from naivebow.tools.readers.options import SAMPLE, Options
+
+Document = dict[str, Any]
+Rule = Callable[[Document, Options], Optional[Any]]  # It gives the records, or what holds them.
+
+
+class Unnamed(dict[str, Any]):
+    """A record whose keys are ours, since the file gave its values no names."""
+
+
+def is_a_record(document: Document, options: Options) -> list[Document] | None:
+    """
+    >>> is_a_record({"text": "hi", "tags": ["a"]}, Options())
+    [{'text': 'hi', 'tags': ['a']}]
+    """
+    wanted = [name for name in options.texts if isinstance(name, str)]
+    usual = [key for key in document if names.plain(key) in names.TEXT]
+    wanted = wanted or [*options.trained_on.text, *usual]
+    values = [value_at(document, name) for name in wanted]
+    return [document] if any(isinstance(value, str) for value in values) else None
+
+
+def is_columns(document: Document, options: Options) -> list[Document] | None:
+    """As pandas writes them. Lists of texts by label can have equal lengths too.
+
+    >>> is_columns({"sentences": ["warm tea"], "labels": ["a"]}, Options())
+    [{'sentences': 'warm tea', 'labels': 'a'}]
+    >>> is_columns({"question": ["is it warm"], "praise": ["so warm"]}, Options())
+    """
+    columns = _flat(document)
+    if len(set(map(len, columns.values()))) != 1:
+        return None
+    is_asked = options.texts or options.labels or set(options.trained_on.text) & set(columns)
+    is_by_index = any(isinstance(document[key], dict) for key in columns)
+    if is_asked or is_by_index or any(_is_no_class(key, columns) for key in columns):
+        return [dict(zip(columns, row)) for row in zip(*columns.values())]
+    return None
+
+
+def _is_no_class(key: str, columns: dict[str, list[Any]]) -> bool:
+    """Whether this is a column, and could not be the texts of a class with that name."""
+    sample = columns[key][:SAMPLE]
+    if names.plain(key) in ("text", "texts") or not all(isinstance(v, str) for v in sample):
+        return True
+    if names.plain(key) in names.LABEL or names.contains(key, names.LABEL):
+        return cells.could_be_labels(sample)
+    return _looks_like_labels(sample, columns)
+
+
+def _looks_like_labels(sample: list[str], columns: dict[str, list[Any]]) -> bool:
+    is_words = not any(cells.is_prose([value]) for value in sample)
+    if is_words and any(names.plain(other) in names.TEXT for other in columns):
+        return True
+    # Texts may repeat too, so labels are only what repeats beside something unlike it.
+    others = (list(map(str, own[:SAMPLE])) for own in islice(columns.values(), 30))
+    is_unlike = any(len(set(o)) > len(o) / 2 or (is_words and cells.is_prose(o)) for o in others)
+    return cells.repeats(sample) and cells.size(sample) < 40 and is_unlike
+
+
+def is_texts_by_label(document: Document, options: Options) -> list[Document] | None:
+    """
+    >>> is_texts_by_label({"a": ["warm tea", "green tea"]}, Options())
+    [{'text': ['warm tea', 'green tea'], 'label': 'a'}]
+    """
+    if _flat(document) and all(isinstance(value, list) for value in document.values()):
+        return [Unnamed(text=texts, label=label) for label, texts in _flat(document).items()]
+    return None
+
+
+def has_one_list(document: Document, options: Options) -> Any:
+    """
+    >>> has_one_list({"version": 1, "data": [{"text": "hi"}]}, Options())
+    [{'text': 'hi'}]
+    """
+    held = _held(document)
+    found = [value for value in held.values() if isinstance(value, list)] or list(held.values())
+    return found[0] if len(found) == 1 else None
+
+
+RULES: list[Rule] = [is_a_record, is_columns, is_texts_by_label, has_one_list]
+
+
+def records_in(document: Any, options: Options, file: str) -> list[Any]:
+    """The list of records, under each of the keys that were given."""
+    if options.keys and isinstance(document, dict):
+        parts = [value_at(document, key) for key in options.keys]
+        if any(part is MISSING or not isinstance(part, (list, dict)) for part in parts):
+            raise _which_key(document, file)
+        return [
+            item for part in parts for item in records_in(part, options._replace(keys=()), file)
+        ]
+    while isinstance(document, dict):
+        inner = next(filter(None, (rule(document, options) for rule in RULES)), None)
+        if inner is None:
+            raise _which_key(document, file)
+        document = inner
+    if not isinstance(document, list):
+        raise DataError(f"{file} holds no list of records; write a list of objects")
+    return document
+
+
+def _which_key(document: Document, file: str) -> DataError:
+    if not _held(document):
+        return DataError(f"{file} holds no list of records; write a list of objects")
+    keys = ", ".join(map(repr, islice(_held(document), 30)))
+    return DataError(f"{file}: cannot tell which key holds the records; choose with --key: {keys}")
+
+
+def _held(document: Document) -> Document:
+    return {key: v for key, v in document.items() if isinstance(v, (list, dict)) and v}
+
+
+def _flat(document: Document) -> dict[str, list[Any]]:
+    """Each key's list of values, if none of them holds records. A label may be a list."""
+    held = {k: list(v.values()) if isinstance(v, dict) else v for k, v in _held(document).items()}
+    nested = [key for key, values in held.items() if isinstance(values[0], (list, dict))]
+    are_labels = all(names.plain(key) in names.LABEL_OR_TAGS for key in nested)
+    return held if are_labels and len(nested) < len(held) else {}
