@@ -1,7 +1,7 @@
-"""The laws: what must hold for any corpus.
+"""The laws: what must hold for any corpus. Hypothesis makes up the cases.
 
-Hypothesis makes up 100 cases for each law and each variant. A law is tried on the
-lessons themselves, and on `TextClassifier`, which takes the quick way.
+The first three are for the default model. The others try each variant, both as the lesson has it
+and as `TextClassifier` runs it.
 """
 
 import math
@@ -9,16 +9,49 @@ from fractions import Fraction
 from itertools import combinations
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from strategies import VARIANTS, WEIGHTINGS, WORDS, alphas
 
 from naivebow import TextClassifier, tokenize
 from naivebow.bayes import Bernoulli, Complement, MLiA, Multinomial
-from naivebow.bayes.scoring import exact, exact_scores, log_scores, posteriors
+from naivebow.bayes.exact import exact
+from naivebow.bayes.scoring import exact_scores, log_scores, posteriors
 from naivebow.bow.tfidf import sublinear_bag, tfidf
 from naivebow.bow.vectors import add, bag_of_words, cosine, dot, length, normalized_set, scale
 from naivebow.examples import Corpus
+
+text = st.lists(st.sampled_from(["tea", "milk", "warm", "cold"]), min_size=1).map(" ".join)
+label = st.sampled_from(["spam", "ham"])
+examples = st.lists(st.tuples(text, label), min_size=1)
+
+
+@given(examples, text)
+def test_the_probabilities_of_the_classes_sum_to_one(examples, new_text):
+    texts, labels = zip(*examples)
+    model = TextClassifier().fit(texts, labels)
+    [probabilities] = model.predict_proba([new_text])
+    assert sum(probabilities) == pytest.approx(1)
+
+
+@given(examples)
+def test_the_order_of_learning_does_not_matter(examples):
+    texts, labels = zip(*examples)
+    forward = TextClassifier().fit(texts, labels)
+    backward = TextClassifier().fit(texts[::-1], labels[::-1])
+    assert forward.to_json() == backward.to_json()
+
+
+@given(examples, text, label)
+def test_unlearning_a_text_undoes_learning_it(examples, new_text, new_label):
+    texts, labels = zip(*examples)
+    model = TextClassifier().fit(texts, labels)
+    before = model.to_json()
+    model.partial_fit([new_text], [new_label])
+    model.unlearn([new_text], [new_label])
+    assert model.to_json() == before
+
+
+# The same kind of law, for each variant and on harder texts.
 
 LESSONS = dict(zip(VARIANTS, [Multinomial, Bernoulli, Complement, MLiA]))
 
@@ -201,6 +234,7 @@ def test_the_order_of_words_and_of_documents_changes_nothing(variant, corpus, qu
 
 @law(vectors, vectors)
 def test_sparse_vectors_are_vectors(u, v):
+    assert 0 not in [*add(u, {"e": 0}).values(), *add({"e": 0}, v).values()]
     assert add(u, v) == add(v, u) and all(add(u, v).values())
     assert add(u, scale(u, -1)) == scale(u, 0) == {}
     assert dot(u, u) == pytest.approx(length(u.values()) ** 2)
