@@ -228,3 +228,22 @@ def test_help_explains_every_setting():
     explained = re.findall(r"^ +(\w+): \S+ \S+", TextClassifier.__doc__, re.MULTILINE)
     assert sorted(explained) == sorted(TextClassifier().get_params()) == sorted(DEFAULTS)
     assert TextClassifier().get_params() == DEFAULTS
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda P, labels: P[[0, 1, 2], [1]],
+        lambda P, labels: P == [[max(row)] for row in P],
+        lambda P, labels: P != P[0],
+        lambda P, labels: sorted(P),
+        lambda P, labels: bool(labels[:0] == "a"),
+        lambda P, labels: bool(labels == "a"),
+        lambda P, labels: sum(labels[i : i + 1] == ["a"] for i in range(3)),
+        lambda P, labels: 1 - P,
+    ],
+)
+def test_a_result_refuses_what_numpy_would_broadcast_and_says_what_to_write(use):
+    model, texts = TextClassifier().fit(["tea", "milk"], ["a", "b"]), ["tea", "milk", "tea"]
+    with pytest.raises((TypeError, ValueError, IndexError), match=r"numpy.array\(result\)"):
+        use(model.predict_proba(texts), model.predict(texts))

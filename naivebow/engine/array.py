@@ -2,7 +2,7 @@
 
 scikit-learn's scorers need a result to have a shape and columns, as a numpy array has. But `+`
 and `*` mean one thing to a list and another to an array, so either meaning would give someone a
-wrong number. It refuses both.
+wrong number. It refuses both, and also whatever numpy would have to broadcast.
 """
 
 from __future__ import annotations
@@ -12,7 +12,9 @@ from collections.abc import Iterable
 from typing import Any, Callable, NoReturn
 
 Operation = Callable[[Any, Any], Any]
-# For `if a == b` and `if a != b`, which mean what they do for lists.
+
+ADVICE = "use numpy.array(result) to calculate, or result.tolist() for a plain list"
+# For `if a == b` and `if a != b` between two lists, which mean what they do for any lists.
 VERDICTS = {operator.eq: all, operator.ne: any}
 
 
@@ -20,27 +22,22 @@ def _compared(operation: Operation) -> Callable[[Array, Any], Any]:
     def compare(array: Array, other: Any) -> Any:
         other = other.tolist() if hasattr(other, "tolist") else other
         if isinstance(other, (str, int, float)):
-            others: list[Any] = [other] * len(array)
-        elif not isinstance(other, (list, tuple)):
+            return _Answers([operation(item, other) for item in array])
+        if not isinstance(other, (list, tuple)):
             return NotImplemented
-        elif array.ndim == 2 and other and isinstance(other[0], (int, float)):
-            others = [other] * len(array)  # One row stands for every row.
-        else:
-            others = list(other)
-        if len(others) == len(array):
-            return _Answers(map(operation, array, others), operation)
-        if operation not in VERDICTS:
-            raise ValueError(f"cannot compare {len(array)} items with {len(others)}; give as many")
-        return operation is operator.ne
+        shape = Array(other).shape
+        if shape == array.shape:
+            return _Answers(map(operation, array, other), operation)
+        would_broadcast = array.ndim != len(shape) or 1 in (*array.shape[1:], *shape[1:])
+        if operation in VERDICTS and not (array and other and would_broadcast):
+            return operation is operator.ne
+        raise ValueError(f"cannot compare the shapes {array.shape} and {shape}; {ADVICE}")
 
     return compare
 
 
 def _refuse_arithmetic(array: Array, other: object) -> NoReturn:
-    raise TypeError(
-        "a result does no arithmetic; use numpy.array(result) to calculate, or result.tolist() "
-        "to join or repeat lists"
-    )
+    raise TypeError(f"a result is a list, and does no arithmetic; take an item, or {ADVICE}")
 
 
 class Array(list[Any]):
@@ -83,6 +80,8 @@ class Array(list[Any]):
         if columns is Ellipsis:
             return self[rows]
         if hasattr(rows, "__len__") and hasattr(columns, "__len__"):  # Each row has its column.
+            if len(self[rows]) != len(columns := positions(columns, self.shape[-1])):
+                raise IndexError(f"give one column for each row, or {ADVICE}")
             return Array(row[column] for row, column in zip(self[rows], columns))
         if isinstance(rows, slice) or hasattr(rows, "__len__"):
             return Array(row[columns] for row in self[rows])
@@ -92,6 +91,11 @@ class Array(list[Any]):
     __lt__, __le__ = _compared(operator.lt), _compared(operator.le)
     __gt__, __ge__ = _compared(operator.gt), _compared(operator.ge)
     __add__ = __iadd__ = __mul__ = __rmul__ = __imul__ = _refuse_arithmetic
+    __sub__ = __rsub__ = __truediv__ = __rtruediv__ = _refuse_arithmetic
+
+    def __radd__(self, other: object) -> Any:
+        """`sum` adds a result to 0, which is refused. A plain list may still be extended by one."""
+        return NotImplemented if isinstance(other, list) else _refuse_arithmetic(self, other)
 
 
 def table(rows: Iterable[Iterable[Any]]) -> Array:
@@ -102,14 +106,16 @@ def table(rows: Iterable[Iterable[Any]]) -> Array:
 class _Answers(Array):
     """What a comparison gives."""
 
-    def __init__(self, answers: Iterable[Any] = (), operation: Operation = operator.eq) -> None:
+    def __init__(self, answers: Iterable[Any] = (), operation: Operation | None = None) -> None:
         super().__init__(answers)
         self.operation = operation
 
     def __bool__(self) -> bool:
-        if self.operation not in VERDICTS and len(self) != 1:
-            raise ValueError("that compares several items; say which with all(...) or any(...)")
-        return VERDICTS.get(self.operation, all)(iter(self))
+        if self.operation in VERDICTS:
+            return VERDICTS[self.operation](iter(self))
+        if len(self) != 1:
+            raise ValueError(f"that compares {len(self)} items; use all() or any(), or {ADVICE}")
+        return bool(self[0])
 
 
 class Frozen(Array):
