@@ -5,22 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from operator import eq
-from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from naivebow.bayes import NaiveBayes, scoring
 from naivebow.bayes.counts import Label
+from naivebow.compat.estimator import Estimator, parameter_names
 from naivebow.engine import checks
 from naivebow.engine.array import Array, table
 from naivebow.engine.calibration import Calibration, Tuning
 from naivebow.engine.core import Core
 from naivebow.engine.decisions import Classification, Costs
-from naivebow.engine.estimator import Estimator, parameter_names, sklearn_tags
 from naivebow.engine.learned import Learned
 from naivebow.engine.settings import DEFAULTS
 from naivebow.engine.variants import Variant
-from naivebow.store import model_file, model_format, pickles
-from naivebow.store.atomic import Path
+from naivebow.store import model_format, pickles
+from naivebow.store.saved import Saved
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
     from naivebow.render.table import Table
 
 
-class TextClassifier(Estimator):
+class TextClassifier(Estimator, Saved):
     """Naive Bayes on texts.
 
     >>> model = TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"])
@@ -68,7 +67,7 @@ class TextClassifier(Estimator):
     The vocabulary
         vocabulary: a fixed list of terms, in place of the next three settings.
         min_df: drop the terms that are in fewer texts. An int is a count, a float a share.
-        max_df: drop the terms that are in more texts, counted in the same way.
+        max_df: drop the terms that are in more texts, counted in the same backend.
         max_features: then keep only this many of the commonest terms.
 
     With weighting="tfidf" only
@@ -80,6 +79,8 @@ class TextClassifier(Estimator):
     """
 
     _estimator_type = "classifier"
+    _takes_texts = True
+    _kind = "TextClassifier"
 
     def __init__(
         self,
@@ -386,43 +387,9 @@ class TextClassifier(Estimator):
         with self._core.read() as predictor:
             return model_format.encode(predictor.learned)
 
-    def save(self, path: Path) -> None:
-        """Write the model as JSON, all or nothing; gzipped if the name ends in .gz."""
-        model_file.write(path, self.to_json())
-
     @classmethod
-    def from_json(
-        cls,
-        text: str | bytes,
-        *,
-        max_bytes: int = model_file.MAX_BYTES,
-        **functions: Callable[..., object],
-    ) -> TextClassifier:
-        """Undo `to_json`, or read a file's bytes. The other arguments are those of `load`.
-
-        >>> text = TextClassifier().fit(["warm tea", "cold milk"], [1, 2]).to_json()
-        >>> TextClassifier.from_json(text).predict(["milk"])
-        [2]
-        """
-        with model_file.blamed_on("the model string"):
-            content = model_file.as_text(text, max_bytes)
-            return restored(cls, model_format.decode(content, functions))
-
-    @classmethod
-    def load(
-        cls,
-        path: model_file.Source,
-        *,
-        max_bytes: int = model_file.MAX_BYTES,
-        **functions: Callable[..., object],
-    ) -> TextClassifier:
-        """Read a saved model, running no code from it. A bad file raises `ModelFileError`.
-
-        `path` may also be an open file or a `zipfile.Path`.
-        Code is not saved, so pass again any of your own: `tokenizer=...`, `variant=...`.
-        """
-        with model_file.blamed_on(model_file.name_of(path)):
-            return restored(cls, model_format.decode(model_file.read(path, max_bytes), functions))
+    def _restored(cls, learned: Learned) -> TextClassifier:
+        return restored(cls, learned)
 
     def __getstate__(self) -> dict[str, Any]:
         pickles.check_functions({name: getattr(self, name) for name in DEFAULTS})
@@ -451,9 +418,6 @@ class TextClassifier(Estimator):
     def __sklearn_is_fitted__(self) -> bool:
         learned = self._core.learned
         return learned is not None and bool(learned.counts.documents)
-
-    def __sklearn_tags__(self) -> SimpleNamespace:
-        return sklearn_tags(classifier=True, text=True)
 
 
 def _scores(model: TextClassifier, texts: Iterable[str]) -> Iterator[list[float]]:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from naivebow.bayes.counts import Label
 from naivebow.classifier import TextClassifier, core_of, restored
-from naivebow.engine import checks, tags
+from naivebow.engine import checks
+from naivebow.engine.learned import Learned
 from naivebow.engine.settings import DEFAULTS
-from naivebow.store import model_file, model_format
-from naivebow.store.atomic import Path
+from naivebow.store import model_format
+from naivebow.store.saved import Saved
 
 if TYPE_CHECKING:
     from naivebow.explain.tags import TagExplanation
@@ -21,7 +23,7 @@ MODEL: dict[str, Any] = {"variant": "nbsvm", "alpha": 0.5}
 T = TypeVar("T", bound="TextTagger")
 
 
-class TextTagger:
+class TextTagger(Saved):
     """Gives a text every tag whose score is above one threshold, which may be none.
 
     >>> texts = ["late parcel", "lost parcel", "refund me", "refund it", "late, refund", "hello"]
@@ -35,11 +37,12 @@ class TextTagger:
     """
 
     metric = "micro_f1"
+    _kind = "TextTagger"
     _given: dict[str, Any] | None = None  # A tagger that was loaded keeps all its settings.
 
     def __init__(self, *, metric: str = "micro_f1", **settings: Any) -> None:
         checks.known_settings(settings, DEFAULTS)
-        self.metric = checks.choice(metric, "metric", tags.TAG_METRICS)
+        self.metric = checks.choice(metric, "metric", model_format.TAG_METRICS)
         given = TextClassifier(**settings).get_params()  # It makes a list of an iterator.
         self._given = {name: given[name] for name in settings}
         self._model = TextClassifier(**{**MODEL, **self._given})
@@ -62,7 +65,7 @@ class TextTagger:
     @property
     def threshold_(self) -> float:
         """The score that a tag must pass."""
-        return tags.threshold_of(core_of(self._model).fitted())
+        return core_of(self._model).fitted().threshold
 
     def predict(
         self, texts: Iterable[str], *, threshold: float | None = None, top: int | None = None
@@ -98,36 +101,9 @@ class TextTagger:
         """The tagger as a string, for hosts with no disk."""
         return self._model.to_json()
 
-    def save(self, path: Path) -> None:
-        """Write the tagger as JSON, all or nothing; gzipped if the name ends in .gz."""
-        self._model.save(path)
-
     @classmethod
-    def from_json(
-        cls: type[T],
-        text: str | bytes,
-        *,
-        max_bytes: int = model_file.MAX_BYTES,
-        **functions: Callable[..., object],
-    ) -> T:
-        """Undo `to_json`, as `TextClassifier.from_json` does."""
-        with model_file.blamed_on("the model string"):
-            content = model_file.as_text(text, max_bytes)
-            learned = model_format.decode(content, functions, "TextTagger")
-            return holding(cls, restored(TextClassifier, learned))
-
-    @classmethod
-    def load(
-        cls: type[T],
-        path: model_file.Source,
-        *,
-        max_bytes: int = model_file.MAX_BYTES,
-        **functions: Callable[..., object],
-    ) -> T:
-        """Read a saved tagger, as `TextClassifier.load` reads a classifier."""
-        with model_file.blamed_on(model_file.name_of(path)):
-            learned = model_format.decode(model_file.read(path, max_bytes), functions, "TextTagger")
-            return holding(cls, restored(TextClassifier, learned))
+    def _restored(cls: type[T], learned: Learned) -> T:
+        return holding(cls, restored(TextClassifier, learned))
 
     def __repr__(self) -> str:
         return repr(self._model).replace("TextClassifier", type(self).__name__, 1)
@@ -157,7 +133,7 @@ def fit_tagger(
     from naivebow.tuning.terms import checked_given
 
     given = tagger._model.get_params() if tagger._given is None else {**MODEL, **tagger._given}
-    examples = tags.checked_examples(texts, tag_lists)
+    examples = checked_examples(texts, tag_lists)
     params, learned = learn_tags(*examples, checked_given(given), tagger.metric, announce)
     model = TextClassifier(**params)
     core_of(model).replace(learned)
@@ -174,7 +150,7 @@ def answers(
         top = checks.whole_number(top, "top", 0)
     with core_of(tagger._model).read() as predictor:
         if threshold is None and top is None:
-            threshold = tags.threshold_of(predictor.learned)
+            threshold = predictor.learned.threshold
         for chunk in checks.chunks(texts):
             for terms, row in predictor.scorer.scores(chunk, predictor.analyze):
                 scores = dict(sorted(zip(predictor.labels, row), key=itemgetter(1), reverse=True))
@@ -183,3 +159,45 @@ def answers(
                     is_known = predictor.knows_any(terms)
                     given = [tag for tag in given if is_known and scores[tag] > threshold]
                 yield given[:top], scores
+
+
+def checked_examples(
+    texts: object, tag_lists: object, like: Label = None
+) -> tuple[list[str], list[set[Label]]]:
+    """Read all the texts, and make a set of each one's tags. `like` is one of the model's."""
+    checks.can_be_paired(texts, tag_lists, "tags")
+    all_texts = list(chain.from_iterable(checks.chunks(texts)))
+    lists = []
+    for position, tags in enumerate(checks.iterate(tag_lists, "tag_lists")):
+        lists.append(_checked_tags(tags, f"tag_lists[{position}]", like))
+        like = next(iter(lists[-1]), like)
+    if not all_texts or len(all_texts) != len(lists):
+        raise ValueError(
+            f"got {len(all_texts)} texts and {len(lists)} lists of tags; pass at least one text, "
+            "and a list for each, which may be empty"
+        )
+    if are_marks(set(map(len, lists)), set().union(*lists)):
+        raise ValueError("tag_lists is a table of 0 and 1; list the names of each text's tags")
+    return all_texts, [set(tags) for tags in lists]
+
+
+def are_marks(lengths: set[int], tags: Iterable[Label]) -> bool:
+    """Whether lists of these lengths, with these tags, are rather rows with a 0 or 1 for each tag.
+
+    >>> are_marks({2}, [0, 1]), are_marks({1, 2}, [0, 1])
+    (True, False)
+    """
+    values = {str(tag).lower().removesuffix(".0") for tag in tags}
+    return len(lengths) == 1 and min(lengths) > 1 and values in ({"0", "1"}, {"false", "true"})
+
+
+def _checked_tags(tags: object, name: str, like: Label) -> list[Label]:
+    if isinstance(tags, (str, bytes, Mapping)) or not isinstance(tags, Iterable):
+        raise checks.InputTypeError(
+            f"{name} is {tags!r:.60} ({type(tags).__name__}); give each text a list of tags, "
+            "such as ['billing'], or [] for none"
+        )
+    try:
+        return checks.labels(list(tags), like, whose="the other tags are like")
+    except checks.InputTypeError as error:
+        raise checks.InputTypeError(f"in {name}, {error}") from None

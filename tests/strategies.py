@@ -7,9 +7,11 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 
+from naivebow.engine.settings import PLAIN, choose_backend
+
+HAS_FAST = choose_backend() is not PLAIN
 VARIANTS = "multinomial", "bernoulli", "complement", "mlia"
 WEIGHTINGS = "count", "binary", "normalized", "sublinear", "tfidf"
 WORDS = ["tea", "milk", "Warm", "cold", "a", "version", "猫", "好看", "résumé", "👍", "!"]

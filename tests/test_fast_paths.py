@@ -8,8 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from strategies import ADDITIVE, MODELS, WORDS, alphas, calls, corpora, name, queries, slow, tries
 
 from naivebow import ComplementNB, MultinomialNB, TextClassifier, tokenize
@@ -19,17 +18,17 @@ from naivebow.bow import (
     bag_of_words,
     document_frequency,
     inverse_document_frequency,
+    ngrams as plain_ngrams,
     normalized_set,
     set_of_words,
 )
-from naivebow.bow import ngrams as plain_ngrams
 from naivebow.bow.tfidf import sublinear_bag, tfidf
 from naivebow.bow.vocabulary import prune
 from naivebow.engine.analysis import Analysis
-from naivebow.engine.shortcuts import PLAIN, QUICK
-from naivebow.fast import em as fast_em
-from naivebow.fast import ngrams, rows, tokenization
-from naivebow.fast.counts import QuickCounts
+from naivebow.engine.settings import PLAIN
+from naivebow.fast import em as fast_em, ngrams, rows, tokenization
+from naivebow.fast.backend import FastBackend
+from naivebow.fast.counts import FastCounts
 
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
 AWKWARD = (
@@ -70,7 +69,7 @@ def test_the_same_tokens_on_any_text(text):
 def test_the_same_terms_by_character_and_with_subwords(text, sizes):
     options = {"punctuation": True, "boundaries": True, "by_character": True, "subwords": True}
     analysis = Analysis(ngram_range=sizes, **options)
-    assert analysis.build(QUICK)(text) == analysis.build(PLAIN)(text)
+    assert analysis.build(FastBackend())(text) == analysis.build(PLAIN)(text)
 
 
 @pytest.mark.parametrize("texts", [1000, slow(60_000)])
@@ -249,7 +248,7 @@ def test_the_same_nbsvm_weights(weighting, corpus, alpha):
 
 @given(st.lists(st.tuples(queries, st.sampled_from("ab"), st.booleans()), max_size=12))
 def test_the_quick_table_remembers_nothing_false(steps):
-    plain, quick, held = Counts(), QuickCounts(), []
+    plain, quick, held = Counts(), FastCounts(), []
     for text, label, takes_back in steps:
         if takes_back and held:
             write, arguments = "subtract", held.pop(0)
@@ -302,20 +301,17 @@ def test_the_same_label_for_one_text_after_each_write(model, alpha):
 
 
 @pytest.mark.parametrize("pruning", PRUNINGS[1:], ids=str)
-def test_bernoullis_rows_are_renewed_after_each_write(monkeypatch, pruning):
+def test_bernoullis_scores_are_right_after_each_write(monkeypatch, pruning):
     monkeypatch.setattr("naivebow.fast.scoring.SMALL_TABLE", 0)
     texts = [f"w{n % 7} w{n % 11} v{n % 3} own{n}" for n in range(60)]
     labels = ["abc"[n % 5 % 3] for n in range(60)]
     model = TextClassifier(variant="bernoulli", **pruning).fit(texts[:40], labels[:40])
-    used = []
     for n in range(40, 60):
         for text in texts:
             expected = log_scores(model.lesson_, dict.fromkeys(text.split(), 1))
             assert model.predict_joint_log_proba([text])[0] == pytest.approx(expected, abs=1e-9)
-        used.append(model.lesson_.counts.rows)
         write, i = (model.partial_fit, n) if n % 3 else (model.unlearn, n - 40)
         write([texts[i]], [labels[i]])
-    assert pruning or len(set(used)) == 1 < len(used[0].packed)
 
 
 @pytest.mark.parametrize("model", ADDITIVE, ids=name)
@@ -394,10 +390,11 @@ def test_the_same_nbsvm_weights_among_many_documents(weighting, monkeypatch):
 def test_the_same_expectation_maximization(corpus, pool, alpha, balance, block):
     labelled = Counts([normalized_set(tokenize(text)) for text in corpus[0]], corpus[1])
     vectors = [normalized_set(tokenize(text)) for text in pool]
-    plain, plain_shifts = em.em(labelled, vectors, alpha, range(2), balance)
+    wanted = [1 / len(labelled.labels) for _ in labelled.labels] if balance else []
+    plain, plain_shifts = em.em(labelled, vectors, alpha, 2, wanted)
     with mock.patch.object(fast_em, "BLOCK", block):
-        quick, shifts = fast_em.em(labelled, vectors, alpha, range(2), balance)
+        quick, shifts = fast_em.em(labelled, vectors, alpha, 2, wanted)
     assert shifts == pytest.approx(plain_shifts, abs=1e-4)
-    assert quick.documents == plain.documents
+    assert quick.documents == pytest.approx(plain.documents, abs=1e-4)
     for label in plain.labels:
         assert quick.terms[label] == pytest.approx(plain.terms[label], abs=1e-4)

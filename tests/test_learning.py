@@ -7,14 +7,11 @@ import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
-from strategies import ADDITIVE, alphas, corpora, examples, name, tries, unzip
+from strategies import ADDITIVE, HAS_FAST, alphas, corpora, examples, name, tries, unzip
 
 from naivebow import NotFittedError, TextClassifier, fit_parallel
-from naivebow.engine import shortcuts
-from naivebow.engine.shortcuts import HAS_FAST
 from naivebow.examples import POSTS
 
 TEA = ["warm tea", "cold milk"], ["a", "b"]
@@ -22,7 +19,7 @@ PROBES = ["tea milk", "猫 cold cold", "", "résumé warm 好看"]
 PRUNINGS = [{}, {}, {"min_df": 2}, {"max_df": 3}, {"max_df": 0.6}, {"max_features": 3}]
 PRUNINGS += [{"min_df": 2, "max_features": 4}, {"vocabulary": ["tea", "猫", "zebra"]}]
 batches = st.lists(examples, max_size=4)
-needs_fast = pytest.mark.skipif(not shortcuts.HAS_FAST, reason="the lessons may be slow")
+needs_fast = pytest.mark.skipif(not HAS_FAST, reason="the lessons may be slow")
 
 
 class Lifetime(RuleBasedStateMachine):
@@ -174,7 +171,7 @@ def test_a_pruned_vocabulary_follows_bounds_that_move(weighting, bounds, most):
         assert ours.vocabulary == fresh.lesson_.counts.vocabulary
         assert model.predict_log_proba(words) == fresh.predict_log_proba(words)
         reused += int(ours is before)
-    assert reused > 10 or not shortcuts.HAS_FAST
+    assert reused > 10 or not HAS_FAST
 
 
 def test_label_types_never_mix():

@@ -9,12 +9,11 @@ import zlib
 from pathlib import Path
 
 import pytest
-from strategies import arithmetic, calls, slow
+from strategies import calls, slow
 
 import naivebow
-from naivebow import CountVectorizer, MultinomialNB, TextClassifier
-from naivebow.bayes import Bernoulli, Complement, Multinomial, NaiveBayes
-from naivebow.bow import tokenization
+from naivebow import TextClassifier
+from naivebow.bayes import Bernoulli, Complement, Multinomial
 from naivebow.examples import CHINA, CHINA_TEST
 from naivebow.fast import released
 from naivebow.fast.syntax import checksum_of_code
@@ -118,39 +117,6 @@ def test_the_twins_were_checked_against_these_very_lessons():
     assert now == released.CHECKSUMS, f"once fast/ agrees, put these in fast/released.py: {new}"
 
 
-def test_a_patch_reaches_a_model_when_a_setting_is_next_assigned(monkeypatch):
-    model, factor = TextClassifier().fit(*CHINA), NaiveBayes.factor
-    assert model.predict([CHINA_TEST]) == ["yes"]
-
-    def patched(self, term, label):
-        return (9, 10) if (term, label) == ("tokyo", "no") else factor(self, term, label)
-
-    monkeypatch.setattr(NaiveBayes, "factor", patched)
-    with pytest.warns(UserWarning, match="edited lessons.*NaiveBayes.factor") as caught:
-        board = model.set_params(alpha=1).show_work(CHINA_TEST)
-        assert model.predict([CHINA_TEST]) == TextClassifier().fit(*CHINA).predict([CHINA_TEST])
-    assert len(caught) == 1 and "= 0.64559" in str(board) and "classified as no" in str(board)
-    for values in arithmetic(board):
-        assert values == pytest.approx(values[-1:] * len(values), rel=1e-4)
-    monkeypatch.undo()
-    with calls() as called:
-        assert model.fit(*CHINA).predict([CHINA_TEST]) == ["yes"]
-    assert "product" not in called
-
-
-def test_a_patch_reaches_the_classes_with_scikit_learns_names(monkeypatch):
-    def answers():
-        vectorizer = CountVectorizer(token_pattern=None)
-        bayes = MultinomialNB().fit(vectorizer.fit_transform(CHINA.texts), CHINA.labels)
-        return vectorizer.build_analyzer()("a b"), bayes.predict(vectorizer.transform(["tokyo"]))
-
-    assert answers() == (["a", "b"], ["no"])
-    monkeypatch.setattr(tokenization, "tokenize", lambda text, **_: [text, "tokyo"])
-    monkeypatch.setattr(Multinomial, "estimate", lambda _, n, label: (len(label), 1))
-    with pytest.warns(UserWarning, match="edited lessons"):
-        assert answers() == (["a b", "tokyo"], ["yes"])
-
-
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("variant", ["multinomial", "bernoulli", "complement", "mlia", "nbsvm"])
 def test_the_lessons_run_as_written_when_asked(monkeypatch, variant):
@@ -197,7 +163,7 @@ def test_a_subclass_gets_no_warning_and_is_quick_if_it_only_estimates(variant):
 IS_QUICK = """
 import sys, warnings
 warnings.simplefilter("error")
-from app.nb import TextClassifier
+from naivebow import TextClassifier
 called = set()
 sys.setprofile(lambda frame, *_: called.add(frame.f_code.co_name))
 print(TextClassifier().fit(["tea", "milk"], "a b".split()).predict(["milk"]), "product" in called)
@@ -208,9 +174,8 @@ print(TextClassifier().fit(["tea", "milk"], "a b".split()).predict(["milk"]), "p
     "form", ["reformatted", *map(slow, ["crlf", "zip", "bytecode", "edited zip"])]
 )
 def test_the_speed_stays_however_the_package_is_shipped(python, tmp_path, form):
-    path, home = tmp_path / "project", tmp_path / "project" / "app" / "nb"
+    path, home = tmp_path / "project", tmp_path / "project" / "naivebow"
     shutil.copytree(PACKAGE, home, ignore=shutil.ignore_patterns("__pycache__"))
-    (home.parent / "__init__.py").touch()
     if form == "bytecode":
         compileall.compile_dir(path, quiet=1, legacy=True)
     for file in list(path.rglob("*.py")):

@@ -1,70 +1,132 @@
 """The package's shape, and the ways in which it can be installed."""
 
 import ast
+import doctest
 import re
 import shutil
 import sys
 from collections import namedtuple
 from graphlib import TopologicalSorter
+from modulefinder import ModuleFinder
 from pathlib import Path
+from types import ModuleType
 
 import pytest
+from strategies import HAS_FAST
 
 import naivebow
-from naivebow.engine import shortcuts
 
 PACKAGE = Path(naivebow.__file__).parent
 MODULES = sorted(PACKAGE.rglob("*.py"))
-# The reading order in the package's docstring, and then the two files that tie it together.
-LAYERS = [line.split()[0] for line in naivebow.__doc__.split("theory.")[1].strip().splitlines()]
-LAYERS = [layer.rstrip("/").removesuffix(".py") for layer in LAYERS] + ["__init__", "__main__"]
+REFERENCE = ["one_page", "support", "bow", "bayes", "examples"]
 ONE_MORE = "lambda f, *a: (f(*a)[0], f(*a)[1] + 1)"  # In the denominator.
 NO_CACHE = shutil.ignore_patterns("__pycache__")
 
 
-def imports(path):
-    """Each import, as its number of leading dots and its name."""
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+LESSONS = [path for path in MODULES if path.parent.name in ("bow", "bayes")]
+
+
+def imports(path, top_only=False):
+    """The full name of all that a module imports."""
+    tree = ast.parse(path.read_text("utf-8"))
+    for node in tree.body if top_only else ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from ((0, alias.name) for alias in node.names)
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.level, node.module or node.names[0].name
+            assert not node.level, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def part_of(name):
+    """0 for the reference, 1 for the library, and 2 for the tools."""
+    folder = name.split(".")[1]
+    return 0 if folder in REFERENCE else 2 if folder == "tools" else 1
+
+
+def name_of(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
 
 
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="needs sys.stdlib_module_names")
 def test_only_the_standard_library_is_imported():
-    used = {name.split(".")[0] for path in MODULES for dots, name in imports(path) if not dots}
-    assert "math" in used and used <= sys.stdlib_module_names
+    used = {name.split(".")[0] for path in MODULES for name in imports(path)}
+    assert "math" in used and used - sys.stdlib_module_names == {"naivebow"}
 
 
-def test_imports_run_one_way():
-    for path in set(MODULES) - {PACKAGE / "tagger.py"}:  # Its `fit` calls tuning/.
-        parts = path.relative_to(PACKAGE).with_suffix("").parts
-        for dots, name in imports(path):
-            if dots == len(parts) and name != "__version__":
-                assert LAYERS.index(name.split(".")[0]) <= LAYERS.index(parts[0]), path
+def test_each_part_imports_only_those_before_it():
+    for path in set(MODULES) - {PACKAGE / "__main__.py"}:
+        for name in imports(path, top_only=True):
+            if name.startswith("naivebow."):
+                assert part_of(name) <= part_of(name_of(path)), path
 
 
-def imported_modules(path):
-    """The package's modules that this one imports, also from inside its functions."""
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            home = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
-            files = [home, *(home / alias.name for alias in node.names)]
-            yield from {file.with_suffix(".py") for file in files}.intersection(MODULES)
+def test_the_packages_docstring_lists_all_its_parts():
+    listed = set(re.findall(r"(?m)^    (\w+)(?:\.py|/) ", naivebow.__doc__))
+    assert listed == {name_of(path).split(".")[1] for path in MODULES} - {"__init__", "__main__"}
 
 
 def test_no_imports_run_in_a_circle():
-    graph = {path: set(imported_modules(path)) for path in MODULES}
-    assert PACKAGE / "engine" / "core.py" in graph[PACKAGE / "classifier.py"]
+    names = set(map(name_of, MODULES))
+    graph = {
+        name_of(path): {m for n in imports(path, True) for m in (n, n.rpartition(".")[0])} & names
+        for path in MODULES
+    }
+    assert "naivebow.engine.core" in graph["naivebow.classifier"]
     TopologicalSorter(graph).prepare()  # It raises, and names the circle.
 
 
-def test_importing_loads_nothing_slow(python):
-    loaded = python("-S", "-c", "import sys, naivebow; print(*sys.modules)").stdout.split()
-    slow = "argparse csv gzip dataclasses concurrent naivebow.tools.cli naivebow.compat"
-    slow += " naivebow.tools.course naivebow.playground naivebow.render naivebow.bayes.selection"
+def loaded_by(python, code):
+    return python("-S", "-c", f"import sys; {code}; print(*sys.modules)").stdout.split()
+
+
+def test_a_classifier_loads_nothing_slow(python):
+    loaded = loaded_by(python, "from naivebow import TextClassifier")
+    slow = "argparse csv gzip dataclasses concurrent naivebow.tools naivebow.render naivebow.tuning"
     assert "naivebow.classifier" in loaded and not set(loaded) & set(slow.split())
+
+
+def test_the_lessons_load_only_the_reference(python):
+    loaded = loaded_by(python, "import naivebow.bow, naivebow.bayes, naivebow.examples")
+    ours = [name for name in loaded if name.startswith("naivebow.")]
+    assert "naivebow.bayes.model" in ours and set(map(part_of, ours)) == {0}
+
+
+def test_a_type_checker_sees_every_public_name():
+    names = [name.rpartition(".")[2] for name in imports(PACKAGE / "__init__.py")]
+    assert sorted(set(names) - {"import_module", "TYPE_CHECKING"}) == naivebow.__all__
+
+
+def test_a_freezer_finds_every_module_that_the_command_line_needs():
+    finder = ModuleFinder([str(PACKAGE.parent)])  # As PyInstaller does, it follows the imports.
+    finder.import_hook("naivebow.__main__")
+    needed = {name_of(path) for path in MODULES if "cli" in path.parts and path.stem != "__init__"}
+    assert needed and needed <= set(finder.modules)
+
+
+def test_python_runs_a_lessons_examples(python):
+    result = python("-m", "doctest", "-v", *LESSONS, env={"PYTHONPATH": ""}, cwd=PACKAGE.parent)
+    assert result.returncode == 0 and 'factor("chinese", "yes")' in result.stdout
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=name_of)
+def test_a_copys_examples_run_the_copys_own_functions(path, monkeypatch):
+    source, called = path.read_text("utf-8"), set()
+    copy = ModuleType("mine")
+    monkeypatch.setitem(sys.modules, "mine", copy)
+    exec(compile(source, "mine.py", "exec"), vars(copy))
+    runner = doctest.DocTestRunner()
+    sys.setprofile(lambda frame, *_: called.add((frame.f_code.co_filename, frame.f_code.co_name)))
+    try:
+        for test in doctest.DocTestFinder().find(copy):
+            runner.run(test)
+    finally:
+        sys.setprofile(None)
+    with_examples = {
+        ("mine.py", node.name)
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.FunctionDef) and ">>>" in (ast.get_docstring(node) or "")
+    }
+    assert not runner.failures and with_examples <= called
 
 
 def test_every_public_name_exists():
@@ -72,7 +134,7 @@ def test_every_public_name_exists():
 
 
 def test_every_public_function_of_the_lessons_has_an_example():
-    for path in [*PACKAGE.glob("bow/*.py"), *PACKAGE.glob("bayes/*.py")]:
+    for path in LESSONS:
         for node in ast.parse(path.read_text("utf-8")).body:
             if isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
                 assert ">>>" in ast.get_docstring(node), node.name
@@ -80,12 +142,11 @@ def test_every_public_function_of_the_lessons_has_an_example():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("zipped", [False, True])
-def test_a_copy_works_under_another_name(python, tmp_path, zipped):
+def test_a_vendored_copy_works(python, tmp_path, zipped):
     home = tmp_path / "project"
-    shutil.copytree(PACKAGE, home / "app" / "nb", ignore=NO_CACHE)
-    (home / "app" / "__init__.py").touch()
+    shutil.copytree(PACKAGE, home / "naivebow", ignore=NO_CACHE)
     path = shutil.make_archive(str(home), "zip", home) if zipped else str(home)
-    result = python("-S", "-m", "app.nb", "doctest", env={"PYTHONPATH": path})
+    result = python("-S", "-m", "naivebow", "doctest", env={"PYTHONPATH": path})
     assert result.returncode == 0, result.stdout + result.stderr
     assert int(result.stdout.split()[1]) > 150
 
@@ -109,18 +170,17 @@ def test_a_broken_formula_fails_the_textbook_tests(copied, file, name, function)
 
 @pytest.mark.slow
 def test_the_laws_hold_with_the_fast_folder_deleted(copied):
-    assert shortcuts.HAS_FAST
+    assert HAS_FAST
     shutil.rmtree(copied.home / "fast")
-    check = copied.run("-c", "from naivebow.engine.shortcuts import HAS_FAST; print(HAS_FAST)")
-    assert check.stdout == "False\n"
     result = copied.test("test_laws.py", "test_textbook.py", "test_learning.py", "test_variants.py")
     assert result.returncode == 0, result.stdout
     assert copied.run("-m", "naivebow", "doctest").returncode == 0
 
 
 def test_only_one_module_knows_of_the_fast_folder():
-    users = {path.name for path in MODULES for _, name in imports(path) if name.startswith("fast")}
-    assert users == {"shortcuts.py"}
+    others = [path for path in MODULES if path.parent.name != "fast"]
+    users = {path.name for path in others for name in imports(path) if "naivebow.fast" in name}
+    assert users == {"settings.py"}
 
 
 def private_names(tree, context):

@@ -135,12 +135,13 @@ def test_the_server_refuses(server, method, path, body, headers, status):
 
 def test_a_zipped_and_vendored_copy_explains_with_a_saved_model(python, tmp_path):
     home = tmp_path / "project"
-    shutil.copytree(Path(naivebow.__file__).parent, home / "app" / "nb")
-    (home / "app" / "__init__.py").touch()
+    shutil.copytree(Path(naivebow.__file__).parent, home / "naivebow")
     TextClassifier(alpha=2).fit(*CHINA).save(tmp_path / "m.json")
     flags, env = "m.json --port 0 --no-browser".split(), {"PYTHONUNBUFFERED": ""}
     env["PYTHONPATH"] = shutil.make_archive(str(home), "zip", home)
-    with python("-S", "-m", "app.nb", "playground", *flags, env=env, start=subprocess.Popen) as run:
+    with python(
+        "-S", "-m", "naivebow", "playground", *flags, env=env, start=subprocess.Popen
+    ) as run:
         try:
             port = int(run.stdout.readline().removeprefix("http://127.0.0.1:").strip("/\n"))
             parts, page = ask(port), request(port, "GET", "/")[1]

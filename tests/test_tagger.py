@@ -8,7 +8,7 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
-from strategies import without_columns
+from strategies import HAS_FAST, without_columns
 
 from naivebow import (
     ModelFileError,
@@ -18,7 +18,6 @@ from naivebow import (
     evaluate,
     read_examples,
 )
-from naivebow.engine import shortcuts
 from naivebow.tagger import classifier_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -208,7 +207,7 @@ def test_an_explanation_adds_up_to_the_score(tagger, tag):
 
 
 def test_the_lesson_gives_the_same_tagger_as_its_twin(tagger, copied):
-    assert shortcuts.HAS_FAST
+    assert HAS_FAST
     copied.append("bayes/nbsvm.py", "EDITED = True")
     program = f"import naivebow; t = naivebow.TextTagger().fit({TEXTS}, {TAGS})"
     result = copied.run("-c", f"{program}; print(t.to_json())")

@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 
 from naivebow import CountVectorizer, MultinomialNB, TextClassifier, TfidfVectorizer, tokenize
-from naivebow.bayes.counts import Counts
+from naivebow.bayes import Counts, Multinomial, em, log_scores
 from naivebow.bayes.mlia import MLiA
-from naivebow.bayes.multinomial import Multinomial
+from naivebow.bayes.scoring import log_ratio
 from naivebow.bayes.selection import chi_square, mutual_information, rank_terms
 from naivebow.bow.ngrams import word_ngrams
 from naivebow.bow.tfidf import inverse_document_frequency, log10_idf, tfidf
@@ -177,3 +177,20 @@ def test_a_term_that_tells_all_or_nothing(measure, perfect):
     assert rank_terms(CHINA.sets(), measure, "yes")[-1] == "chinese"
     with pytest.raises(ValueError, match="sets of words"):
         rank_terms(CHINA.bags(), measure)
+
+
+def test_standard_em_raises_its_objective_in_each_round():
+    labelled = Counts([{"tea": 2, "cup": 1}, {"milk": 1, "cup": 1}], ["a", "b"])
+    pool = [{"tea": 1, "green": 2}, {"green": 1, "cup": 1}, {"milk": 1, "cold": 1}, {"cold": 1}]
+    labelled.vocabulary.update(*pool)
+
+    def objective(rounds):
+        model = Multinomial(em.standard_em(labelled, pool, alpha=1, rounds=rounds), alpha=1)
+        known = [log_scores(model, labelled.terms[c])[i] for i, c in enumerate("ab")]
+        unknown = [math.log(sum(map(math.exp, log_scores(model, vector)))) for vector in pool]
+        logs = [log_ratio(model.factor(t, c)) for t in labelled.vocabulary for c in "ab"]
+        return sum(known) + em.WEIGHT * sum(unknown) + sum(logs)  # The last is the smoothing.
+
+    values = list(map(objective, range(4)))
+    assert values == sorted(set(values))
+    assert em.em(labelled, pool, rounds=3)[0].terms != em.em(labelled, pool, rounds=2)[0].terms

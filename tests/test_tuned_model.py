@@ -7,19 +7,17 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from strategies import arithmetic, tries
 
 from naivebow import ModelFileError, TextClassifier, evaluate, tune
 from naivebow.bayes import Bernoulli, Corrected, Corrections, log_scores
 from naivebow.classifier import core_of
+from naivebow.engine.backend import Backend
 from naivebow.engine.learned import Learned
-from naivebow.engine.plain import Plain
 from naivebow.examples import CHINA, POSTS
 from naivebow.tuning import sample
-from naivebow.tuning.terms import PAIRS, SUBWORDS, chosen_terms
-from naivebow.tuning.terms import WORDS as WORDS_ALONE
+from naivebow.tuning.terms import PAIRS, SUBWORDS, WORDS as WORDS_ALONE, chosen_terms
 
 
 def echoing(size, seed, labels="abc"):
@@ -121,7 +119,7 @@ def test_the_quick_scores_are_the_lessons_through_writes(tuned):
         tuned.predict(texts)
         write(*rows)
         for text, scores in zip(texts, tuned.predict_joint_log_proba(texts)):
-            vector = Plain().vectorizer(tuned.weighting)(tuned.analyze(text))
+            vector = Backend().vectorizer(tuned.weighting)(tuned.analyze(text))
             with core_of(tuned).read() as predictor:
                 plain = predictor.calibrated(
                     predictor.known(vector), log_scores(tuned.lesson_, vector)

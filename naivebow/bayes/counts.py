@@ -15,12 +15,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from naivebow.bow.vectors import Vector, accumulate, scale
-from naivebow.slips import check_vector
+from naivebow.support import ShownAsTable, check_vector
 
 Label = Any  # Any values that can be sorted together, such as strings or ints.
 
 
-class Counts:
+class Counts(ShownAsTable):
     """A table of terms by class. Learning is adding, so its order does not matter.
 
     >>> counts = Counts([{"warm": 1, "tea": 2}, {"tea": 1}], ["a", "b"])
@@ -112,18 +112,6 @@ class Counts:
             vector = {term: n for term, n in self.terms[label].items() if term in kept}
             counts.add(vector, label, self.documents[label])
         return counts
-
-    def __repr__(self) -> str:
-        """Printing the counts draws their table."""
-        from naivebow.render.matrices import class_table
-
-        return str(class_table(self))
-
-    def _repr_html_(self) -> str:
-        """So does a notebook."""
-        from naivebow.render.matrices import class_table
-
-        return class_table(self)._repr_html_()
 
 
 def _taken(x: float, n: float) -> float:

@@ -1,13 +1,14 @@
 """What every variant shares: a class's score is one product.
 
-Bayes' rule says that P(class | document) is proportional to P(class) P(document | class).
-The naive step treats the terms as independent once the class is known. That breaks the second
-part into a factor for each term:
+Bayes' rule says that the posterior P(class | document) is proportional to the prior P(class) times
+the likelihood P(document | class). The naive assumption is that the terms are independent once the
+class is known. That breaks the likelihood into a factor for each term:
 
     score(c) = start(c) * product of factor(t, c) ** x[t]
 
-Every number here is a ratio left undivided, such as (6, 14). So one formula serves
-floats, exact fractions, and the calculation as a teacher would write it.
+Here x is the document's vector, and start(c) is usually the prior. Every number is a ratio that is
+left undivided, such as (6, 14). So one formula serves floats, exact fractions, and the calculation
+as a teacher would write it.
 """
 
 from __future__ import annotations
@@ -18,14 +19,31 @@ from collections.abc import Mapping
 
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector
-from naivebow.slips import as_ratio
+from naivebow.support import ShownAsTable, as_ratio
 
 Ratio = tuple[float, float]  # numerator, denominator
 Power = tuple[Ratio, float]  # ratio, exponent
 
 
-class NaiveBayes(ABC):
-    """The counts, read with smoothing `alpha`. A variant says how to `estimate` a factor."""
+class NaiveBayes(ShownAsTable, ABC):
+    """The counts, read with smoothing `alpha`. A variant says how to `estimate` a factor.
+
+    This variant gives a term its plain share of the class's words, with no smoothing:
+
+    >>> class Plain(NaiveBayes):
+    ...     def estimate(self, n, label):
+    ...         return n, self.counts.totals[label]
+    >>> model = Plain(Counts([{"tea": 2, "cup": 1}, {"milk": 1}], ["a", "b"]))
+    >>> model.priors["a"], model.count("tea", "a"), model.factor("tea", "a")
+    ((1, 2), 2, (2, 3))
+
+    "zebra" was never learned, so it is no evidence. The score of "a" is 1/2 * (2/3) ** 3:
+
+    >>> model.exponents({"tea": 3, "zebra": 1})
+    {'tea': 3}
+    >>> model.product({"tea": 3, "zebra": 1}, "a")
+    [((1, 2), 1), ((2, 3), 3)]
+    """
 
     def __init__(
         self, counts: Counts, alpha: float = 1, priors: Mapping[Label, Ratio] | None = None
@@ -62,37 +80,13 @@ class NaiveBayes(ABC):
         return [(self.priors[label], 1)]
 
     def exponents(self, vector: Vector) -> Vector:
-        """x, without the terms that were never learned.
-
-        >>> from naivebow.bayes.multinomial import Multinomial
-        >>> from naivebow.examples import CHINA
-        >>> Multinomial(CHINA.bags()).exponents({"chinese": 3, "zebra": 1})
-        {'chinese': 3}
-        """
+        """x, without the terms that were never learned."""
         return {term: x for term, x in vector.items() if x and term in self.counts.vocabulary}
 
     def product(self, vector: Vector, label: Label) -> list[Power]:
-        """List all that is multiplied to make the score: here 3/4 * (1/14) ** 2.
-
-        >>> from naivebow.bayes.multinomial import Multinomial
-        >>> from naivebow.examples import CHINA
-        >>> Multinomial(CHINA.bags()).product({"tokyo": 2, "zebra": 1}, "yes")
-        [((3, 4), 1), ((1, 14), 2)]
-        """
+        """List all that is multiplied to make the score."""
         factors = [(self.factor(term, label), x) for term, x in self.exponents(vector).items()]
         return self.start(vector, label) + factors
-
-    def __repr__(self) -> str:
-        """Printing a model draws its counts beside its factors."""
-        from naivebow.render.matrices import class_table
-
-        return str(class_table(self.counts, self))
-
-    def _repr_html_(self) -> str:
-        """So does a notebook."""
-        from naivebow.render.matrices import class_table
-
-        return class_table(self.counts, self)._repr_html_()
 
 
 def shares(counts: Counts) -> dict[Label, Ratio]:
@@ -109,13 +103,13 @@ def shares(counts: Counts) -> dict[Label, Ratio]:
 def smooth(n: float, total: float, alpha: float, outcomes: int) -> Ratio:
     """(n + alpha) / (total + alpha * outcomes): a frequency, with Laplace's smoothing.
 
-    Each outcome is credited with alpha sightings that it never had, so that one unseen
-    word cannot multiply all the other evidence by zero.
+    alpha is a pseudo-count: it is added to the count of each outcome. So one unseen word cannot
+    multiply all the other evidence by zero.
 
     >>> smooth(0, total=8, alpha=1, outcomes=6), smooth(0, total=8, alpha=2, outcomes=6)
     ((1, 14), (2, 20))
 
-    With nothing seen and nothing credited, 0/0 is read as 0:
+    With no count and no pseudo-count, 0/0 is read as 0:
 
     >>> smooth(0, total=0, alpha=0, outcomes=6)
     (0, 1)

@@ -138,6 +138,7 @@ class NBSVM(NaiveBayes):
             r = self.ratios(document_frequency(inside), df)
             weights, biases[label] = corrected(vectors, signs, r, self.passes, self.tolerance, cost)
             counts.add(weights, label, len(inside))
+            counts.terms[label] = weights  # Unlike a count of 0, a weight of 0 is kept.
         self.counts, self.biases = counts, biases
         return self
 

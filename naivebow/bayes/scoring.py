@@ -1,20 +1,26 @@
-"""Work out the product: in logs for use, or in fractions to check it on paper.
+"""From the scores to an answer. The decision rule is to take the class with the highest score:
 
-A product of a few hundred small factors is too small for a float, and becomes 0. Its
-logarithm is a sum of ordinary numbers, and the same class has the largest.
+    answer = argmax over c of score(c)
+
+The posterior is a class's share of all the scores:
+
+    P(c | document) = score(c) / sum of score(k) over all the classes k
+
+A product of a few hundred small factors is too small for a float, and becomes 0. That is called
+underflow. So we add the factors' logarithms. The same class has the largest sum.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from copy import copy
 from fractions import Fraction
 
 from naivebow.bayes.counts import Label
+from naivebow.bayes.exact import exact, exact_product
 from naivebow.bayes.model import NaiveBayes, Power, Ratio
 from naivebow.bow.vectors import Vector
-from naivebow.slips import as_ratio
+from naivebow.support import as_ratio
 
 ROUNDING = 1e-12  # Scores closer than this differ only by the rounding of their logs.
 
@@ -54,7 +60,7 @@ def log_product(powers: Iterable[Power]) -> float:
 def log_scores(model: NaiveBayes, vector: Vector) -> list[float]:
     """ln(score) of each class, in sorted order.
 
-    >>> from naivebow.bayes.multinomial import Multinomial
+    >>> from naivebow.bayes import Multinomial
     >>> from naivebow.examples import CHINA
     >>> scores = log_scores(Multinomial(CHINA.bags()), {"tokyo": 1})
     >>> [round(1 / math.exp(score), 2) for score in scores]  # 1/4 * 2/9, 3/4 * 1/14
@@ -66,7 +72,7 @@ def log_scores(model: NaiveBayes, vector: Vector) -> list[float]:
 
 
 def with_ties(scores: Sequence[float]) -> list[float]:
-    """Level the scores that share first place, so that rounding never breaks a tie.
+    """Make the scores that share first place equal, so that rounding never breaks a tie.
 
     >>> with_ties([0.3, 0.1 + 0.2, 0.2]).count(0.1 + 0.2)
     2
@@ -95,7 +101,8 @@ def winner(scores: Sequence[float]) -> int:
 def log_posteriors(scores: Sequence[float]) -> list[float]:
     """ln P(c|document) = ln(score(c) / the sum of all scores).
 
-    Scores are first divided by the best, so that the sum is at least 1 and cannot be 0.
+    The scores come as logarithms. We first subtract the best of them, so that the sum is at least 1
+    and cannot underflow. This is known as the log-sum-exp trick.
 
     >>> [round(log, 4) for log in log_posteriors([-9000.0, -9000.0])]  # ln(1/2)
     [-0.6931, -0.6931]
@@ -107,7 +114,7 @@ def log_posteriors(scores: Sequence[float]) -> list[float]:
 
 
 def posteriors(scores: Sequence[float]) -> list[float]:
-    """P(c|document), from the logs of the scores.
+    """P(c|document), from the logs of the scores. This function is also called the softmax.
 
     >>> [round(p, 4) for p in posteriors([math.log(1), math.log(3)])]
     [0.25, 0.75]
@@ -115,61 +122,13 @@ def posteriors(scores: Sequence[float]) -> list[float]:
     return list(map(math.exp, log_posteriors(scores)))
 
 
-def exact(model: NaiveBayes) -> NaiveBayes:
-    """Copy a model with its numbers as fractions, so that its factors are never rounded.
-
-    >>> from naivebow.bayes.multinomial import Multinomial
-    >>> from naivebow.examples import CHINA
-    >>> exact(Multinomial(CHINA.bags(), alpha=0.1)).factor("chinese", "yes")
-    (Fraction(51, 10), Fraction(43, 5))
-    """
-    twin = copy(model)
-    for name, value in vars(model).items():
-        if name == "alpha" or (isinstance(value, float) and math.isfinite(value)):
-            setattr(twin, name, as_fraction(value))
-    return twin
-
-
 def exact_scores(model: NaiveBayes, vector: Vector) -> dict[Label, Fraction]:
-    """The score of each class, as a fraction.
+    """The score of each class as a fraction, to check against a calculation on paper.
 
-    >>> from naivebow.bayes.multinomial import Multinomial
+    >>> from naivebow.bayes import Multinomial
     >>> from naivebow.examples import CHINA
     >>> exact_scores(Multinomial(CHINA.bags()), {"chinese": 3, "tokyo": 1, "japan": 1})
     {'no': Fraction(8, 59049), 'yes': Fraction(81, 268912)}
     """
     model = exact(model)
     return {label: exact_product(model.product(vector, label)) for label in model.counts.labels}
-
-
-def exact_product(powers: Iterable[Power]) -> Fraction:
-    """The product of ratio ** x, as a fraction.
-
-    >>> exact_product([((3, 4), 1), ((2, 6), 2)])
-    Fraction(1, 12)
-    """
-    product = as_fraction(1)
-    for ratio, x in powers:
-        numerator, denominator = as_ratio(ratio)
-        if x != int(x):
-            raise ValueError(f"a power of {x} is not a fraction; use whole counts")
-        if not denominator:
-            raise ValueError("alpha=0 makes a score infinite; use an alpha above 0")
-        product *= (as_fraction(numerator) / as_fraction(denominator)) ** int(x)
-    return product
-
-
-def as_fraction(number: float) -> Fraction:
-    """The fraction that a float stands for, which is seldom the float's own binary value.
-
-    >>> as_fraction(0.1), as_fraction(1 / 3)
-    (Fraction(1, 10), Fraction(1, 3))
-    """
-    written = Fraction(str(number))
-    is_rounded = isinstance(number, float) and float(f"{number:.14g}") != number
-    if is_rounded:  # As 0.3333333333333333 is. Find the simplest fraction that rounds to it.
-        for digits in range(1, 13):
-            simple = written.limit_denominator(10**digits)
-            if float(simple) == number:
-                return simple
-    return written

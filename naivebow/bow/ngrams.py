@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from naivebow.bow.tokenization import characters, kind
-from naivebow.slips import takes_tokens
+from naivebow.support import takes_tokens
 
 
 @takes_tokens

@@ -14,7 +14,7 @@ import unicodedata
 from collections.abc import Container, Iterable
 
 from naivebow.bow.spelling import fold_case, in_form, respell
-from naivebow.slips import takes_tokens
+from naivebow.support import takes_tokens
 
 # w: a letter or digit, u: one with no spaces round it, m: a mark, j: a joiner,
 # e: an emoji, f: half of a flag, p: punctuation.

@@ -10,7 +10,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from naivebow.slips import takes_tokens
+from naivebow.support import takes_tokens
 
 Vector = Mapping[str, float]
 
@@ -50,13 +50,14 @@ def add(u: Vector, v: Vector) -> dict[str, float]:
     >>> add({"tea": 1, "milk": 2}, {"tea": 3, "milk": -2})
     {'tea': 4}
     """
-    total = dict(u)
+    total: dict[str, float] = {}
+    accumulate(total, u)
     accumulate(total, v)
     return total
 
 
 def accumulate(total: dict[str, float], v: Vector, times: float = 1) -> None:
-    """total += times * v, in place. A term that is cancelled out is deleted.
+    """total += times * v, in place. A term whose value becomes 0 is deleted.
 
     >>> total = {"tea": 1}
     >>> accumulate(total, {"tea": 2, "milk": 1}, times=10)
@@ -65,7 +66,7 @@ def accumulate(total: dict[str, float], v: Vector, times: float = 1) -> None:
     """
     for term, x in v.items():
         total[term] = total.get(term, 0) + times * x
-        if x and total[term] == 0:
+        if total[term] == 0:
             del total[term]
 
 
@@ -75,7 +76,7 @@ def scale(v: Vector, k: float) -> dict[str, float]:
     >>> scale({"tea": 1, "milk": 2}, 3)
     {'tea': 3, 'milk': 6}
     """
-    return {term: k * x for term, x in v.items()} if k else {}
+    return {term: k * x for term, x in v.items() if k * x}
 
 
 def dot(u: Vector, v: Vector) -> float:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from naivebow.bow.vectors import bag_of_words, set_of_words
-from naivebow.slips import takes_tokens
+from naivebow.support import takes_tokens
 
 
 class Vocabulary:

@@ -7,19 +7,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain
-from types import SimpleNamespace
 from typing import Any, Callable
 
 from naivebow.bow.vectors import Vector
 from naivebow.bow.vocabulary import Vocabulary
+from naivebow.compat.estimator import Estimator
 from naivebow.compat.rows import Rows, as_rows, plain_state, set_state
-from naivebow.engine import checks, shortcuts
+from naivebow.engine import checks
 from naivebow.engine.analysis import Analysis
 from naivebow.engine.array import Array
-from naivebow.engine.estimator import Estimator, sklearn_tags
+from naivebow.engine.backend import Analyzer
 from naivebow.engine.old_tokenizer import TOKENIZER_VERSION
-from naivebow.engine.plain import Analyzer
 from naivebow.engine.pruning import Pruning, no_terms
+from naivebow.engine.settings import choose_backend
 
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
 
@@ -54,6 +54,7 @@ class CountVectorizer(Estimator):
     0 0 1 1 1 1 0 1 0 0 0 0 1 1 0 0 0 0 1 0 1
     """
 
+    _takes_texts = True
     _columns: Vocabulary | None = None
     _tokenizer_version = TOKENIZER_VERSION
 
@@ -178,9 +179,6 @@ class CountVectorizer(Estimator):
     def __sklearn_is_fitted__(self) -> bool:
         return self._columns is not None or self.fixed_vocabulary_
 
-    def __sklearn_tags__(self) -> SimpleNamespace:
-        return sklearn_tags(classifier=False, text=True)
-
 
 def bags_of(
     vectorizer: CountVectorizer,
@@ -190,7 +188,7 @@ def bags_of(
     """Each document's counts, of the terms that `then` passes on."""
     analyze = vectorizer.build_analyzer()
     weighting = "binary" if checks.flag(vectorizer.binary, "binary") else "count"
-    count = shortcuts.choose().vectorizer(weighting)
+    count = choose_backend().vectorizer(weighting)
     # A function of the user's may take anything, such as a list of ready-made tokens.
     own = any(map(callable, (vectorizer.analyzer, vectorizer.preprocessor, vectorizer.tokenizer)))
     for index, document in enumerate(checks.iterate(raw_documents, "texts")):
@@ -204,8 +202,8 @@ def bags_of(
 def learn_rows(vectorizer: CountVectorizer, raw_documents: Iterable[object]) -> Rows:
     """Count the documents, and choose their vocabulary. The vectorizer is not changed."""
     analysis, pruning = vectorizer._analysis(), Pruning.checked(vars(vectorizer))
-    way = shortcuts.choose()
-    analysis.warn(way)
+    backend = choose_backend()
+    analysis.warn(backend)
     seen: dict[str, str] = {}  # So that all rows share one str for a term.
     bags = list(bags_of(vectorizer, raw_documents, lambda t: map(seen.setdefault, t, t)))
     if analysis.lowercase and not all(map(_is_lower, pruning.vocabulary or ())):
@@ -214,7 +212,7 @@ def learn_rows(vectorizer: CountVectorizer, raw_documents: Iterable[object]) -> 
         raise no_terms(len(bags), analysis.stop_words)
     if pruning.keeps_all:
         return Rows(bags, Vocabulary(sorted(set[str]().union(*bags))), checked=True)
-    totals = way.weighted_sum((bag, 1) for bag in bags) if pruning.max_features else {}
+    totals = backend.weighted_sum((bag, 1) for bag in bags) if pruning.max_features else {}
     columns = Vocabulary(pruning.terms(Counter(chain.from_iterable(bags)), totals, len(bags)))
     return Rows([{t: n for t, n in bag.items() if t in columns.index} for bag in bags], columns)
 
@@ -234,7 +232,7 @@ class _Step:
 
     def __init__(self, analysis: Iterable[Any], method: str) -> None:
         self.analysis, self.method = tuple(analysis), method
-        self.function: Analyzer = getattr(Analysis(*self.analysis), method)(shortcuts.choose())
+        self.function: Analyzer = getattr(Analysis(*self.analysis), method)(choose_backend())
 
     def __call__(self, text: str) -> list[str]:
         return self.function(text)

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, reduce
 from operator import add
-from types import SimpleNamespace
 from typing import Any, TypeVar
 
 from naivebow.bayes import scoring
@@ -16,11 +15,12 @@ from naivebow.bayes.model import NaiveBayes
 from naivebow.bow import vectors as lesson
 from naivebow.bow.vectors import Vector, dense
 from naivebow.bow.vocabulary import Vocabulary
+from naivebow.compat.estimator import Estimator
 from naivebow.compat.rows import Rows, as_rows
-from naivebow.engine import checks, shortcuts
+from naivebow.engine import checks
 from naivebow.engine.array import Array, Frozen, table
-from naivebow.engine.estimator import Estimator, sklearn_tags
-from naivebow.engine.plain import Scorer
+from naivebow.engine.backend import Scorer
+from naivebow.engine.settings import choose_backend
 from naivebow.engine.variants import VARIANTS, Estimation
 
 NB = TypeVar("NB", bound="_NaiveBayes")
@@ -32,14 +32,14 @@ class _Fitted:
     """A lesson's model over a matrix's columns, with the views that are derived from it."""
 
     def __init__(self, model: NaiveBayes, columns: Vocabulary) -> None:
-        self.way = shortcuts.choose()
-        if type(model.counts) is not type(self.way.counts()):  # Each way has its kind of table.
+        self.backend = choose_backend()
+        if type(model.counts) is not type(self.backend.counts()):  # Each has its kind of table.
             model.counts = _table(model.counts.terms, model.counts.documents, columns)
         self.model, self.columns = model, columns
 
     @cached_property
     def scorer(self) -> Scorer:
-        return self.way.scorer(self.model, None, _itself)
+        return self.backend.scorer(self.model, None, _itself)
 
     @cached_property
     def feature_count(self) -> Array:
@@ -109,9 +109,9 @@ class _NaiveBayes(Estimator):
         batches: dict[Label, list[tuple[Vector, float]]] = {}
         for vector, label, weight in zip(self._vectors(rows), labels, weights):
             batches.setdefault(label, []).append((vector, weight))
-        way = shortcuts.choose()
+        backend = choose_backend()
         for label, batch in batches.items():
-            counts.add(way.weighted_sum(batch), label, _sum(weight for _, weight in batch))
+            counts.add(backend.weighted_sum(batch), label, _sum(weight for _, weight in batch))
         self._state = _Fitted(estimation.model(counts, {}), rows.columns)
         return self
 
@@ -211,9 +211,6 @@ class _NaiveBayes(Estimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._state is not None
-
-    def __sklearn_tags__(self) -> SimpleNamespace:
-        return sklearn_tags(classifier=True, text=False)
 
 
 class MultinomialNB(_NaiveBayes):
@@ -348,7 +345,7 @@ def _blank(labels: Iterable[Label], columns: Vocabulary) -> Counts:
 def _table(
     terms: Mapping[Label, Vector], documents: Mapping[Label, float], columns: Vocabulary
 ) -> Counts:
-    counts = shortcuts.choose().counts().over(columns)
+    counts = choose_backend().counts().over(columns)
     for label in sorted(documents):
         counts.add(terms[label], label, documents[label])
     return counts

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from types import SimpleNamespace
 from typing import Any, Callable
 
 from naivebow.bow.vectors import Vector, dense
@@ -17,10 +16,11 @@ from naivebow.compat.count_vectorizer import (
     keep_columns,
     learn_rows,
 )
+from naivebow.compat.estimator import Estimator
 from naivebow.compat.rows import Rows, as_rows, numbered, plain_state, set_state
-from naivebow.engine import checks, shortcuts
+from naivebow.engine import checks
 from naivebow.engine.array import Array, Frozen
-from naivebow.engine.estimator import Estimator, sklearn_tags
+from naivebow.engine.settings import choose_backend
 from naivebow.engine.weighting import Tfidf
 
 
@@ -63,11 +63,11 @@ class _Weigher(Estimator):
 
     def _weigh(self, bags: Iterable[Vector], columns: Vocabulary) -> Rows:
         options, idf = self._options(), self._fitted_idf()
-        way = shortcuts.choose()
+        backend = choose_backend()
         if not options.use_idf:
             idf = options.idf(idf, 0)
         is_fit = options.norm is not None and not options.sublinear_tf  # 1 + ln(0.1) is negative.
-        return Rows([options.weigh(bag, idf, way) for bag in bags], columns, is_fit)
+        return Rows([options.weigh(bag, idf, backend) for bag in bags], columns, is_fit)
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._idf is not None
@@ -123,9 +123,6 @@ class TfidfTransformer(_Weigher):
         return self._columns or numbered(len(self._idf or ()) or width)
 
     __getstate__, __setstate__ = plain_state, set_state
-
-    def __sklearn_tags__(self) -> SimpleNamespace:
-        return sklearn_tags(classifier=False, text=False)
 
 
 class TfidfVectorizer(_Weigher, CountVectorizer):

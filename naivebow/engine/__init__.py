@@ -1,1 +1,6 @@
-"""The plain core that turns the lessons into a product: checks, settings, learning, scoring."""
+"""The state of a model: its settings, what it has learned, and how it predicts from that.
+
+`core.py` holds the three together, and is the place to start.
+"""
+
+from naivebow.engine import old_pickles  # noqa: F401  A pickle may ask for a module that has gone.

@@ -13,8 +13,8 @@ from typing import Any, Callable, NamedTuple, Optional, Union
 
 from naivebow.bow import spelling, tokenization
 from naivebow.engine import checks
+from naivebow.engine.backend import Analyzer, Backend
 from naivebow.engine.old_tokenizer import TOKENIZER_VERSION, normalize_1, version_1
-from naivebow.engine.plain import Analyzer, Plain
 
 LONGEST_NGRAM = 100
 START, END = "<s>", "</s>"  # The default tokenizer can produce neither.
@@ -26,7 +26,7 @@ CHARACTER_ANALYZERS = {"char": "char_ngrams", "char_wb": "char_ngrams_in_words"}
 class Analysis(NamedTuple):
     """The checked settings that decide a text's terms.
 
-    >>> Analysis(stop_words=("of",), ngram_range=(1, 2)).build(Plain())("Cup of tea")
+    >>> Analysis(stop_words=("of",), ngram_range=(1, 2)).build(Backend())("Cup of tea")
     ['cup', 'tea', 'cup tea']
     """
 
@@ -93,15 +93,15 @@ class Analysis(NamedTuple):
         defaults = self._field_defaults
         return {name: by for name, by in causes.items() if getattr(self, name) != defaults[name]}
 
-    def warn(self, way: Plain) -> None:
+    def warn(self, backend: Backend) -> None:
         """Warn of settings, and of stop words, that can have no effect."""
         for name, cause in self.unused().items():
             warnings.warn(f"{name} is not used with this {cause}; remove one", stacklevel=2)
         if self.stop_words and self.analyzer == "word":
-            if problems := self._stop_word_problems(self.stop_words, way):
+            if problems := self._stop_word_problems(self.stop_words, backend):
                 warnings.warn(". ".join(problems), stacklevel=2)
 
-    def _stop_word_problems(self, words: tuple[str, ...], way: Plain) -> list[str]:
+    def _stop_word_problems(self, words: tuple[str, ...], backend: Backend) -> list[str]:
         problems, unspaced = [], []
         if self.is_unicode:
             unspaced = [word for word in words if "u" in map(tokenization.kind, word)]
@@ -111,7 +111,7 @@ class Analysis(NamedTuple):
                 "cuts Chinese, Japanese and Thai into characters and pairs, which stay; pass one "
                 "as tokenizer=, or put spaces between the words and use the token pattern \\S+"
             )
-        tokens = self._replace(stop_words=None, subwords=False, ngram_range=(1, 1)).build(way)
+        tokens = self._replace(stop_words=None, subwords=False, ngram_range=(1, 1)).build(backend)
         # A word that gives no token at all, such as "a" to scikit-learn, is stopped anyway.
         others = sorted(set(words).difference(unspaced))
         if idle := [word for word in others if word not in (tokens(word) or [word])]:
@@ -147,31 +147,31 @@ class Analysis(NamedTuple):
             return decomposed.encode("ascii", "ignore").decode()
         return "".join(c for c in decomposed if not unicodedata.combining(c))
 
-    def splitter(self, way: Plain) -> Analyzer:
+    def splitter(self, backend: Backend) -> Analyzer:
         """The function that cuts a prepared text into tokens."""
         if self.tokenizer is not None:
             return partial(terms_from, self.tokenizer)
         if self.token_pattern is not None:
-            return way.finder(self.token_pattern)
+            return backend.finder(self.token_pattern)
         if self.by_character:
-            return way.run_finder(self.lowercase, self.punctuation)
-        today = way.tokenizer(self.lowercase, self.punctuation)
+            return backend.tokenizer(self.lowercase, self.punctuation, whole_runs=True)
+        today = backend.tokenizer(self.lowercase, self.punctuation)
         if self.tokenizer_version == 1:
             return version_1(today, self.lowercase, self.punctuation)
         return today
 
-    def build(self, way: Plain) -> Analyzer:
+    def build(self, backend: Backend) -> Analyzer:
         """The function from a text to its terms."""
         if callable(self.analyzer):
             return partial(terms_from, self.analyzer)
         if self.analyzer == "word":
-            return self._words(way)
-        ngrams, (low, high) = way.ngrams(CHARACTER_ANALYZERS[self.analyzer]), self.ngram_range
+            return self._words(backend)
+        ngrams, (low, high) = backend.ngrams(CHARACTER_ANALYZERS[self.analyzer]), self.ngram_range
         return lambda text: ngrams(self.prepare(text), low, high)
 
-    def word_finder(self, way: Plain) -> Analyzer:
+    def word_finder(self, backend: Backend) -> Analyzer:
         """The function from a text to its tokens, without the stop words."""
-        split, stop_words = self.splitter(way), frozenset(self.stop_words or ())
+        split, stop_words = self.splitter(backend), frozenset(self.stop_words or ())
         # The lesson's tokenizer lowers the case by itself.
         prepares = not self.is_unicode or self.preprocessor or self.strip_accents
 
@@ -181,10 +181,10 @@ class Analysis(NamedTuple):
 
         return words if prepares or stop_words else split
 
-    def _words(self, way: Plain) -> Analyzer:
-        words, stop_words = self.word_finder(way), frozenset(self.stop_words or ())
+    def _words(self, backend: Backend) -> Analyzer:
+        words, stop_words = self.word_finder(backend), frozenset(self.stop_words or ())
         by_character = self.by_character and self.is_unicode
-        ngrams = way.ngrams("ngrams_by_character" if by_character else "word_ngrams")
+        ngrams = backend.ngrams("ngrams_by_character" if by_character else "word_ngrams")
 
         def analyze(text: str) -> list[str]:
             tokens = words(text)
@@ -192,7 +192,7 @@ class Analysis(NamedTuple):
             if stop_words and by_character:  # The characters of a run have only now been parted.
                 terms = tokenization.without(stop_words, terms)
             if self.subwords:
-                terms += way.subwords(tokens)
+                terms += backend.subwords(tokens)
             return terms
 
         return analyze if by_character or self.subwords or self.ngram_range[1] > 1 else words

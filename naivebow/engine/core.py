@@ -11,6 +11,7 @@ stays, as it may on a slow stream, the write goes to a copy of the counts.
 from __future__ import annotations
 
 import os
+import time
 import warnings
 from collections.abc import Callable, Iterable, Mapping, MappingView
 from copy import copy
@@ -20,17 +21,30 @@ from weakref import WeakSet
 
 from naivebow.bayes.counts import Label
 from naivebow.engine import checks
+from naivebow.engine.backend import Analyzer
 from naivebow.engine.learned import Learned
 from naivebow.engine.learning import Chunks, learn
 from naivebow.engine.old_tokenizer import TOKENIZER_VERSION
-from naivebow.engine.plain import Analyzer
 from naivebow.engine.predictor import Predictor
 from naivebow.engine.settings import Settings, differences
-from naivebow.engine.sharing import Readers, Visit
 from naivebow.engine.unlearning import check_includes
 
-PATIENCE = 0.25  # Seconds that a write waits for readers.
+MAX_WAIT = 0.25  # Seconds that a write waits for readers. Copying a large model takes as long.
+PAUSE = 0.0002  # Seconds between two looks. A short text is predicted in less.
 TUNED = "corrections", "stacking", "calibration", "tuning"  # What `tune` leaves in a `Learned`.
+
+
+class Reading:
+    """Gives a `with` block the predictor, and signs the reader out when the block ends."""
+
+    def __init__(self, predictor: Predictor, readers: list[None]) -> None:
+        self.predictor, self.readers = predictor, readers
+
+    def __enter__(self) -> Predictor:
+        return self.predictor
+
+    def __exit__(self, *_: object) -> None:
+        self.readers.pop()
 
 
 class Core:
@@ -48,8 +62,9 @@ class Core:
 
     def forget_threads(self) -> None:
         """After a fork, the other threads are gone. Their write, if any, is undone on first use."""
-        self.lock, self._readers = RLock(), Readers()
-        self._visit: Visit[Predictor] | None = None
+        self.lock = RLock()
+        self._readers: list[None] = []  # An item for each. Unlike +=, append and pop are atomic.
+        self._reading: Reading | None = None
 
     # The settings
 
@@ -58,7 +73,7 @@ class Core:
         with self.lock:
             for name, value in params.items():
                 self.given[name] = _copied(value)
-            self._checked = self._visit = None
+            self._checked = self._reading = None
 
     def checked(self) -> tuple[Settings, Analyzer]:
         """The settings, and their function from a text to its terms."""
@@ -119,8 +134,8 @@ class Core:
             return learned.under(settings, **dict.fromkeys(TUNED))
         learned, self._set_aside = learned.copy(settings=settings, **tuned), None
         weights = dict(learned.corrections.weights) if learned.corrections else {}
-        for label, own in weights.items():  # It may have unlearned meanwhile.
-            learned.forget_corrections(list(own), label)
+        for label, table in weights.items():  # It may have unlearned meanwhile.
+            learned.forget_corrections(list(table), label)
         return learned
 
     def replace(self, learned: Learned) -> None:
@@ -133,25 +148,25 @@ class Core:
     def restore(self, learned: Learned | None) -> None:
         """The same, with no checks."""
         with self.lock:
-            self._visit = self._checked = self._undo = self._set_aside = None
+            self._reading = self._checked = self._undo = self._set_aside = None
             self._learned = learned
 
     def annotate(self, **fields: object) -> None:
         """Set the `calibration`, the `tuning` or the `columns`."""
         with self.lock:
-            self._visit = None
+            self._reading = None
             vars(self.current()).update(fields)
 
     # Reading
 
-    def read(self) -> Visit[Predictor]:
+    def read(self) -> Reading:
         """The predictor, for a `with` block, in which the counts stay as they now are."""
         with self.lock:
-            if self._visit is None:
+            if self._reading is None:
                 self.fitted()
-                self._visit = Visit(self._readers, Predictor(self.current(), self.checked()[1]))
-            self._readers.inside.append(None)
-            return self._visit
+                self._reading = Reading(Predictor(self.current(), self.checked()[1]), self._readers)
+            self._readers.append(None)
+            return self._reading
 
     # Writing
 
@@ -201,10 +216,13 @@ class Core:
         self, learned: Learned, change: Callable[[Learned, Learned], None], batch: Learned
     ) -> None:
         """Apply all of a batch or none, to counts that no one is reading."""
-        self._visit = None
-        if not self._readers.wait_until_gone(PATIENCE):
+        self._reading = None
+        deadline = time.monotonic() + MAX_WAIT
+        while self._readers and time.monotonic() < deadline:
+            time.sleep(PAUSE)
+        if self._readers:
             learned = self._learned = learned.copy()
-            self._readers = Readers()
+            self._readers = []
         self._undo = learned.undoing(batch)
         change(learned, batch)
         self._undo = None

@@ -15,8 +15,8 @@ from naivebow.bayes.counts import Counts, Label
 from naivebow.bayes.stacking import Stacking
 from naivebow.bow.vectors import Vector, accumulate
 from naivebow.engine import checks
+from naivebow.engine.backend import Vectorize
 from naivebow.engine.calibration import Calibration, Tuning, from_stacking
-from naivebow.engine.plain import Vectorize
 from naivebow.engine.pruning import no_terms
 from naivebow.engine.settings import Settings
 
@@ -53,12 +53,14 @@ class Learned:
         stacking: Stacking | None = None,
     ) -> None:
         self.settings, self.columns, self.stacking = settings, columns, stacking
-        self.counts = settings.way.counts()
+        self.counts = settings.backend.counts()
         for label in sorted(documents):
-            own, fixed = terms[label], settings.fixed_terms
+            table, fixed = terms[label], settings.fixed_terms
             if fixed is not None:  # No other word is ever stored.
-                own = {term: n for term, n in own.items() if term in fixed}
-            self.counts.add(own, label, documents[label])
+                table = {term: n for term, n in table.items() if term in fixed}
+            self.counts.add(table, label, documents[label])
+            if len(self.counts.terms[label]) < len(table):  # A weight of 0 is kept.
+                self.counts.terms[label] = dict(table)
         self.frequencies = None if frequencies is None else dict(frequencies)
         self.idf, self.stored, self.compacted = idf, stored or {}, compacted
         self.calibration, self.tuning, self.tagger = calibration, tuning, tagger
@@ -79,8 +81,8 @@ class Learned:
         return Learned(**{**self.fields(), **changes})
 
     def under(self, settings: Settings, **changes: object) -> Learned:
-        """The same counts, read with other settings. Each way has its own kind of table."""
-        if settings.way is not self.settings.way:
+        """The same counts, read with other settings. Each backend has its kind of table."""
+        if settings.backend is not self.settings.backend:
             return self.copy(settings=settings, **changes)
         twin = copy(self)
         vars(twin).update(settings=settings, **changes)
@@ -96,6 +98,12 @@ class Learned:
         """Whether `tune` or `calibrate` has fitted anything beside the counts."""
         return bool(self.stacking or self.calibration or self.corrections)
 
+    @property
+    def threshold(self) -> float:
+        """For a tagger, the score that a tag must pass."""
+        assert self.tagger is not None
+        return float(self.tagger["threshold"])
+
     def present_calibration(self) -> Calibration | None:
         """The calibration for the counts as they now stand."""
         if self.stacking is None or not self.counts.documents:
@@ -108,20 +116,20 @@ class Learned:
         count, settings, idf = self.settings.vectorizer(), self.settings, self.idf
         if idf is None:
             return count
-        return lambda terms: settings.tfidf.weigh(count(terms), idf, settings.way)
+        return lambda terms: settings.tfidf.weigh(count(terms), idf, settings.backend)
 
     def kept(self) -> Counts:
         """The table to score with: the counts over the vocabulary that the settings choose."""
         counts, settings, pruning = self.counts, self.settings, self.settings.pruning
         if counts.documents and pruning.vocabulary and not settings.learns_weights:
-            return settings.way.pruned(counts, None, pruning)
+            return settings.backend.pruned(counts, None, pruning)
         if not counts.vocabulary:
             raise no_terms(sum(counts.documents.values()), settings.analysis.stop_words)
         is_pruned_already = self.compacted or not settings.adds_up
         if pruning.keeps_all or is_pruned_already:
             return counts
         df = counts.overall if settings.counted_as == "binary" else self.frequencies
-        return settings.way.pruned(counts, df, pruning)
+        return settings.backend.pruned(counts, df, pruning)
 
     def check_can_change(self, action: str) -> None:
         """Refuse an action that needs the counts to be a plain sum of all the documents."""
@@ -153,7 +161,7 @@ class Learned:
 
     def subtract(self, other: Learned) -> None:
         """Undo `add`."""
-        self.settings.way.subtract(self.counts, other.counts)
+        self.settings.backend.subtract(self.counts, other.counts)
         for label, terms in other.counts.terms.items():
             self.forget_corrections(terms, label)
         if self.frequencies and other.frequencies:

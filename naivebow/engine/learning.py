@@ -9,8 +9,8 @@ from typing import Any, Callable
 
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector
+from naivebow.engine.backend import Backend, Bag
 from naivebow.engine.learned import Learned
-from naivebow.engine.plain import Bag, Plain
 from naivebow.engine.pruning import Pruning
 from naivebow.engine.settings import Settings
 
@@ -30,7 +30,7 @@ def learn(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
 
 def _counted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     """Sum each label's vectors."""
-    way, weighting = settings.way, settings.counted_as
+    backend, weighting = settings.backend, settings.counted_as
     keeps_frequencies, df = settings.keeps_frequencies, None
     sums: dict[Label, dict[str, float]] = {}
     sizes: dict[Label, float] = {}
@@ -38,8 +38,8 @@ def _counted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
         terms_of = analyze
         if keeps_frequencies:  # The terms are needed twice.
             group, terms_of = list(map(analyze, group)), unchanged
-            df = _add_frequencies(df, group, way)
-        sums[label] = way.add_up(sums.get(label), group, terms_of, weighting)
+            df = _add_frequencies(df, group, backend)
+        sums[label] = backend.add_up(sums.get(label), group, terms_of, weighting)
         sizes[label] = sizes.get(label, 0) + len(group)
     return Learned(settings, sums, sizes, df)
 
@@ -55,7 +55,7 @@ def _counted_with_idf(chunks: Chunks, analyze: Analyze, settings: Settings) -> L
     every_bag = list(chain.from_iterable(bags.values()))
     df = frequencies(every_bag, settings)
     idf = options.idf(df, len(every_bag)) if every_bag else {}
-    sums = {label: options.add_up(own, idf, settings.way) for label, own in bags.items()}
+    sums = {label: options.add_up(own, idf, settings.backend) for label, own in bags.items()}
     sizes = {label: len(own) for label, own in bags.items()}
     return Learned(settings, sums, sizes, _without_zeros(df), idf)
 
@@ -68,10 +68,10 @@ def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     for texts, their_labels in chunks:
         documents += texts if analyze is unchanged else map(shared.tuple_of, map(analyze, texts))
         labels += their_labels
-    df: Vector = _add_frequencies(None, documents, settings.way)
+    df: Vector = _add_frequencies(None, documents, settings.backend)
     df = _without_zeros(kept_frequencies(df, df, len(documents), settings.pruning))
     model = settings.estimation.build(Counts())
-    settings.way.fit(model, documents, settings.counted_as, df, labels)
+    settings.backend.fit(model, documents, settings.counted_as, df, labels)
     stored = {name: dict(getattr(model, name)) for name in settings.estimation.traits.stores}
     counts = model.counts
     if len(df) != len(counts.vocabulary):
@@ -80,10 +80,10 @@ def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
 
 
 def _add_frequencies(
-    df: dict[str, float] | None, documents: Sequence[Sequence[str]], way: Plain
+    df: dict[str, float] | None, documents: Sequence[Sequence[str]], backend: Backend
 ) -> dict[str, float]:
     """A term's number of documents is the sum of their sets of words."""
-    return way.add_up(df, documents, unchanged, "binary")
+    return backend.add_up(df, documents, unchanged, "binary")
 
 
 class SharedStrings(dict[str, str]):
@@ -98,7 +98,8 @@ def documents_of(texts: Iterable[str], settings: Settings) -> list[Collection[st
     """Each text's terms, in little memory."""
     share, weighting = SharedStrings().tuple_of, settings.counted_as
     return [
-        settings.way.document(terms, weighting, share) for terms in map(settings.analyzer(), texts)
+        settings.backend.document(terms, weighting, share)
+        for terms in map(settings.analyzer(), texts)
     ]
 
 
@@ -112,7 +113,7 @@ def frequencies(bags: Sequence[Bag], settings: Settings) -> Vector:
     df: Vector = Counter(chain.from_iterable(terms for terms, _ in bags))
     totals = df
     if settings.pruning.max_features:
-        totals = settings.way.weighted_sum((dict(zip(*bag)), 1) for bag in bags)
+        totals = settings.backend.weighted_sum((dict(zip(*bag)), 1) for bag in bags)
     return kept_frequencies(df, totals, len(bags), settings.pruning)
 
 

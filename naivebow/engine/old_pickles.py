@@ -7,13 +7,13 @@ have since moved or gone are put back in those places, at the end of this file.
 from __future__ import annotations
 
 import sys
-from functools import cache, partial
+from functools import partial
 from types import ModuleType
 from typing import Any
 
-from naivebow.bayes import NaiveBayes
-from naivebow.engine import analysis, pruning, shortcuts, variants
+from naivebow.engine import analysis, pruning, variants
 from naivebow.engine.analysis import Analysis
+from naivebow.engine.settings import choose_backend
 
 RELEASE_1_0_STATE = "_learner", "_predictor", "_prepared", "calibration_", "tuning_"
 
@@ -67,18 +67,7 @@ class _Memory(dict[Any, Any]):
 
 
 def _tokens(options: Analysis, text: str) -> list[str]:
-    return options.splitter(_way())(text)
-
-
-@cache
-def _way() -> Any:
-    return shortcuts.choose()
-
-
-def _set_state(model: NaiveBayes, state: dict[str, Any]) -> None:
-    """A lesson's model kept its priors under two other names before."""
-    for name, value in state.items():
-        setattr(model, "priors" if name == "_priors" else name, value)
+    return options.splitter(choose_backend())(text)
 
 
 def _chain(steps: list[Any], value: Any) -> Any:
@@ -104,4 +93,3 @@ OLD_PLACES: dict[str, dict[str, object]] = {
 for _place, _names in OLD_PLACES.items():
     _name = f"naivebow.{_place}"
     vars(sys.modules.setdefault(_name, ModuleType(_name))).update(_names)
-NaiveBayes.__setstate__ = _set_state  # type: ignore[attr-defined]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from naivebow.bow import spelling, tokenization
-from naivebow.engine.plain import Analyzer
+from naivebow.engine.backend import Analyzer
 
 # Saved with each model, which keeps the version that it learned with. Raise it whenever some text
 # would get other tokens, and keep the way to the old tokens here.

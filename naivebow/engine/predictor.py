@@ -31,7 +31,7 @@ class Predictor:
         elif learned.corrections:
             self.model = Corrected(self.bayes, learned.corrections)
         self.vector = learned.vectorizer()
-        self.scorer = settings.way.scorer(self.model, settings.counted_as, self.vector)
+        self.scorer = settings.backend.scorer(self.model, settings.counted_as, self.vector)
         self.calibration = learned.present_calibration()
         self.calibrated = self._calibrated(self.calibration) if self.calibration else None
 

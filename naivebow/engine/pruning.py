@@ -41,14 +41,11 @@ class Pruning(NamedTuple):
         return self.vocabulary is None and self.max_features is None and not self.needs_frequencies
 
     @property
-    def shares(self) -> list[float]:
-        """The bounds that move with the number of documents."""
-        shares = []
-        if isinstance(self.min_df, float) and self.min_df > 0:
-            shares.append(self.min_df)
-        if isinstance(self.max_df, float) and self.max_df < 1:
-            shares.append(self.max_df)
-        return shares
+    def is_relative(self) -> bool:
+        """Whether a write can change the fate of a term that it does not touch."""
+        low_moves = isinstance(self.min_df, float) and self.min_df > 0
+        high_moves = isinstance(self.max_df, float) and self.max_df < 1
+        return self.vocabulary is None and (low_moves or high_moves or bool(self.max_features))
 
     def terms(self, df: Optional[Vector], totals: Vector, documents: float) -> Collection[str]:
         """The vocabulary. `df` may be None unless `needs_frequencies`."""

@@ -1,15 +1,40 @@
 """Every setting of a `TextClassifier`, checked and in one spelling."""
 
+import os
+import warnings
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, Optional
 
-from naivebow.engine import checks, shortcuts
+from naivebow.engine import checks
 from naivebow.engine.analysis import Analysis
-from naivebow.engine.plain import Analyzer, Plain, Vectorize
+from naivebow.engine.backend import Analyzer, Backend, Vectorize
 from naivebow.engine.pruning import Pruning
 from naivebow.engine.variants import Estimation
 from naivebow.engine.weighting import WEIGHTINGS, Tfidf
+
+PLAIN = Backend()
+
+
+def choose_backend() -> Backend:
+    """The lessons themselves if NAIVEBOW_PLAIN is set, and otherwise their twins."""
+    return _fastest() if os.environ.get("NAIVEBOW_PLAIN", "") in ("", "0") else PLAIN
+
+
+@cache
+def _fastest() -> Backend:
+    """The twins step aside if their folder was deleted, or if a lesson was edited."""
+    try:
+        from naivebow.fast.released import edited_lessons
+    except ImportError:
+        return PLAIN
+    if edited := edited_lessons():
+        names = ", ".join(edited[:5])
+        warnings.warn(f"the edited lessons are running, and more slowly ({names})", stacklevel=2)
+        return PLAIN
+    from naivebow.fast.backend import FastBackend  # An edited lesson may lack a name that it needs.
+
+    return FastBackend()
 
 
 class Settings(NamedTuple):
@@ -20,12 +45,12 @@ class Settings(NamedTuple):
     pruning: Pruning
     tfidf: Tfidf
     estimation: Estimation
-    way: Plain = shortcuts.PLAIN  # The lessons, or their twins.
+    backend: Backend = PLAIN  # The lessons, or their twins.
     fixed_terms: Optional[frozenset[str]] = None  # The `vocabulary`, as a set.
 
     @classmethod
     def checked(cls, params: Mapping[str, Any]) -> "Settings":
-        """Check a `TextClassifier`'s parameters, and choose its way."""
+        """Check a `TextClassifier`'s parameters, and choose its backend."""
         estimation = Estimation.checked(params)
         weighting = checks.choice(params["weighting"], "weighting", WEIGHTINGS)
         family, allowed = estimation.family, estimation.traits.weightings
@@ -37,7 +62,7 @@ class Settings(NamedTuple):
         analysis = Analysis.checked(params).with_normal_stop_words()
         pruning, tfidf = Pruning.checked(params), Tfidf.checked(params)
         fixed = frozenset(pruning.vocabulary) if pruning.vocabulary else None
-        return cls(analysis, weighting, pruning, tfidf, estimation, shortcuts.choose(), fixed)
+        return cls(analysis, weighting, pruning, tfidf, estimation, choose_backend(), fixed)
 
     def params(self) -> dict[str, Any]:
         """The settings as one flat dict, as the constructor takes them."""
@@ -48,7 +73,7 @@ class Settings(NamedTuple):
 
     def warn(self) -> None:
         """Warn of settings that can have no effect."""
-        self.analysis.warn(self.way)
+        self.analysis.warn(self.backend)
         self.estimation.warn()
 
     @property
@@ -59,11 +84,11 @@ class Settings(NamedTuple):
 
     def analyzer(self) -> Analyzer:
         """The function from a text to its terms."""
-        return self.analysis.build(self.way)
+        return self.analysis.build(self.backend)
 
     def vectorizer(self) -> Vectorize:
         """The function from those terms to their vector, before any idf."""
-        return self.way.vectorizer(self.counted_as)
+        return self.backend.vectorizer(self.counted_as)
 
     @property
     def learns_weights(self) -> bool:

@@ -43,7 +43,7 @@ def _check_sets(whole: Learned, removed: Vector, label: Label, left: float) -> N
     """Counting sets of words, a term cannot occur more often than there are documents."""
     terms = whole.counts.terms[label]
     put_right = [term for term, n in removed.items() if terms[term] > left >= terms[term] - n]
-    if whole.settings.way.more_common_than(whole.counts, label, left) > len(put_right):
+    if whole.settings.backend.more_common_than(whole.counts, label, left) > len(put_right):
         _refuse_if_any(
             [term for term, n in terms.items() if n - removed.get(term, 0) > left], label
         )

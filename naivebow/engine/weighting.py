@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Optional
 from naivebow.bow import tfidf, vectors
 from naivebow.bow.vectors import Vector
 from naivebow.engine import checks
-from naivebow.engine.plain import Bag, Plain
+from naivebow.engine.backend import Backend, Bag
 
 WEIGHTINGS = "count", "binary", "normalized", "sublinear", "tfidf"
 WHOLE_WEIGHTINGS = "count", "binary"  # Their values are whole numbers, so scores are fractions.
@@ -43,10 +43,10 @@ class Tfidf(NamedTuple):
         """Each term's tf."""
         return tfidf.term_frequency(self.bag(bag), sublinear=self.sublinear_tf)
 
-    def weigh(self, bag: Vector, idf: Vector, way: Plain) -> Vector:
+    def weigh(self, bag: Vector, idf: Vector, backend: Backend) -> Vector:
         """The TF-IDF vector."""
-        return way.tfidf(self.bag(bag), idf, self.sublinear_tf, self.norm)
+        return backend.tfidf(self.bag(bag), idf, self.sublinear_tf, self.norm)
 
-    def add_up(self, bags: Iterable[Bag], idf: Vector, way: Plain) -> dict[str, float]:
+    def add_up(self, bags: Iterable[Bag], idf: Vector, backend: Backend) -> dict[str, float]:
         """The sum of the TF-IDF vectors of some results of `bag`."""
-        return way.add_up_tfidf(bags, idf, self.sublinear_tf, self.norm)
+        return backend.add_up_tfidf(bags, idf, self.sublinear_tf, self.norm)

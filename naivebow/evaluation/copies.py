@@ -13,8 +13,8 @@ from collections.abc import Hashable, Sequence
 from itertools import chain, filterfalse
 
 from naivebow.bayes.counts import Label
-from naivebow.engine import shortcuts
 from naivebow.engine.learning import SharedStrings
+from naivebow.engine.settings import choose_backend
 
 MIN_SIMILARITY = 0.7  # Texts that were written apart seldom share so much.
 CODE_WEIGHT = 0.1  # A word with a digit in it is often a code, which differs between copies.
@@ -46,7 +46,7 @@ def copy_keys(texts: Sequence[str], labels: Sequence[Label]) -> list[Hashable]:
 
 def _near_keys(texts: set[str]) -> dict[str, Hashable]:
     """Each text joins the first earlier one that is like it. Numbers are left out."""
-    tokenize, shared = shortcuts.choose().tokenizer(True, False), SharedStrings()
+    tokenize, shared = choose_backend().tokenizer(True, False), SharedStrings()
     words_of = {
         t: shared.tuple_of({*filterfalse(str.isdigit, tokenize(_ends(t)))}) for t in sorted(texts)
     }

@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from naivebow.bayes.counts import Label
-from naivebow.engine.tags import checked_examples
 from naivebow.evaluation.class_metrics import ClassMetrics, each_class
 from naivebow.render.table import Shown, Table
-from naivebow.tagger import TextTagger, answers
+from naivebow.tagger import TextTagger, answers, checked_examples
 
 FIGURES = {
     "micro_f1": "micro F1",

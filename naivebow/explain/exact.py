@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from naivebow.bayes import scoring
 from naivebow.bayes.counts import Label
+from naivebow.bayes.exact import as_fraction, exact
 from naivebow.bayes.model import Power
 from naivebow.engine.predictor import Predictor
 from naivebow.engine.weighting import WHOLE_WEIGHTINGS
@@ -28,7 +29,7 @@ def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction
             f"TF-IDF and normalized weights are irrational, so weighting={weighting!r} has "
             "no exact scores; use predict_joint_log_proba, or weighting='count' or 'binary'"
         )
-    model, vector = scoring.exact(predictor.model), predictor.vector(terms)
+    model, vector = exact(predictor.model), predictor.vector(terms)
     for label in predictor.labels:
         if (size := digits(model.product(vector, label))) >= MOST_DIGITS:
             raise ValueError(
@@ -46,7 +47,7 @@ def digits(powers: Iterable[Power]) -> float:
     """
     above = below = 0.0
     for (numerator, denominator), x in powers:
-        factor = scoring.as_fraction(numerator) / scoring.as_fraction(denominator or 1)
+        factor = as_fraction(numerator) / as_fraction(denominator or 1)
         top, bottom = math.log10(abs(factor.numerator) or 1), math.log10(factor.denominator)
         if x < 0:
             top, bottom = bottom, top

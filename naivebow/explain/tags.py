@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from naivebow.bayes import scoring
 from naivebow.bayes.counts import Label
 from naivebow.engine.predictor import Predictor
-from naivebow.engine.tags import threshold_of
 from naivebow.explain.bars import Bars
 from naivebow.explain.words import by_word
 from naivebow.render.phrases import phrasebook
@@ -46,7 +45,7 @@ def explain_tag(
     if tag is not None and tag not in tags:
         raise ValueError(f"{tag!r} is not one of the tags: {shorten(tags, 200)}")
     position = scoring.winner(scores) if tag is None else tags.index(tag)
-    tag, score, threshold = tags[position], scores[position], threshold_of(predictor.learned)
+    tag, score, threshold = tags[position], scores[position], predictor.learned.threshold
     vector = model.exponents(predictor.vector(terms))
     weights = {t: x * scoring.log_ratio(model.factor(t, tag)) for t, x in vector.items()}
     evidence, ignored = by_word(predictor.learned.settings, text, terms, weights)

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 
 from naivebow.bow import vectors, vocabulary
 from naivebow.bow.vectors import Vector
-from naivebow.engine import checks, shortcuts
+from naivebow.engine import checks
 from naivebow.engine.analysis import Analysis
+from naivebow.engine.settings import PLAIN, choose_backend
 from naivebow.engine.weighting import Tfidf
 from naivebow.explain.board import Board, BoardWriter
 from naivebow.render.formulas import Math, formula, fraction, name
@@ -32,7 +33,7 @@ def show_tfidf(text: str, documents: Iterable[str], lang: str = "en") -> Board:
        milk   1   1  1.40547  1.40547  0.574962
     """
     writer, options = BoardWriter(lang), Tfidf()
-    tokenize = Analysis().build(shortcuts.choose())
+    tokenize = Analysis().build(choose_backend())
     corpus = [tokenize(document) for chunk in checks.chunks(documents) for document in chunk]
     df = vocabulary.document_frequency(corpus)
     bag = vectors.bag_of_words(tokenize(checks.text(text)))
@@ -51,11 +52,11 @@ def write_tfidf(
     """Write the step. `df` is None for a model that was imported with its idf alone."""
     writer.step("tfidf")
     writer.say("corpus", number(documents))
-    tf, x = options.tf(bag), options.weigh(bag, idf, shortcuts.PLAIN)
+    tf, x = options.tf(bag), options.weigh(bag, idf, PLAIN)
     if not x:
         writer.say("none known")
         return
-    raw = options._replace(norm=None).weigh(bag, idf, shortcuts.PLAIN)
+    raw = options._replace(norm=None).weigh(bag, idf, PLAIN)
     shown, hidden = list(x)[:MOST_TERMS], max(len(x) - MOST_TERMS, 0)
     if df is not None and options.use_idf:
         for term in shown:

@@ -15,7 +15,7 @@ def by_word(
     evidence = dict(weights)
     if settings.analysis.subwords and settings.analysis.analyzer == "word":
         words_with: dict[str, list[str]] = {}
-        for word in settings.analysis.word_finder(settings.way)(text):
+        for word in settings.analysis.word_finder(settings.backend)(text):
             for subword in subwords(word):
                 words_with.setdefault(subword, []).append(word)
         for subword in filter(weights.__contains__, words_with):

@@ -13,6 +13,7 @@ from fractions import Fraction
 
 from naivebow.bayes import Bernoulli, Corrected, scoring
 from naivebow.bayes.counts import Label
+from naivebow.bayes.exact import exact, exact_product
 from naivebow.bayes.model import Power, Ratio
 from naivebow.engine.predictor import Predictor
 from naivebow.explain.board import Board, BoardWriter
@@ -56,8 +57,8 @@ class _Work:
         self.starts = {c: predictor.bayes.start(given, c) for c in self.labels}
         self.exact: dict[Label, Fraction] = {}
         if all(map(_fits_on_a_board, self.products.values())):
-            exact = scoring.exact(predictor.bayes)
-            self.exact = {c: scoring.exact_product(exact.product(given, c)) for c in self.labels}
+            fractional = exact(predictor.bayes)
+            self.exact = {c: exact_product(fractional.product(given, c)) for c in self.labels}
 
     def write_terms(self) -> None:
         self.writer.step("terms")

@@ -1,7 +1,7 @@
 """A table of counts that remembers what was worked out from it.
 
-This is all that outlives a write, and `add` alone keeps it true: `subtract` is an
-`add` of negative counts. Only Bernoulli's rows need more, which `variants.py` sees to.
+This is all that outlives a write, and `add` alone keeps it true: `subtract` is an `add` of
+negative counts.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from naivebow.fast.rows import PackedRows
 
 
-class QuickCounts(Counts):
+class FastCounts(Counts):
     """Each result is made on first use."""
 
     def __init__(self) -> None:
@@ -28,13 +28,12 @@ class QuickCounts(Counts):
         self._spectra: dict[Label, Counter[float]] = {}
         self.rows: PackedRows | None = None  # For `scoring.py`.
         # For `vocabulary.py`: the pruned table, its pruning, and the terms written since.
-        self.pruned: QuickCounts | None = None
+        self.pruned: FastCounts | None = None
         self.pruning: object = None
         self.written: set[str] = set()
 
     def add(self, vector: Vector, label: Label, documents: float = 1) -> None:
-        if label in self._spectra:
-            self._change_spectrum(vector, label, -1)
+        self._change_spectrum(vector, label, -1)
         if self.terms.get(label):
             accumulate(self.terms[label], vector)
         else:
@@ -42,8 +41,7 @@ class QuickCounts(Counts):
         self.vocabulary.update(vector)
         self.totals[label] = self.totals.get(label, 0) + _total(vector)
         self.documents[label] = self.documents.get(label, 0) + documents
-        if label in self._spectra:
-            self._change_spectrum(vector, label, +1)
+        self._change_spectrum(vector, label, +1)
         if self._overall is not None:
             accumulate(self._overall, vector)
         if self.rows is not None:
@@ -51,22 +49,8 @@ class QuickCounts(Counts):
         if self.pruned is not None:
             self.written.update(vector)
 
-    def subtract_all(self, part: Counts) -> None:
-        """The lesson's `subtract` for each class, with one look for the terms that are gone."""
-        gone: set[str] = set()
-        for label, vector in part.terms.items():
-            terms = self.terms[label]
-            taken = {t: -(terms[t] if math.isclose(x, terms[t]) else x) for t, x in vector.items()}
-            self.add(taken, label, -part.documents[label])
-            gone.update(filterfalse(terms.__contains__, vector))
-            if not self.documents[label]:
-                del self.terms[label], self.totals[label], self.documents[label]
-        for others in self.terms.values():
-            gone -= others.keys() & gone
-        self.vocabulary -= gone
-
-    def over(self, vocabulary: Iterable[str]) -> QuickCounts:
-        counts = QuickCounts()
+    def over(self, vocabulary: Iterable[str]) -> FastCounts:
+        counts = FastCounts()
         counts.vocabulary = kept = set(vocabulary)
         for label in self.labels:
             vector = {term: n for term, n in self.terms[label].items() if term in kept}
@@ -97,7 +81,7 @@ class QuickCounts(Counts):
         return spectrum
 
     def _change_spectrum(self, vector: Vector, label: Label, change: int) -> None:
-        if label in self.terms:
+        if label in self._spectra and label in self.terms:
             spectrum = self._spectra[label]
             for n in filter(None, map(self.terms[label].get, vector)):
                 spectrum[n] += change
@@ -107,6 +91,21 @@ class QuickCounts(Counts):
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle is the lesson's plain table."""
         return Counts, (), {name: vars(self)[name] for name in vars(Counts())}
+
+
+def subtract(counts: Counts, part: Counts) -> None:
+    """The lesson's `subtract` for each class, with one look for the terms that are gone."""
+    gone: set[str] = set()
+    for label, vector in part.terms.items():
+        terms = counts.terms[label]
+        taken = {t: -(terms[t] if math.isclose(x, terms[t]) else x) for t, x in vector.items()}
+        counts.add(taken, label, -part.documents[label])
+        gone.update(filterfalse(terms.__contains__, vector))
+        if not counts.documents[label]:
+            del counts.terms[label], counts.totals[label], counts.documents[label]
+    for others in counts.terms.values():
+        gone -= others.keys() & gone
+    counts.vocabulary -= gone
 
 
 def _total(vector: Vector) -> float:

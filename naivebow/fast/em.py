@@ -11,39 +11,39 @@ from __future__ import annotations
 import math
 import sys
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress, repeat
 from operator import ge, mul, sub, truediv
 
 from naivebow.bayes import em as lesson
 from naivebow.bayes.counts import Counts
 from naivebow.bow.vectors import Vector
-from naivebow.fast.counts import QuickCounts
+from naivebow.fast.counts import FastCounts
 from naivebow.fast.vectors import weighted_sum
 
 BLOCK = 100  # Classes in one integer, which bounds the memory.
-LARGEST_X, LARGEST_SUM = 2**30 - 1, 2**62  # Python multiplies quickest by up to 30 bits.
+MAX_X = 2**30 - 1  # Python multiplies fastest by up to 30 bits.
+MAX_SUM = 2**62  # So that a sum fits in its field of 64 bits.
 
 
 def em(
-    labelled: Counts, pool: Sequence[Vector], alpha: float, rounds: Iterable[int], balance: bool
+    labelled: Counts, pool: Sequence[Vector], alpha: float, rounds: int, wanted: Sequence[float]
 ) -> tuple[Counts, list[float]]:
     """The counts, and each class's shift."""
-    shares, scorer = lesson.likely_shares(labelled), _PoolScorer(pool, alpha)
-    counts, shifts = labelled, [0.0] * len(shares)
+    counts, scorer = labelled, _PoolScorer(pool, alpha)
     odds = _Odds(scorer.columns(counts))
-    for _ in rounds:
-        if balance:
-            shifts = _balanced(odds, shifts, shares)
+    shifts = _balanced(odds, [0.0] * len(labelled.labels), wanted)
+    for _ in range(rounds):
         counts = _maximization(labelled, pool, odds, shifts)
         odds = _Odds(scorer.columns(counts))
-    return counts, _balanced(odds, shifts, shares) if balance else shifts
+        shifts = _balanced(odds, shifts, wanted)
+    return counts, shifts
 
 
 class _PoolScorer:
     def __init__(self, pool: Sequence[Vector], alpha: float) -> None:
         self.pool, self.alpha = pool, alpha
-        self.x_unit = max((max(v.values()) for v in pool if v), default=1) / LARGEST_X
+        self.x_unit = max((max(v.values()) for v in pool if v), default=1) / MAX_X
         scaled = (map(truediv, vector.values(), repeat(self.x_unit)) for vector in pool)
         self.xs = [array("l", map(round, xs)) for xs in scaled]
         self.largest_total = max(map(sum, self.xs), default=0) or 1
@@ -54,7 +54,7 @@ class _PoolScorer:
         is_known = counts.vocabulary.__contains__
         known = [sum(compress(v.values(), map(is_known, v))) for v in self.pool]
         belows = [math.log(counts.totals[label] / self.alpha + (V or 1)) for label in labels]
-        unit = (max(belows) + 1) * self.largest_total / LARGEST_SUM
+        unit = (max(belows) + 1) * self.largest_total / MAX_SUM
         columns = []
         for sums, below in zip(self._sums([counts.terms[c] for c in labels], unit), belows):
             above = map(mul, sums, repeat(lesson.SHARPNESS * unit * self.x_unit))
@@ -91,9 +91,9 @@ class _Odds:
         return list(map(truediv, repeat(1.0), totals))
 
 
-def _balanced(odds: _Odds, shifts: list[float], shares: list[float]) -> list[float]:
+def _balanced(odds: _Odds, shifts: list[float], shares: Sequence[float]) -> list[float]:
     shifts = shifts[:]
-    for _ in range(lesson.STEPS):
+    for _ in range(lesson.BALANCING_STEPS):
         lifts = list(map(math.exp, shifts))
         per_text = odds.per_text(lifts)
         for i, (share, column) in enumerate(zip(shares, odds.columns)):
@@ -105,12 +105,12 @@ def _balanced(odds: _Odds, shifts: list[float], shares: list[float]) -> list[flo
 def _maximization(
     labelled: Counts, pool: Sequence[Vector], odds: _Odds, shifts: list[float]
 ) -> Counts:
-    counts, lifts = QuickCounts(), list(map(math.exp, shifts))
+    counts, lifts = FastCounts(), list(map(math.exp, shifts))
     per_text = odds.per_text(lifts)
     for label, lift, column in zip(labelled.labels, lifts, odds.columns):
         guesses = list(map(mul, map(mul, column, per_text), repeat(lift)))
-        counted = compress(zip(pool, guesses), map(ge, guesses, repeat(lesson.SMALLEST)))
+        counted = compress(zip(pool, guesses), map(ge, guesses, repeat(lesson.MIN_PROBABILITY)))
         parts = [(vector, lesson.WEIGHT * p) for vector, p in counted]
         total = weighted_sum([(labelled.terms[label], 1), *parts])
-        counts.add(total, label, labelled.documents[label])
+        counts.add(total, label, labelled.documents[label] + sum(weight for _, weight in parts))
     return counts

@@ -20,9 +20,10 @@ from typing import Any
 from naivebow.bayes.counts import Label
 from naivebow.bayes.nbsvm import BIAS_SCALE, C_FOR_TAGS, NBSVM, C
 from naivebow.bow.vectors import Vector
-from naivebow.fast.counts import QuickCounts
+from naivebow.fast.counts import FastCounts
 from naivebow.fast.vectors import X_UNIT, Grouped
 
+WEIGHTINGS = "binary", "normalized", "sublinear"  # Each lists a term only once.
 W_UNIT = 2**36  # A weight is a whole multiple of 1 / W_UNIT, so a field has room for 2,048.
 MAX_CELLS = 6_000_000  # Terms times classes in one block, which bounds the memory.
 
@@ -49,7 +50,7 @@ def fit(
     for position, tags in enumerate(labels):
         for label in tags if are_tags else [tags]:
             members.setdefault(label, []).append(position)
-    counts, biases = QuickCounts(), {}
+    counts, biases = FastCounts(), {}
     classes, block_size = sorted(members), max(MAX_CELLS // len(frequencies), 1)
     for start in range(0, len(classes), block_size):
         block = classes[start : start + block_size]

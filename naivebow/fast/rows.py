@@ -51,8 +51,6 @@ class PackedRows:
         self.scales: Mapping[Label, float] = {}
         self.packed: dict[str, int] = {}
         self.is_complete = False  # Whether every term of the vocabulary has its row.
-        self.documents: dict[Label, float] = {}  # For which sizes Bernoulli's ratios were made,
-        self.asked = 0  # and how many terms were looked up since.
         width = 64 + spare
         self.shifts = range(width, width * (len(ratios) + 1), width)
         self.fields = Struct(f"<{width // 8}x" + f"{spare // 8}xq" * len(ratios))
@@ -98,14 +96,6 @@ class PackedRows:
         if self.packed:
             for term in self.packed.keys() & terms:
                 del self.packed[term]
-
-    def renew(self, label: Label, ratios: LogRatios, column: Mapping[str, float]) -> None:
-        """Give one class other log ratios, in every row that is packed."""
-        old, shift = self.ratios[label], self.shifts[self._labels.index(label)]
-        change = Remembered[float, int](lambda n: (ratios[n] - old[n]) << shift)
-        for term in self.packed.keys() & column.keys():
-            self.packed[term] += change[column[term]]
-        self.ratios[label] = ratios
 
     def including(self, terms: Iterable[str], counts: Counts) -> dict[str, int]:
         """The rows, with those of all these terms that are in the vocabulary."""

@@ -144,7 +144,6 @@ class Scorer:
         return self.rows.is_complete
 
     def _rows_and_group(self, group: list[Document]) -> tuple[Packed | None, list[Document]]:
-        self.rows.asked += sum(map(len, group))
         try:
             return self.rows.including(chain.from_iterable(group), self.model.counts), group
         except NOT_FOR_ROWS:

@@ -6,7 +6,7 @@ that of the factor that Bernoulli had for its absence. So
     ln score(c) = ln score of the empty text + sum of x * (g(0, c) + log ratio(n, c))
 
 where the log ratio is g(n, c) - g(0, c). That holds for any `estimate` and `absent`. For most of
-our own variants the log ratio is also the same in every class, and after every write.
+our variants the log ratio is also the same in every class, and after every write.
 
 A corrected model has k times all of that, plus its biases and its weights.
 """
@@ -25,14 +25,13 @@ from naivebow.bayes import (
     Bernoulli,
     Complement,
     Corrected,
-    Counts,
     MLiA,
     Multinomial,
     NaiveBayes,
 )
 from naivebow.bayes.counts import Label
 from naivebow.bayes.scoring import log_product, log_ratio
-from naivebow.fast.counts import QuickCounts
+from naivebow.fast.counts import FastCounts
 from naivebow.fast.remembered import Remembered
 from naivebow.fast.rows import ONE, LogRatios, PackedRows, as_field
 
@@ -51,7 +50,7 @@ _HOOKS = {_fixed_hooks(family): family for family in FAMILIES}
 
 def family_of(model: NaiveBayes) -> type | None:
     """Our variant from which the model differs only in `estimate` or `absent`, if there is one."""
-    if type(model.counts) is not QuickCounts:
+    if type(model.counts) is not FastCounts:
         return None
     if type(model) is Corrected:
         has_formula = _function(model.bayes.estimate) in LOG_RATIOS
@@ -76,37 +75,23 @@ def empty_score(model: Any, family: type, label: Label) -> float:
     if family is not Bernoulli:
         return log_product(model.start({}, label))
     spectrum = +model.counts.spectrum(label)
-    if _is_plain_bernoulli(model):
-        N, alpha = model.counts.documents[label], model.alpha
-        absences = [math.log((N - n + alpha) / (N + 2 * alpha)) for n in spectrum]
-    else:
-        absences = [log_ratio(model.absent(n, label)) for n in spectrum]
+    absences = [log_ratio(model.absent(n, label)) for n in spectrum]
     return math.fsum([log_ratio(model.priors[label]), *map(mul, spectrum.values(), absences)])
 
 
 def rows_for(model: Any, family: type, spare: int, are_whole: bool) -> PackedRows:
     """The model's rows. Those of a shared log ratio stay with the counts, and outlive a write."""
     counts, labels, of_rivals = model.counts, model.counts.labels, family is Complement
-    if family is Bernoulli and _is_plain_bernoulli(model):
-        return _bernoulli_rows(model, counts, spare)
     bayes, k, weights, scales = model, 1.0, None, getattr(model, "scales", {})
     if type(model) is Corrected:
         bayes, (k, weights, _) = model.bayes, model.corrections
     formula = None if family is Bernoulli else LOG_RATIOS.get(_function(bayes.estimate))
     if formula is None:
-        own = {label: _log_ratios(model, family, label) for label in labels}
-        return PackedRows(None, own, spare, of_rivals)
+        by_class = {label: _log_ratios(model, family, label) for label in labels}
+        return PackedRows(None, by_class, spare, of_rivals)
     alpha = model.alpha
-    key = (
-        formula,
-        alpha,
-        labels,
-        spare,
-        of_rivals,
-        k,
-        scales,
-        id(weights),
-    )  # The rows keep it alive.
+    # The rows keep the weights alive, so no other table can get their id.
+    key = formula, alpha, labels, spare, of_rivals, k, scales, id(weights)
     known: PackedRows | None = counts.rows
     if known and known.key == key:
         return known
@@ -132,39 +117,10 @@ def _of_many(
     return map(mul, logs, repeat(math.copysign(k * ONE, formula(1, 1))))
 
 
-def _bernoulli_rows(model: NaiveBayes, counts: QuickCounts, spare: int) -> PackedRows:
-    """One more document changes every log ratio of its class, but none of the others'."""
-    rows, counts.rows = counts.rows, None  # So rows that are half renewed are never used.
-    key, sizes = (Bernoulli, model.alpha, counts.labels, spare), counts.documents
-    if rows is None or rows.key != key or not _is_worth_renewing(rows, counts):
-        own = {label: _log_ratios(model, Bernoulli, label) for label in counts.labels}
-        rows = PackedRows(key, own, spare, of_rivals=False)
-    for label, N in rows.documents.items():
-        if N != sizes[label]:
-            rows.renew(label, _log_ratios(model, Bernoulli, label), counts.terms[label])
-    rows.documents, rows.asked = dict(sizes), 0
-    counts.rows = rows
-    return rows
-
-
-def _is_worth_renewing(rows: PackedRows, counts: Counts) -> bool:
-    """Packing afresh would cost a lookup in every class, for each term that is asked for."""
-    changed = [label for label, N in rows.documents.items() if N != counts.documents[label]]
-    return sum(len(counts.terms[label]) for label in changed) <= rows.asked * len(rows.documents)
-
-
 def _log_ratios(model: NaiveBayes, family: type, label: Label) -> LogRatios:
-    if family is Bernoulli and _is_plain_bernoulli(model):
-        N, alpha = model.counts.documents[label], model.alpha
-        return _as_fields(lambda n: math.log((1 + n / alpha) * (N + alpha) / (N - n + alpha)))
     at_0 = g(model, family, 0, label)
     return _as_fields(lambda n: g(model, family, n, label) - at_0)
 
 
 def _as_fields(log_ratio_of: Callable[[float], float]) -> LogRatios:
     return Remembered(lambda n: as_field(log_ratio_of(n)))
-
-
-def _is_plain_bernoulli(model: Any) -> bool:
-    hooks = _function(model.estimate), _function(model.absent)
-    return hooks == (Bernoulli.estimate, Bernoulli.absent)

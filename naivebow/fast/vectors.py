@@ -116,11 +116,11 @@ def add_up(total: Any, texts: Sequence[Any], analyze: Analyzer, weighting: str) 
     return result
 
 
-def weighted_sum(vectors: Iterable[tuple[Vector, float]]) -> dict[str, float]:
+def weighted_sum(weighted: Iterable[tuple[Vector, float]]) -> dict[str, float]:
     """The sum of weight * vector, where no value is negative."""
     total: dict[str, float] = {}
     get = total.get
-    for vector, weight in vectors:
+    for vector, weight in weighted:
         for term, x in vector.items():
             total[term] = get(term, 0) + weight * x
     return total if all(total.values()) else {term: n for term, n in total.items() if n}

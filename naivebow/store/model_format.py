@@ -16,13 +16,14 @@ from naivebow.engine.calibration import Calibration, Trial, Tuning
 from naivebow.engine.learned import Learned
 from naivebow.engine.old_tokenizer import TOKENIZER_VERSION
 from naivebow.engine.settings import DEFAULTS, Settings
-from naivebow.engine.tags import TAG_METRICS
 from naivebow.engine.variants import VARIANTS
 
 FORMAT = "naivebow"
 VERSION = 5
 FUNCTION = {"function": True}  # Stands for a function or a class, which is never saved.
 FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer", "variant")
+COLUMN_KEYS = "text", "label", "flagged", "tag_separator"
+TAG_METRICS = "micro_f1", "macro_f1"
 COMPACTED = (None, "exact", "approximate")
 LARGEST_WEIGHT = 700  # e ** 710 does not fit in a float.
 LARGEST_CORRECTION, LARGEST_K = 200, 2  # So that count ** k * e ** weight fits too.
@@ -187,11 +188,13 @@ def _read_optional_keys(content: dict[str, Any], learned: Learned) -> None:
     if "stacking" in content:
         learned.stacking = _stacking(content["stacking"], learned)
     if "columns" in content:
-        from naivebow.engine.columns import Columns
-
-        learned.columns = Columns.checked(content["columns"])._asdict()
+        learned.columns = {key: _names(content["columns"][key]) for key in COLUMN_KEYS}
     if "tagger" in content:
         learned.tagger = _tagger(content["tagger"], settings)
+
+
+def _names(saved: object) -> list[str]:
+    return [checks.text(name, "a column's name") for name in checks.iterate(saved, "columns")]
 
 
 def _classes(

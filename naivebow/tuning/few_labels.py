@@ -6,12 +6,14 @@ import math
 import random
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
+from operator import truediv
 from typing import Any
 
 from naivebow.bayes import em
 from naivebow.bayes.counts import Counts, Label
+from naivebow.bayes.model import smooth
 from naivebow.bayes.stacking import Coefficients
 from naivebow.engine import checks
 from naivebow.engine.calibration import Calibration, Trial, Tuning
@@ -30,6 +32,7 @@ TRIAL_TERMS = 400_000  # Of the pool in a trial, which runs once for each fold.
 MIN_TRIAL_TEXTS = 500
 # Classes whose sizes differ so much less than by chance were probably evened out by hand.
 EVENED_OUT = 0.3
+MIN_EXTRA_SPREAD = 0.01  # Beyond that of chance. It keeps the pseudo-count finite.
 # So few labels can say how sure to be, but the pool knows better where the classes lie.
 SCALE_ONLY = Prior(Coefficients(1, 0, 0), Coefficients(1, 0, 0), Coefficients(0.1, 0, 0))
 
@@ -55,6 +58,28 @@ def usable_pool(unlabelled: Iterable[str] | None, sample: Sample, given: Params)
     return []
 
 
+def spread(sizes: Collection[float]) -> float:
+    """The variance of the classes' sizes over their mean. Equal classes give about 1, by chance.
+
+    >>> spread([2, 2]), spread([9, 1])
+    (0.0, 6.4)
+    """
+    mean = sum(sizes) / len(sizes)
+    return math.fsum((N - mean) ** 2 for N in sizes) / mean / max(len(sizes) - 1, 1)
+
+
+def likely_shares(sizes: Collection[float]) -> list[float]:
+    """Each class's share of the pool. Differences that chance can explain are smoothed away.
+
+    The pseudo-count is the empirical Bayes estimate, by the method of moments.
+
+    >>> [round(share, 2) for share in likely_shares([6, 4]) + likely_shares([9, 1])]
+    [0.5, 0.5, 0.79, 0.21]
+    """
+    alpha = 1 + sum(sizes) / len(sizes) / max(spread(sizes) - 1, MIN_EXTRA_SPREAD)
+    return [truediv(*smooth(N, sum(sizes), alpha, outcomes=len(sizes))) for N in sizes]
+
+
 class Contest:
     """A model with the pool, against the usual one."""
 
@@ -72,7 +97,7 @@ class Contest:
         """The record, and the pool's model if it is used. `usual` has its rival's answers."""
         labels, metric = self.split.labels, tuning.metric
         balances = [True]
-        if em.spread(Counts([{}] * len(labels), labels)) < EVENED_OUT:
+        if spread(Counter(labels).values()) < EVENED_OUT:
             balances.append(False)  # The labels may say nothing of the classes' shares in the pool.
         try:
             results = list(map_(self.trial, balances))
@@ -127,7 +152,9 @@ class _Vectors:
             labelled = set().union(*self.folds.documents)
             df = {term: n for term, n in df.items() if n >= MIN_DF or term in labelled}
         self.df, self.idf = df, settings.tfidf.idf(df, len(bags))
-        vectors = [settings.tfidf.weigh(dict(zip(*bag)), self.idf, settings.way) for bag in bags]
+        vectors = [
+            settings.tfidf.weigh(dict(zip(*bag)), self.idf, settings.backend) for bag in bags
+        ]
         self.labelled, self.pool = vectors[: len(split.texts)], vectors[len(split.texts) :]
 
     def learned(
@@ -137,13 +164,14 @@ class _Vectors:
         settings, labels = self.folds.settings, [self.folds.labels[i] for i in positions]
         labelled = Counts([self.labelled[i] for i in positions], labels)
         alpha = settings.estimation.alpha
-        counts, shifts = settings.way.em(labelled, self.pool, alpha, range(rounds), balance)
+        sizes = labelled.documents
+        wanted = likely_shares([sizes[label] for label in labelled.labels]) if balance else []
+        counts, shifts = settings.backend.em(labelled, self.pool, alpha, rounds, wanted)
         df = {term: self.df[term] for term in counts.vocabulary}
         idf = {term: self.idf[term] for term in settings.pruning.vocabulary or counts.vocabulary}
-        sizes = Counter(labels)
         offsets = {
             label: scale * shift - math.log(sizes[label] / len(labels))
             for label, shift in zip(counts.labels, shifts)
         }
         calibration = Calibration(scale * em.SHARPNESS, 0.0, offsets, keeps_prior=True)
-        return Learned(settings, counts.terms, counts.documents, df, idf, calibration=calibration)
+        return Learned(settings, counts.terms, sizes, df, idf, calibration=calibration)

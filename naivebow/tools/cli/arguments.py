@@ -7,12 +7,26 @@ import re
 from collections.abc import Sequence
 from importlib import import_module
 from textwrap import fill
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from naivebow import __version__
 from naivebow.tools.cli.commands import GROUPS
 from naivebow.tools.cli.console import message
 from naivebow.tools.cli.flags import Once
+
+if TYPE_CHECKING:  # Only the chosen command is imported, but PyInstaller must find them all.
+    from naivebow.tools.cli import (  # noqa: F401
+        changing,
+        compacting,
+        course,
+        doctests,
+        explaining,
+        marking,
+        playground,
+        predicting,
+        training,
+        using,
+    )
 
 EXAMPLES = """\
 naivebow train reviews.csv -o model.json --holdout 0.2

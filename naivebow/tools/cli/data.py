@@ -13,7 +13,6 @@ from typing import Any
 
 from naivebow.bayes.counts import Label
 from naivebow.classifier import core_of
-from naivebow.engine.columns import Columns
 from naivebow.render.text import printable, shorten
 from naivebow.tagger import TextTagger, classifier_of
 from naivebow.tools.cli import doubts
@@ -23,7 +22,7 @@ from naivebow.tools.readers.datasets import read_records
 from naivebow.tools.readers.labels import loosely, whole, with_checked_labels
 from naivebow.tools.readers.lines import DataError, Record, warn
 from naivebow.tools.readers.log import Log, Reading
-from naivebow.tools.readers.options import Options
+from naivebow.tools.readers.options import Columns, Options
 from naivebow.tools.readers.sources import expanded
 
 MOST_FILES_SHOWN = 20

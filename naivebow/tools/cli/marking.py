@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 import re
+import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
@@ -32,6 +33,8 @@ FEEDBACK = ".feedback.txt"
 
 def check(arguments: Namespace) -> int:
     """Without a table to write, the status is 0 only if all pass."""
+    if getattr(sys, "frozen", False):
+        raise ValueError("check runs the answers in Python, which a frozen program cannot start")
     names = list(dict.fromkeys(map(known, arguments.only or EXERCISES)))
     rules = Rules(names, arguments.lang, arguments.timeout, _encodings(arguments.encoding))
     output, say = arguments.output, course_phrasebook(arguments.lang)

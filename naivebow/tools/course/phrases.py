@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from functools import cache
 
+import naivebow
 from naivebow.render.phrases import PHRASES, Say, phrasebook
 from naivebow.tools.course.hint_phrases import HINTS, RULES, WORKING
 
@@ -137,6 +138,6 @@ def course_phrasebook(lang: str) -> Say:
 
 def where_to_read(chapter: str, say: Say) -> list[str]:
     """A line that points to the chapter, if the docs are here. An installed package has none."""
-    project = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    project = os.path.dirname(naivebow.__path__[0])
     is_here = os.path.isfile(os.path.join(project, chapter.partition("#")[0]))
     return [say("see", chapter)] if is_here else []

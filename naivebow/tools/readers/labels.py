@@ -13,7 +13,7 @@ from itertools import chain
 from naivebow.bayes.counts import Label
 from naivebow.bow.tokenization import normalize
 from naivebow.engine import checks
-from naivebow.engine.tags import are_marks
+from naivebow.tagger import are_marks
 from naivebow.tools.readers import tag_cells
 from naivebow.tools.readers.json_paths import MISSING
 from naivebow.tools.readers.lines import DataError, Record, warn

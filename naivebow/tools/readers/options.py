@@ -5,12 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Union
 
-from naivebow.engine.columns import Columns
 from naivebow.tools.readers import names
 
 Column = Union[str, int]  # A name, or a number from 1.
 
 SAMPLE = 200  # Rows. Enough to tell labels from texts.
+
+
+class Columns(NamedTuple):
+    """The columns that a model was trained on. A list is empty if there is nothing to remember."""
+
+    text: Sequence[str] = ()
+    label: Sequence[str] = ()
+    flagged: Sequence[str] = ()  # "text" and "label", where the user chose them with a flag.
+    tag_separator: Sequence[str] = ()
 
 
 class Options(NamedTuple):

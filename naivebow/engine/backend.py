@@ -1,6 +1,6 @@
-"""The plain way to do each slow step: call the lesson.
+"""The backend does each slow step of learning and predicting. This one calls the lessons.
 
-`shortcuts.py` has a subclass that calls the twins in `fast/`. This class is what they must equal.
+`fast/backend.py` has a subclass that calls their twins, and must give the same results.
 """
 
 from __future__ import annotations
@@ -20,6 +20,7 @@ from naivebow.engine.pruning import Pruning
 Analyzer = Callable[[str], list[str]]
 Vectorize = Callable[[Any], Vector]
 Share = Callable[[Collection[str]], tuple[str, ...]]  # Gives the same terms in less memory.
+Sum = dict[str, float]
 Bag = tuple[Sequence[str], Sequence[float]]  # Terms and their counts, in less room than a dict.
 
 
@@ -60,17 +61,15 @@ class PlainScorer:
         return [scoring.classify(self.model, self.vectorize(analyze(text))) for text in texts]
 
 
-class Plain:
-    """A model holds one of these, or of its subclass, as its `way`."""
+class Backend:
+    """A model chooses its backend when it is fitted or loaded, or when a setting is assigned."""
 
     # From a text to its terms
 
-    def tokenizer(self, lowercase: bool, punctuation: bool) -> Analyzer:
-        """The lesson's `tokenize`, with these options."""
-        return partial(tokenization.tokenize, lowercase=lowercase, punctuation=punctuation)
-
-    def run_finder(self, lowercase: bool, punctuation: bool) -> Analyzer:
-        """The same, but each unspaced run stays whole."""
+    def tokenizer(self, lowercase: bool, punctuation: bool, whole_runs: bool = False) -> Analyzer:
+        """The lesson's `tokenize`. With `whole_runs`, an unspaced run is not cut further."""
+        if not whole_runs:
+            return partial(tokenization.tokenize, lowercase=lowercase, punctuation=punctuation)
         normal = partial(tokenization.normalize, lowercase=lowercase)
         return lambda text: tokenization.words_and_runs(normal(text), punctuation=punctuation)
 
@@ -108,12 +107,8 @@ class Plain:
     # From vectors to counts
 
     def add_up(
-        self,
-        total: dict[str, float] | None,
-        texts: Sequence[Any],
-        analyze: Analyzer,
-        weighting: str,
-    ) -> dict[str, float]:
+        self, total: Sum | None, texts: Sequence[Any], analyze: Analyzer, weighting: str
+    ) -> Sum:
         """Add the texts' vectors to `total`, which is None or an earlier result."""
         total, vectorize = total or {}, self.vectorizer(weighting)
         for text in texts:
@@ -143,36 +138,26 @@ class Plain:
         for label, terms in part.terms.items():
             counts.subtract(terms, label, part.documents[label])
 
-    def more_common_than(self, counts: Counts, label: Label, n: float) -> int:
+    def more_common_than(self, counts: Any, label: Label, n: float) -> int:
         """How many terms have a larger count in the class."""
-        return sum(own > n for own in counts.terms[label].values())
+        return sum(count > n for count in counts.terms[label].values())
 
     def pruned(self, counts: Counts, df: Vector | None, pruning: Pruning) -> Counts:
         """The counts over the vocabulary that the pruning chooses."""
         return counts.over(pruning.terms(df, counts.overall, sum(counts.documents.values())))
 
     def fit(
-        self,
-        model: Any,
-        documents: Sequence[Any],
-        weighting: str,
-        df: Vector,
-        labels: list[Label],
+        self, model: Any, documents: Sequence[Any], weighting: str, df: Vector, labels: list[Label]
     ) -> None:
         """Train a variant that learns weights. `df` has the terms that are kept."""
         whole = map(self.vectorizer(weighting), documents)
         model.fit([{t: x for t, x in vector.items() if t in df} for vector in whole], labels)
 
     def em(
-        self,
-        labelled: Counts,
-        pool: Sequence[Vector],
-        alpha: float,
-        rounds: Iterable[int],
-        balance: bool,
+        self, labelled: Counts, pool: Sequence[Vector], alpha: float, rounds: int, wanted: Any
     ) -> tuple[Counts, list[float]]:
         """The lesson's `em`."""
-        return em.em(labelled, pool, alpha, rounds, balance)
+        return em.em(labelled, pool, alpha, rounds, wanted)
 
     # From a vector to its scores
 

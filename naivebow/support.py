@@ -1,11 +1,17 @@
-"""Catch a student's common slips, so that the lessons can be only their formulas."""
+"""What the lessons need beside their formulas: warnings for common slips, and printing.
+
+A student can pass over this file.
+"""
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+if TYPE_CHECKING:
+    from naivebow.render.table import Table
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -45,3 +51,24 @@ def as_ratio(value: tuple[float, float]) -> tuple[float, float]:
             f"a variant must give (numerator, denominator), such as (1, 2); got {value!r}"
         ) from None
     return numerator, denominator
+
+
+class ShownAsTable:
+    """Printing `Counts` or a model draws its table. A notebook shows the same table as HTML."""
+
+    def __repr__(self) -> str:
+        return str(_table_of(self))
+
+    def _repr_html_(self) -> str:
+        return _table_of(self)._repr_html_()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A model in an older pickle has its priors under the name `priors` or `_priors`."""
+        old_names = {"priors": "given_priors", "_priors": "given_priors"}
+        vars(self).update({old_names.get(name, name): value for name, value in state.items()})
+
+
+def _table_of(shown: Any) -> Table:
+    from naivebow.render.matrices import class_table  # Only printing needs it.
+
+    return class_table(shown.counts, shown) if hasattr(shown, "counts") else class_table(shown)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import sys
-from types import SimpleNamespace
 from typing import Any, TypeVar
 
 
 class Estimator:
     """The constructor only stores its arguments; they are checked when they are first used."""
+
+    _estimator_type: str | None = None
+    _takes_texts = False
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments, as they stand now."""
@@ -30,6 +32,23 @@ class Estimator:
         request = routing.MetadataRequest(owner=type(self).__name__)
         request.score.add_request(param="sample_weight", alias=None)
         return request
+
+    def __sklearn_tags__(self) -> Any:
+        """What it takes and gives. Before version 1.6, `_estimator_type` is read instead."""
+        utils = sys.modules["sklearn.utils"]  # Only scikit-learn calls this.
+        is_classifier, is_matrix = self._estimator_type == "classifier", not self._takes_texts
+        return utils.Tags(
+            self._estimator_type,
+            utils.TargetTags(required=is_classifier),
+            classifier_tags=utils.ClassifierTags() if is_classifier else None,
+            transformer_tags=None if is_classifier else utils.TransformerTags(preserves_dtype=[]),
+            input_tags=utils.InputTags(
+                string=not is_matrix,
+                two_d_array=is_matrix,
+                sparse=is_matrix,
+                positive_only=is_matrix,
+            ),
+        )
 
     def __repr__(self) -> str:
         defaults = _constructor(type(self)).__kwdefaults__ or {}
@@ -57,31 +76,3 @@ def _constructor(cls: type[Estimator]) -> Any:
     while hasattr(function, "__wrapped__"):
         function = function.__wrapped__
     return function
-
-
-def sklearn_tags(*, classifier: bool, text: bool) -> SimpleNamespace:
-    """What `__sklearn_tags__` returns. Before version 1.6, `_estimator_type` is read instead."""
-    return _tags(
-        "array_api_support no_validation non_deterministic _skip_test",
-        estimator_type="classifier" if classifier else None,
-        requires_fit=True,
-        regressor_tags=None,
-        classifier_tags=_tags("poor_score multi_label", multi_class=True) if classifier else None,
-        transformer_tags=None if classifier else _tags("", preserves_dtype=[]),
-        target_tags=_tags(
-            "one_d_labels two_d_labels positive_only multi_output",
-            required=classifier,
-            single_output=True,
-        ),
-        input_tags=_tags(
-            "one_d_array three_d_array categorical dict allow_nan pairwise",
-            string=text,
-            two_d_array=not text,
-            sparse=not text,
-            positive_only=not text,
-        ),
-    )
-
-
-def _tags(false: str, **others: object) -> SimpleNamespace:
-    return SimpleNamespace(**dict.fromkeys(false.split(), False), **others)
