@@ -51,6 +51,14 @@ WRONG = [
     ("likelihood", "+ 2 for + V", P, "(n + 1) / (total + 2)"),
     ("likelihood", "V forgotten", P, "(n + alpha) / (total + alpha)"),
     ("likelihood", "V forgotten", P, "(n + alpha) / total"),
+    ("likelihood", "only unseen words smoothed", P, f"n / total if n else {P}"),
+    ("likelihood", "smoothed after dividing", P, "n / total + alpha / vocabulary_size"),
+    ("likelihood", "smoothed twice", P, P.replace("alpha", "2 * alpha")),
+    ("likelihoods", "smoothed twice", "+ 1) / (len(words)", "+ 2) / (len(words)"),
+    ("likelihoods", "V of the class", "+ len(vocabulary)", "+ len(set(words))"),
+    ("classify", "+ 2 for + V", "+ len(vocabulary)", "+ 2"),
+    ("classify", "unseen words skipped", EACH, f"{EACH} if t in words else 1"),
+    ("prior", "a count", "labels.count(label) / len(labels)", "labels.count(label)"),
     ("likelihoods", "dividing by documents", "(len(words) +", "(len(documents) +"),
     ("likelihoods", "dividing by documents", EACH, "(words.count(t) + 1) / (len(documents) + 2)"),
     ("likelihoods", "dividing by documents", EACH, "(sum(t in d for d in documents) + 1) / (len(documents) + 2)"),
@@ -109,8 +117,13 @@ def test_scoring_unknown_words_is_named():
 
 
 def test_every_known_mistake_is_tried():
-    known = {(n, m.partition(", ")[0]) for n, e in EXERCISES.items() for m in e.mistakes}
-    assert known - {case[:2] for case in WRONG} == {("classify", "unknown words scored")}
+    known = {m.partition(", ")[0] for exercise in EXERCISES.values() for m in exercise.mistakes}
+    assert known - {case[1] for case in WRONG} == {"unknown words scored"}
+
+
+def test_the_numbers_of_a_failing_input_all_differ():
+    result = check(lambda n, T, V, alpha: (n + alpha) / (T + alpha * V) + 1, "likelihood")
+    assert len(set(re.findall(r"[\d.]+", result.call))) == 4
 
 
 def test_the_smallest_failing_input_is_shown_and_an_unknown_mistake_gets_no_name():

@@ -59,7 +59,7 @@ WORDS = "words = sum(documents, []); "
 # An exercise, the body of a wrong answer, and some words of the hint that it should get.
 WRONG = [
     ("vocabulary", "words = list(set(sum(documents, []))); return words.sort()", "gave None"),
-    ("vocabulary", "return sorted(set(documents[0]))", "only its first item"),
+    ("vocabulary", "return sorted(set(documents[0]))", "lacks"),
     ("vocabulary", "return sorted(set(documents))", "unhashable"),
     ("vocabulary", "return sorted({c for d in documents for t in d for c in t})", "`t` in place of `c`"),
     ("vocabulary", "return {t: 1 for d in documents for t in d}", "type dict"),
@@ -76,13 +76,13 @@ WRONG = [
     ("idf", "return math.log((documents + 1) / (df + 1) + 1)", "(df + 1)) + 1` in place"),
     ("idf", "return math.log(documents + 1) / (df + 1) + 1", "(df + 1))` in place"),
     ("idf", "return math.log((documents + 1) / df) + 1", "`df + 1` in place"),
-    ("idf", "return math.log(documents + 1) + 1", "df were 0"),
+    ("idf", "return math.log(documents + 1) + 1", "Changing df"),
     ("unit", "return {t: x / max(vector.values()) for t, x in vector.items()}", "right proportion"),
     ("unit", "return [x / math.hypot(*vector.values()) for x in vector.values()]", "type list"),
     ("unit", "return {t: x * x / sum(y * y for y in vector.values()) for t, x in vector.items()}", "math.sqrt"),
-    ("unit", "for t in vector: vector[t] /= math.hypot(*vector.values())\n    return vector", "changes its argument vector"),
+    ("unit", "for t in vector: vector[t] /= math.hypot(*vector.values())\n    return vector", "has the length"),
     ("unit", "return {t: x / math.sqrt(sum(y ^ 2 for y in vector.values()) + 1) for t, x in vector.items()}", "has the length"),
-    ("prior", "return labels.count(label)", "times len(labels)"),
+    ("prior", "return labels.count(label)", "a count"),
     ("prior", "return labels.count(label) // len(labels)", "place of `labels.count(label) //"),
     ("prior", "return (labels.count(label), len(labels))", "divide them"),
     ("prior", "return math.log(labels.count(label) / len(labels))", "place of `math.log"),
@@ -96,12 +96,12 @@ WRONG = [
     ("likelihood", "return (n + 1) / (total + alpha * vocabulary_size)", "`alpha` in place of `1`"),
     ("likelihood", "return (total + alpha * vocabulary_size) / (n + alpha)", "with `(n + alpha) /"),
     ("likelihood", "return (n + alpha) / (totl + alpha * vocabulary_size)", "NameError"),
-    ("likelihoods", WORDS + "return {t: (words.count(t) + 1) / (len(words) + len(set(words))) for t in vocabulary}", "only the class's own words"),
+    ("likelihoods", WORDS + "return {t: (words.count(t) + 1) / (len(words) + len(set(words))) for t in vocabulary}", "V of the class"),
     ("likelihoods", WORDS + "return {t: (words.count(t) + 1) / (len(words) + len(vocabulary)) for t in words}", "`vocabulary` in place of `words`"),
     ("likelihoods", WORDS + "return {t: (words.count(t) + 1, len(words) + len(vocabulary)) for t in vocabulary}", "divide them"),
     ("bernoulli", f"return sum({COIN} if t in present else 1 - {COIN} for t, n in containing.items())", "`math.prod(...)` in place"),
     ("bernoulli", f"return math.prod({COIN} for t, n in containing.items())", "Changing present made no difference"),
-    ("bernoulli", "return math.prod(n / documents if t in present else 1 - n / documents for t, n in containing.items())", "alpha were 0"),
+    ("bernoulli", "return math.prod(n / documents if t in present else 1 - n / documents for t, n in containing.items())", "Changing alpha"),
     ("bernoulli", f"return sum(math.log({COIN} if t in present else 1 - {COIN}) for t, n in containing.items())", "math.exp"),
     ("book_estimator", "return (n + alpha) / (total + alpha)", "`2 * alpha`"),
     ("book_estimator", "return n + alpha / total + 2 * alpha", "with `(n + alpha) / (total +"),
@@ -113,20 +113,20 @@ WRONG = [
     ("posteriors", "return [math.exp(s - max(log_scores)) for s in log_scores]", "add up to"),
     ("posteriors", "e = [math.exp(max(log_scores) - s) for s in log_scores]; return [x / sum(e) for x in e]", "`s - max(log_scores)`"),
     ("posteriors", "return max(log_scores)", "type float"),
-    ("classify", classifier(FACTOR="(own.count(t) + 1) / (len(own) + len(set(own)))"), "only the class's own words"),
-    ("classify", classifier(PRIOR="labels.count(c) / len(labels)"), "the prior itself"),
+    ("classify", classifier(FACTOR="(own.count(t) + 1) / (len(own) + len(set(own)))"), "V of the class"),
+    ("classify", classifier(PRIOR="labels.count(c) / len(labels)"), "Look at line"),
     ("classify", classifier(FACTOR="own.count(t) / len(own)"), "needs a number above 0"),
-    ("classify", classifier(FACTOR="(own.count(t) + 1) / V"), "own total of words"),
-    ("classify", classifier(PICK="min"), "lowest score"),
+    ("classify", classifier(FACTOR="(own.count(t) + 1) / V"), "V = "),
+    ("classify", classifier(PICK="min"), "`max("),
     ("classify", classifier(PICK="(lambda cs, key: max([None, *cs], key=lambda c: key(c) if c else 0))"), "Look at line"),
     ("classify", classifier(PICK="(lambda cs, key: max(map(key, cs)))"), "Look at line"),
     ("likelihood", "return (n + alpha) / total + alpha * vocabulary_size", "with `(n + alpha) / (total +"),
-    ("likelihood", "return (n + alpha) / (2 * total + vocabulary_size)", "look at the denominator"),
-    ("book_estimator", "return (2 * n + 1) / (total + 2 * alpha)", "look at the numerator"),
+    ("likelihood", "return (n + alpha) / (2 * total + vocabulary_size)", "2 * total + vocabulary_size = 7"),
+    ("book_estimator", "return (2 * n + 1) / (total + 2 * alpha)", "2 * n + 1 = 1"),
     ("bag_of_words", "bag, n = {}, 0\n    for t in set(tokens):\n        for u in tokens:\n            n += u == t\n        bag[t] = n\n    return bag", "n = 0, 1, 2"),
     ("bag_of_words", "bag = {}\n    for t in tokens:\n        bag[t] = bag.get(t, 0) + 1\n        return bag", "indented too far"),
     ("set_of_words", "for t in tokens: SEEN[t] = 1\n    return SEEN\nSEEN = {}", "`SEEN` lives on"),
-    ("likelihoods", "return {t: (documents.count(t) + 1) / (sum(map(len, documents)) + len(vocabulary)) for t in vocabulary}", "look at the counts"),
+    ("likelihoods", "return {t: (documents.count(t) + 1) / (sum(map(len, documents)) + len(vocabulary)) for t in vocabulary}", "should add up to 1"),
     ("bernoulli", f"p = 1\n    for t, n in containing.items():\n        if t in present: p *= {COIN}\n        p *= 1 - {COIN}\n    return p", "Under an `else`"),
     ("posteriors", "e = [10 ** (s - max(log_scores)) for s in log_scores]; return [x / sum(e) for x in e]", "with `math.exp("),
     ("bernoulli", f"p = 0\n    for t, n in containing.items(): p *= {COIN} if t in present else 1 - {COIN}\n    return p", "`1` in place of `0`"),
@@ -134,7 +134,7 @@ WRONG = [
     ("classify", loops("        total = 0\n", "").replace("best =", "total = 0\n    best =", 1), "move `total = 0` into"),
     ("classify", loops("score += math.log(p)", "score = math.log(p)"), "with `score += "),
     ("classify", loops("score += math.log(p)", "score *= p"), "score = -0.6931, -0.231"),
-    ("classify", loops("best, winner = score, c", "winner = c"), "the last label"),
+    ("classify", loops("best, winner = score, c", "winner = c"), "made no difference"),
     ("classify", loops("/ (total + V)", "/ total + V"), "(total + V)` in place"),
     ("classify", loops("(own.count(t) + 1) / (total + V)", "(own.count(t) + 0.5) / (2 * total + 1)"), "p = 0.1667"),
     ("classify", "return max(sorted(set(labels)), key=labels.count)", "made no difference"),
@@ -166,9 +166,10 @@ def test_a_hint_says_what_was_observed(name, body, words, lang, tmp_path):
     result = check(function, lang=lang)
     assert not result and result.mistake != "no return" and len(result.call) < 200
     if lang == "en":
-        assert words in " ".join(result.hints), result
-    assert 0 < len(result.hints) <= 2 and all(hint in str(result) for hint in result.hints)
-    assert all(re.search("[一-鿿]", hint) for hint in result.hints) == (lang == "zh")
+        assert words in " ".join([str(result.mistake), *result.hints]), result
+    assert (result.hints or result.mistake) and len(result.hints) <= 2
+    assert all(hint in str(result) for hint in result.hints)
+    assert all(bool(re.search("[一-鿿]", hint)) == (lang == "zh") for hint in result.hints)
     # The input is whole: it can be run again, and the right answer gives what was expected.
     right = eval(result.call, written(RIGHT))
     assert right == pytest.approx(eval(result.expected)) or right == eval(result.expected)
@@ -213,7 +214,7 @@ def test_nothing_particular_gives_no_hint():
 
 
 def test_a_result_is_still_eight_fields():
-    result = check(lambda label, labels: labels.count(label), "prior")
+    result = check(lambda label, labels: 2 * labels.count(label) / len(labels), "prior")
     assert len(result) == 8 and hash(result) == hash(tuple(result)) and result.hints
     assert pickle.loads(pickle.dumps(result)).hints == result.hints
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import dis
-import inspect
 import io
 import sys
 import warnings
@@ -14,6 +12,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from naivebow.render.text import printable, shorten
+from naivebow.tools.course import repair
 from naivebow.tools.course.answers import Answers
 from naivebow.tools.course.attempt import Attempt, Call
 from naivebow.tools.course.exercises import EXERCISES, cases_of, known
@@ -92,7 +91,8 @@ def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
         yield number
         with _quiet():
             calls.append(Call(case, outcome(function, case), right))
-    failure = next((call for call in calls if not call.is_right), None)
+    failures = [call for call in calls if not call.is_right]
+    failure = max(failures, key=lambda call: _is_telling(call.case), default=None)
     if _is_from_the_library(function, cases):
         yield verdict(name, lang, "not yours", mistake="imported")
     elif failure is None:
@@ -140,10 +140,8 @@ def failed(
     """The result that shows this failure, with its hints and the right answer's working."""
     say = course_phrasebook(lang)
     call, expected = written_call(name, failure.case), written(failure.right)
-    got, chapter = (
-        shorten(written(failure.got), LONGEST_VALUE),
-        say(f"chapter {EXERCISES[name].chapter}"),
-    )
+    got = shorten(written(failure.got), LONGEST_VALUE)
+    chapter = say(f"chapter {EXERCISES[name].chapter}")
     lines = [say("wrong", name), call, say("values", got, expected)]
     if is_error(failure.got):
         lines = [say("raised", name, call, got)]
@@ -177,8 +175,17 @@ def _shrunk(function: Function, name: str, failure: Call) -> Call:
         tried = call(case)
         return not tried.is_right and type(tried.got) is type(failure.got)
 
-    shrunk = call(smallest(failure.case, exercise.is_valid, fails))
+    def is_valid(*case: Any) -> bool:
+        return bool(exercise.is_valid(*case)) and _is_telling(case) >= _is_telling(failure.case)
+
+    shrunk = call(smallest(failure.case, is_valid, fails))
     return failure if shrunk.is_right else shrunk  # It may not give the same result twice.
+
+
+def _is_telling(case: Case) -> bool:
+    """Equal numbers, as in (1+1)/(1+1*3), would hide which is which in a formula."""
+    numbers = [value for value in case if isinstance(value, (int, float))]
+    return len(set(numbers)) == len(numbers)
 
 
 def _mistake(attempt: Attempt) -> str | None:
@@ -187,7 +194,7 @@ def _mistake(attempt: Attempt) -> str | None:
     for name, wrong in attempt.exercise.mistakes.items():
         if all(same(call.got, outcome(wrong, call.case)) for call in calls):
             return name.partition(", ")[0]  # A mistake's forms share one name.
-    if all(call.got is None for call in calls) and _returns_nothing(attempt.function):
+    if all(call.got is None for call in calls) and not repair.has_a_return(attempt.function):
         return "no return"
     for digits in range(1, 9):
         if all(same(call.got, _rounded(call.right, digits)) for call in calls):
@@ -201,25 +208,6 @@ def _rounded(value: Any, digits: int) -> Any:
     if isinstance(value, list):
         return [_rounded(x, digits) for x in value]
     return round(value, digits) if isinstance(value, float) else value
-
-
-def _returns_nothing(function: Function) -> bool:
-    """Whether it has no `return` with a value. Its source may be gone, so read its bytecode."""
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    if code is None:
-        return False
-    instructions = list(dis.get_instructions(code))
-    for before, each in zip(instructions, instructions[1:]):
-        if each.opname == "RETURN_VALUE" and (each.is_jump_target or not _is_none(before)):
-            return False
-        if each.opname == "RETURN_CONST" and not _is_none(each):
-            return False
-    return True
-
-
-def _is_none(instruction: dis.Instruction) -> bool:
-    """The instructions for a constant have different names in different Pythons."""
-    return "CONST" in instruction.opname and instruction.argrepr == "None"
 
 
 def _is_from_the_library(function: Function, cases: list[Case]) -> bool:

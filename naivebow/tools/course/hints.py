@@ -7,30 +7,33 @@ was observed on all the inputs, and points at a part of the learner's work.
 from __future__ import annotations
 
 import linecache
+import math
 import re
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
 from itertools import count, islice
 from traceback import walk_tb
 from types import FrameType
 from typing import Any
 
-from naivebow.render.text import shorten
-from naivebow.tools.course import laws, parts, relations, repair
-from naivebow.tools.course.attempt import Attempt
+from naivebow.bow.vectors import length
+from naivebow.render.text import number, shorten
+from naivebow.tools.course import repair
+from naivebow.tools.course.attempt import Attempt, Call
 from naivebow.tools.course.exercises import EXERCISES, cases_of
-from naivebow.tools.course.tracing import names_in, own_values
+from naivebow.tools.course.tracing import names_in, traced_values
 from naivebow.tools.course.values import (
     as_float,
     is_error,
     outcome,
-    outcome_in_place,
     replaced,
     same,
     written,
 )
 
-MOST_HINTS = 2
+MAX_HINTS = 2  # More would hide the one that matters.
+MAX_CALLS = 40  # The small inputs. A pattern that holds on so many is no accident.
+OPERATIONS: dict[str, Any] = {"logarithm": math.log, "exponential": math.exp}
+MEASURES: dict[str, Any] = {"their sum": sum, "their length": length, "their least": min}
 _NEW = count()
 
 
@@ -40,7 +43,7 @@ def hints(attempt: Attempt) -> tuple[str, ...]:
     for finder in BESIDE_A_NAMED_MISTAKE if attempt.mistake else FINDERS:
         new = list(islice(finder(attempt), 1))
         found += new
-        if len(found) == MOST_HINTS or (new and finder in WHOLE_STORIES):
+        if len(found) == MAX_HINTS or (new and finder in WHOLE_STORIES):
             break
     return tuple(found)
 
@@ -56,11 +59,11 @@ def _raised(attempt: Attempt) -> Iterator[str]:
         if isinstance(error, TypeError):
             yield say("cannot be called", attempt.name, attempt.exercise.parameters, what)
         return
-    own_file = frames[0][0].f_code.co_filename
-    frame, number = [pair for pair in frames if pair[0].f_code.co_filename == own_file][-1]
-    line = linecache.getline(own_file, number).strip()
-    sentence = say("line raised", number, f" `{shorten(line, 200)}`" if line else "", what)
-    if values := _values([pair[0] for pair in frames if pair[1] == number], frame, line):
+    file = frames[0][0].f_code.co_filename
+    frame, place = [pair for pair in frames if pair[0].f_code.co_filename == file][-1]
+    line = linecache.getline(file, place).strip()
+    sentence = say("line raised", place, f" `{shorten(line, 200)}`" if line else "", what)
+    if values := _values([pair[0] for pair in frames if pair[1] == place], frame, line):
         sentence += say("values there", values)
     if re.search("math domain error|expected a positive input", str(error)):
         sentence += say("domain")
@@ -89,10 +92,7 @@ def _wrong_form(attempt: Attempt) -> Iterator[str]:
     if _are_undivided(got, right):
         yield say("undivided", shorten(written(got), 80))
     elif got is None:
-        changes = {"sort", "append", "update"} & {
-            *names_in(getattr(attempt.function, "__code__", 0))
-        }
-        yield say("gave None", say(f"a {_kind(right)}")) + say("in place") * bool(changes)
+        yield say("gave None", say(f"a {_kind(right)}"))
     elif _kind(got) != _kind(right):
         yield say("wrong type", type(got).__name__, say(f"a {_kind(right)}"))
     elif isinstance(right, (dict, list)):
@@ -165,18 +165,9 @@ def _shared(function: Any) -> dict[str, Any]:
     return {n: x for n, x in found.items() if isinstance(x, (dict, list, set, int, float))}
 
 
-def _changes_an_argument(attempt: Attempt) -> Iterator[str]:
-    case, given = attempt.failure.case, deepcopy(attempt.failure.case)
-    outcome_in_place(attempt.function, given)
-    for name, before, after in zip(attempt.parameters, case, given):
-        if before != after:
-            shown = shorten(written(before), 80), shorten(written(after), 80)
-            yield attempt.say("changes", name, *shown)
-
-
 def _ignores_an_argument(attempt: Attempt) -> Iterator[str]:
     """Give one argument its value from other inputs, where that changes the right answer."""
-    calls, exercise = attempt.answered[:48], attempt.exercise
+    calls, exercise = attempt.answered[:MAX_CALLS], attempt.exercise
     if all(call.got is None for call in calls):
         return
     for position, name in enumerate(attempt.parameters):
@@ -194,35 +185,79 @@ def _builds_on_a_wrong_answer(attempt: Attempt) -> Iterator[str]:
     defined = getattr(attempt.function, "__globals__", {})
     for name in names_in(getattr(attempt.function, "__code__", None)):
         if name != attempt.name and name in EXERCISES and callable(defined.get(name)):
-            right, cases = EXERCISES[name].right, cases_of(name)[:48]
+            right, cases = EXERCISES[name].right, cases_of(name)[:MAX_CALLS]
             if not all(same(outcome(defined[name], case), right(*case)) for case in cases):
                 yield attempt.say("builds on", name)
 
 
-def _own_values(attempt: Attempt) -> Iterator[str]:
-    """Where nothing more particular was found: its steps, to be compared with the lesson's."""
-    values = own_values(attempt.function, attempt.failure.case)
+def _related_to_the_right_value(attempt: Attempt) -> Iterator[str]:
+    """Each number is the right one with something done to it."""
+    calls = attempt.answered[:MAX_CALLS]
+    rows = [_beside_the_right_ones(call) for call in calls]
+    if len(calls) < MAX_CALLS or not all(rows) or all(call.is_right for call in calls):
+        return
+    pairs, ratios = sum(rows, []), [[got / right for got, right in row if right] for row in rows]
+    for key, operation in OPERATIONS.items():
+        if all(same(got, outcome(operation, (right,))) for got, right in pairs):
+            yield attempt.say(key)
+    if _are_equal(factors := sum(ratios, [])):
+        yield attempt.say("times", number(factors[0]))
+    if _are_equal(gaps := [got - right for got, right in pairs]):
+        yield attempt.say("plus", number(gaps[0]))
+    if max(map(len, ratios)) > 1 and all(map(_are_equal, ratios)):
+        yield attempt.say("in proportion")
+
+
+def _breaks_an_invariant(attempt: Attempt) -> Iterator[str]:
+    """Something is the same for all the right results, as their sum may be, but not for this."""
+    rights = [_beside_the_right_ones(c._replace(got=c.right)) for c in attempt.calls[:MAX_CALLS]]
+    given = [got for got, _ in _beside_the_right_ones(attempt.failure)]
+    for key, measure in MEASURES.items() if given and all(rights) else ():
+        values = [measure([right for _, right in row]) for row in rights]
+        if _are_equal(values) and not same(measure(given), values[0]):
+            yield attempt.say(key, number(measure(given)), number(values[0]))
+
+
+def _beside_the_right_ones(call: Call) -> list[tuple[float, float]]:
+    """Each number of the result, with the right one. There are none if the forms differ."""
+    got, right = [call.got], [call.right]
+    if _kind(call.got) == _kind(call.right) == "dict":
+        got, right = list(map(call.got.get, call.right)), list(call.right.values())
+    elif _kind(call.got) == _kind(call.right) == "list":
+        got, right = list(call.got), call.right
+    are_numbers = set(map(_kind, got + right)) == {"number"}
+    return list(zip(map(float, got), right)) if are_numbers else []
+
+
+def _are_equal(numbers: list[float]) -> bool:
+    return all(same(x, numbers[0]) for x in numbers)
+
+
+def _values_on_the_way(attempt: Attempt) -> Iterator[str]:
+    """Where nothing more particular was found: its steps, to be compared with the right ones."""
+    values = traced_values(attempt.function, attempt.failure.case)
     if values and not is_error(attempt.failure.got):
-        listed = (
-            f"{name} = {', '.join(own[:8])}{', ...' * (len(own) > 8)}"
-            for name, own in values.items()
-        )
-        yield attempt.say("own values", shorten("; ".join(listed), 400))
+        listed = [f"{name} = {shorten(', '.join(seen), 80)}" for name, seen in values.items()]
+        yield attempt.say("your values", shorten("; ".join(listed), 500))
+
+
+def _right_elsewhere(attempt: Attempt) -> Iterator[str]:
+    """An input on which it is right shows, by contrast, what it cannot handle."""
+    calls = (attempt.written(call.case) for call in attempt.calls if call.is_right)
+    yield from (attempt.say("right elsewhere", call) for call in calls if len(call) < 100)
 
 
 FINDERS = [
     _raised,
     _builds_on_a_wrong_answer,
     _remembers,
-    parts.one_wrong_part,
     repair.one_edit,
     _wrong_form,
-    relations.to_the_right_value,
-    relations.to_another_input,
-    _changes_an_argument,
+    _related_to_the_right_value,
+    _breaks_an_invariant,
     _ignores_an_argument,
-    laws.broken,
-    _own_values,
+    _values_on_the_way,
+    _right_elsewhere,
 ]
 BESIDE_A_NAMED_MISTAKE = [_raised, _builds_on_a_wrong_answer, repair.one_edit]
 # After one of these, another hint would add nothing, or blame the wrong place.

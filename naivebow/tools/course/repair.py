@@ -75,6 +75,12 @@ def _passes(function: Function, calls: list[Call], budget: Budget) -> bool:
     return True
 
 
+def has_a_return(function: Function) -> bool:
+    """Whether its source can be found, and returns a value somewhere."""
+    tree = _tree_of(function) if isinstance(function, FunctionType) else None
+    return any(isinstance(n, ast.Return) and n.value for n in (ast.walk(tree) if tree else ()))
+
+
 def _with_helpers(main: Any) -> list[FunctionType]:
     """The function, and those of the same file that it uses, but for other exercises."""
     found = [main] if isinstance(main, FunctionType) else []

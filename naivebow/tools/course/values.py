@@ -17,11 +17,7 @@ LONG_RUN = 5  # So many equal items are written as [item] * n.
 
 def outcome(function: Function, case: Case) -> Any:
     """What the function gives for a copy of the arguments, or what it raises."""
-    return outcome_in_place(function, pickle.loads(pickle.dumps(case)))  # A quick deep copy.
-
-
-def outcome_in_place(function: Function, case: Case) -> Any:
-    """The same, with no copy."""
+    case = pickle.loads(pickle.dumps(case))  # A quick deep copy.
     try:
         result = function(*case)
         if isinstance(result, (Iterator, KeysView, ValuesView)):
@@ -50,13 +46,15 @@ def as_float(value: Any) -> float | None:
 
 
 def same(ours: Any, theirs: Any) -> bool:
-    """Equal but for rounding. Against a set, any order will do; against an error, any NaN.
+    """Equal but for rounding. Against a set, any order or any one label will do.
 
     >>> same({"tea": 0.1 + 0.2}, {"tea": 0.3}), same(["b", "a"], {"a", "b"}), same("1", 1)
     (True, True, False)
     """
     if is_error(theirs):
         return _is_broken(ours)
+    if isinstance(theirs, set) and isinstance(ours, str):
+        return ours in theirs
     if isinstance(theirs, (set, list)):
         return _same_items(ours, theirs)
     if isinstance(theirs, Mapping):
