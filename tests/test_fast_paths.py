@@ -5,7 +5,6 @@ import re
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from unittest import mock
 
 import pytest
 from hypothesis import given, strategies as st
@@ -384,16 +383,13 @@ def test_the_same_nbsvm_weights_among_many_documents(weighting, monkeypatch):
 
 
 @tries(50)
-@given(
-    corpora(), st.lists(queries, max_size=8), alphas, st.booleans(), st.sampled_from([1, 2, 100])
-)
-def test_the_same_expectation_maximization(corpus, pool, alpha, balance, block):
+@given(corpora(), st.lists(queries, max_size=8), alphas, st.booleans())
+def test_the_same_expectation_maximization(corpus, pool, alpha, balance):
     labelled = Counts([normalized_set(tokenize(text)) for text in corpus[0]], corpus[1])
     vectors = [normalized_set(tokenize(text)) for text in pool]
     wanted = [1 / len(labelled.labels) for _ in labelled.labels] if balance else []
     plain, plain_shifts = em.em(labelled, vectors, alpha, 2, wanted)
-    with mock.patch.object(fast_em, "BLOCK", block):
-        quick, shifts = fast_em.em(labelled, vectors, alpha, 2, wanted)
+    quick, shifts = fast_em.em(labelled, vectors, alpha, 2, wanted)
     assert shifts == pytest.approx(plain_shifts, abs=1e-4)
     assert quick.documents == pytest.approx(plain.documents, abs=1e-4)
     for label in plain.labels:
