@@ -11,8 +11,7 @@ from naivebow.engine import checks
 from naivebow.engine.analysis import Analysis
 from naivebow.engine.settings import PLAIN, choose_backend
 from naivebow.engine.weighting import Tfidf
-from naivebow.explain.board import Board, BoardWriter
-from naivebow.render.formulas import Math, formula, fraction, name
+from naivebow.explain.board import Board, BoardWriter, Math, formula, fraction, name
 from naivebow.render.table import Table
 from naivebow.render.text import number
 

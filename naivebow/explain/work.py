@@ -16,10 +16,9 @@ from naivebow.bayes.counts import Label
 from naivebow.bayes.exact import exact, exact_product
 from naivebow.bayes.model import Power, Ratio
 from naivebow.engine.predictor import Predictor
-from naivebow.explain.board import Board, BoardWriter
+from naivebow.explain.board import Board, BoardWriter, Math, formula, fraction, name, power
 from naivebow.explain.smoothing import Smoothed, watched
 from naivebow.explain.tfidf_work import MOST_TERMS, write_tfidf
-from naivebow.render.formulas import Math, formula, fraction, name, power
 from naivebow.render.matrices import names_of
 from naivebow.render.table import Table
 from naivebow.render.text import number, shorten

@@ -20,10 +20,17 @@ from naivebow.engine.learning import documents_of, learn, unchanged
 from naivebow.evaluation.folds import Folds, Scored
 from naivebow.store import pickles
 from naivebow.tuning import STEPS, few_labels, svm
-from naivebow.tuning.estimation import with_alpha, with_variant
 from naivebow.tuning.held_out import ANY_MODEL, TOGETHER, HeldOut, Split, without_prior
 from naivebow.tuning.sample import Sample
-from naivebow.tuning.terms import Params, checked_given, chosen_terms, settings_of, shown
+from naivebow.tuning.terms import (
+    Params,
+    checked_given,
+    chosen_terms,
+    settings_of,
+    shown,
+    with_alpha,
+    with_variant,
+)
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

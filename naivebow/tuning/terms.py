@@ -1,4 +1,4 @@
-"""The terms of a tuned model and of a tagger: words, pairs and subwords, if the size allows."""
+"""The settings of a tuned model and of a tagger: the terms, the variant and the smoothing."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from naivebow.classifier import TextClassifier
 from naivebow.engine import checks
 from naivebow.engine.analysis import CHARACTER_ANALYZERS
 from naivebow.engine.settings import DEFAULTS, Settings
+from naivebow.engine.variants import takes_alpha
+from naivebow.engine.weighting import WHOLE_WEIGHTINGS
 
 Params = dict[str, Any]
 
@@ -34,6 +36,15 @@ MAX_TERMS_OF_LONG_TEXTS = 4_000_000
 MAX_CLASSES_OF_LONG_PAIRS = 6  # More classes are topics, which single words tell apart better.
 MAX_CELLS_OF_LONG_TEXTS = 20_000_000  # Terms times classes, since each class has its own table.
 SAMPLED_TEXTS = 200  # Enough to estimate the number of terms for a character.
+# Without NBSVM, the complement variant does better on a few classes. Among more, all the
+# complements are nearly the same.
+MAX_COMPLEMENT_CLASSES = 20
+# With more classes, each has fewer texts. So the classes share this pseudo-count for each term.
+PSEUDO_COUNT = 0.2
+MIN_ALPHA = 0.005  # With less, one unseen term could outweigh all the others.
+MAX_ALPHA = 0.04  # With more, the largest class gains too much.
+ALPHAS = {"complement": 0.2, "nbsvm": 0.25}  # These count the other classes too, and need more.
+ALPHA_FOR_WHOLE_COUNTS = 0.3  # Their values are several times those of a vector of length 1.
 
 
 def checked_given(settings: Mapping[str, Any]) -> Params:
@@ -94,3 +105,22 @@ def shown(params: Params) -> Params:
     names = ["variant", "alpha", "analyzer", *SUBWORDS]
     kept = [name for name in names if name in ("variant", "alpha", "weighting", *params)]
     return {name: checked[name] for name in kept if not callable(checked[name])}
+
+
+def with_variant(given: Params, has_svm: bool, classes: int) -> Params:
+    """The given settings, and the variant if they name none."""
+    if "variant" in given or has_svm or classes > MAX_COMPLEMENT_CLASSES:
+        return {"variant": "multinomial", **given}
+    # Only NBSVM notices that a word's subwords all say the same thing.
+    variant = "multinomial" if given.get("class_prior") else "complement"
+    return {"variant": variant, "subwords": False, **given}
+
+
+def with_alpha(params: Params, classes: int) -> Params:
+    """The settings, and alpha if they have none."""
+    if not takes_alpha(params["variant"]):
+        return params
+    alpha = round(min(max(PSEUDO_COUNT / classes, MIN_ALPHA), MAX_ALPHA), 3)
+    if settings_of(params).counted_as in WHOLE_WEIGHTINGS:
+        alpha = ALPHA_FOR_WHOLE_COUNTS
+    return {"alpha": max(alpha, ALPHAS.get(params["variant"], 0)), **params}

@@ -15,17 +15,8 @@ from naivebow.tools.cli.console import message
 from naivebow.tools.cli.flags import Once
 
 if TYPE_CHECKING:  # Only the chosen command is imported, but PyInstaller must find them all.
-    from naivebow.tools.cli import (  # noqa: F401
-        changing,
-        compacting,
-        course,
-        doctests,
-        explaining,
-        marking,
-        playground,
-        predicting,
-        training,
-        using,
+    from naivebow.tools.cli import (
+        changing,  # noqa: F401
     )
 
 EXAMPLES = """\

@@ -114,7 +114,7 @@ def _looking_after(command: Command) -> None:
 
     p = command(
         "compact",
-        "compacting.compact",
+        "changing.compact",
         "write a small copy of a model, for predicting only",
         "model.json -o small.json.gz --max-bytes 1MB",
         "model.json test.csv -o small.json.gz --max-bytes 300KB",
@@ -169,9 +169,7 @@ def _course(command: Command) -> None:
     flags.add_language(p)
 
     about = "open a page on which to try the classifier"
-    p = command(
-        "playground", "playground.playground", about, "", "model.json --port 0 --no-browser"
-    )
+    p = command("playground", "course.playground", about, "", "model.json --port 0 --no-browser")
     p.add_argument("model", metavar="MODEL", nargs="?", help="explain with this saved model")
     about = "0 picks a free one (default: 8631, or a free one if that is taken)"
     p.add_argument("--port", type=flags.ranged(int, 0, 65535), metavar="N", help=about)

@@ -1,9 +1,10 @@
-"""Results go to standard output. Messages and progress go to standard error."""
+"""Results go to standard output. Messages, warnings and progress go to standard error."""
 
 from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -11,12 +12,17 @@ from contextlib import suppress
 from typing import TextIO, TypeVar
 
 from naivebow.render.text import UNSAFE, printable
+from naivebow.tools.readers.lines import DataWarning
 
 T = TypeVar("T")
 
 CLEAR_LINE = "\r\x1b[K"
 
 _step = ""  # What the command is doing now, for the progress line.
+DETAIL = re.compile(r"""(?<!\w)('[^']*'|"[^"]*")|\d[\d,]*""")  # What like warnings differ in.
+MOST_NAMED = 5
+
+_waiting: dict[str, tuple[DataWarning, list[str]]] = {}
 
 
 def message(text: str) -> None:
@@ -90,3 +96,22 @@ def print_json(value: object) -> None:
     is_utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
     text = json.dumps(value, ensure_ascii=not is_utf8, allow_nan=False)
     print(UNSAFE.sub(lambda match: f"\\u{ord(match.group()):04x}", text), flush=True)
+
+
+def take_warning(warning: Warning | str) -> None:
+    """One about the data waits for others like it. Any other is shown at once."""
+    if not isinstance(warning, DataWarning):
+        return message(f"warning: {warning}")
+    place, problem = warning.args
+    detail = DETAIL.search(problem)
+    details = _waiting.setdefault(DETAIL.sub("", problem), (warning, []))[1]
+    details.append(detail[1] if detail and detail[1] else place)
+
+
+def show_warnings() -> None:
+    """Show those that wait."""
+    for first, (_, *others) in _waiting.values():
+        named = "; ".join(list(dict.fromkeys(others))[:MOST_NAMED])
+        more = f" (and {len(others):,} more like it: {named})" if others else ""
+        message(f"warning: {first}{more}")
+    _waiting.clear()

@@ -15,8 +15,7 @@ from naivebow.bayes.counts import Label
 from naivebow.classifier import core_of
 from naivebow.render.text import printable, shorten
 from naivebow.tagger import TextTagger, classifier_of
-from naivebow.tools.cli import doubts
-from naivebow.tools.cli.console import amount, counted
+from naivebow.tools.cli.console import amount, counted, show_warnings
 from naivebow.tools.cli.models import Model
 from naivebow.tools.readers.datasets import read_records
 from naivebow.tools.readers.labels import loosely, whole, with_checked_labels
@@ -56,10 +55,10 @@ class Input:
         records = read_records(self.arguments.data, options, self.log)
         if not options.labelled:  # A pipe may never end, so its layout's doubts cannot wait.
             first = list(islice(records, 1))
-            doubts.show()
+            show_warnings()
             yield from first
         yield from records
-        doubts.show()
+        show_warnings()
 
     def columns(self) -> dict[str, Any] | None:
         """What a model that was trained on this should remember."""

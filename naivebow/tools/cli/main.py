@@ -10,9 +10,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from naivebow.tools.cli import doubts
 from naivebow.tools.cli.arguments import parse
-from naivebow.tools.cli.console import abandon_output, message, progress
+from naivebow.tools.cli.console import (
+    abandon_output,
+    message,
+    progress,
+    show_warnings,
+    take_warning,
+)
 from naivebow.tools.cli.outputs import written_file
 
 FAILED = 1
@@ -74,13 +79,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: Sequence[str] | None) -> int:
     with warnings.catch_warnings():
         warnings.simplefilter("default", UserWarning)
-        warnings.showwarning = lambda warning, *_, **__: doubts.take(warning)
+        warnings.showwarning = lambda warning, *_, **__: take_warning(warning)
         arguments = parse(argv)
         try:
             status = arguments.run(arguments)
         finally:
             progress("")
-            doubts.show()
+            show_warnings()
     sys.stdout.flush()
     return status or 0
 

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import gc
+import os
+import signal
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager, suppress
 from itertools import islice
+from threading import Thread
 from typing import Any
 
 from naivebow.bayes.counts import Label
@@ -21,7 +25,6 @@ from naivebow.tools.cli.data import Input, columns
 from naivebow.tools.cli.learning_report import report, tuning_notes
 from naivebow.tools.cli.models import FOR_ONE_LABEL, Model, refuse_flags
 from naivebow.tools.cli.outputs import MODEL, changing, check_output
-from naivebow.tools.cli.workers import workers
 from naivebow.tools.readers.opening import opened
 from naivebow.tuning import STEPS
 from naivebow.tuning.recipe import Recipe
@@ -134,3 +137,37 @@ def _batches(learned: Examples) -> Iterator[tuple[list[str], list[Label]]]:
     chunks = checks.examples(iter(learned[0]), learned[1])
     while joined := list(islice(chunks, CHUNKS_IN_A_BATCH)):
         yield [t for texts, _ in joined for t in texts], [c for _, labels in joined for c in labels]
+
+
+@contextmanager
+def workers(jobs: int) -> Iterator[Executor | None]:
+    """A pool of processes, or None to work in this one."""
+    pool = None
+    try:
+        if jobs > 1:
+            from concurrent.futures import ProcessPoolExecutor
+
+            pool = ProcessPoolExecutor(jobs, initializer=_start)
+    except (ImportError, NotImplementedError, OSError):
+        message("processes are not available here, so training in one")
+    try:
+        yield pool
+    except BrokenExecutor:
+        raise ValueError("a worker was killed, perhaps for its memory; try fewer --jobs") from None
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
+
+
+def _start() -> None:
+    """Ctrl-C reaches the workers too, and only their parent should answer it. They end with it."""
+    from multiprocessing import parent_process
+
+    def follow() -> None:
+        if parent := parent_process():
+            parent.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    Thread(target=follow, daemon=True).start()

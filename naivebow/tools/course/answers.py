@@ -6,6 +6,7 @@ import __future__
 import ast
 import json
 import linecache
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -14,12 +15,15 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from naivebow.render.phrases import Say
-from naivebow.tools.course import notebooks
 from naivebow.tools.course.exercises import EXERCISES
 
 FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 TOP_LEVEL = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")  # It may start a statement.
 MAX_TOP_LINES = 30  # Of one statement in a file with a syntax error, as in a long string.
+# A line that only a notebook understands: %time, !pip, x = !ls, len?
+MAGIC = r"\s*(?:[%!?]|[\w, ]+=\s*[%!]|(?:pip|conda) +install\b|[\w.]+\?\??\s*$)"
+RUN_THEIR_CELL = "time", "capture", "prun"  # Any other cell magic defines nothing.
+PROMPT = r"(?m)^(?:>>>|\.\.\.|In \[\d+\]:| +\.\.\.+:)(?: |$)"
 
 
 class Statement(NamedTuple):
@@ -95,9 +99,9 @@ def _parsed(lines: list[str], name: str) -> ast.Module:
             return ast.parse("\n".join(lines), name)
         except SyntaxError as error:
             number = min(error.lineno or 1, len(lines)) - 1
-            if not re.match(notebooks.MAGIC, lines[number]):
+            if not re.match(MAGIC, lines[number]):
                 raise
-            lines[number] = notebooks.as_python(lines[number])
+            lines[number] = as_python(lines[number])
 
 
 class Answers:
@@ -123,3 +127,35 @@ class Answers:
     def finish(self) -> None:
         """After `prior = prior(...)`, the function counts again, also for those that call it."""
         self.names.update(self.functions)
+
+
+def code_of(cell: str, folder: str) -> str:
+    r"""A file that the cell writes goes to `folder`, from where a later cell may import it.
+
+    >>> [code_of(cell, "") for cell in ("%%time\nx = 1", "%%script false\nx = 1", "  >>> x = 1")]
+    ['\nx = 1', '', 'x = 1']
+    """
+    first = re.search(r"(?m)^([ \t]*)\S", cell)
+    cell = re.sub(f"(?m)^{first[1]}", "", cell) if first else ""
+    if re.match(PROMPT, cell.lstrip()):
+        cell = re.sub(PROMPT, "", cell)
+    magic = re.match(r"(\s*)%%(\w*)(.*)", cell)
+    if not magic:
+        return cell
+    body, words = cell[magic.end() :], magic[3].split()
+    if magic[2] in ("writefile", "file") and words and words[-1].endswith(".py"):
+        path = os.path.join(folder, os.path.basename(words[-1]))
+        with open(path, "a" if "-a" in words else "w", encoding="utf-8") as file:
+            file.write(body[1:] + "\n")
+    return magic[1] + code_of(body, folder) if magic[2] in RUN_THEIR_CELL else ""
+
+
+def as_python(line: str) -> str:
+    """
+    >>> [as_python(line) for line in ("%time K = 1", "x = %time f()", "%run mine.py", "  !ls")]
+    ['K = 1', 'x = f()', 'from mine import *', '  pass']
+    """
+    if "%time " in line:
+        return line.replace("%time ", "", 1)
+    script = re.fullmatch(r"%run +(?:-i +)?(?:\./)?([^\W\d]\w*)(?:\.py)? *", line)
+    return f"from {script[1]} import *" if script else re.sub(r"\S.*", "pass", line)

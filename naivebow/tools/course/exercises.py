@@ -15,7 +15,8 @@ from typing import Any, Callable, NamedTuple
 from naivebow import bayes, bow
 from naivebow.bayes.model import shares
 from naivebow.bayes.scoring import log_product
-from naivebow.tools.course.fixed_cases import FIXED
+from naivebow.bow import tokenize
+from naivebow.examples import CHINA, CHINA_TEST, DOCUMENTS
 from naivebow.tools.course.values import Case, written
 
 SIZES = (1, 2, 3, 5, 8, 60)  # The last is large enough for a product to underflow.
@@ -24,6 +25,37 @@ CLOSE_CASES = 150  # For `classify`. With fewer, a small mistake may change no l
 WORDS = "tea milk warm cold ale rum cup pot hot ice".split()
 
 Documents = list[list[str]]
+FOUR = [tokenize(text) for text in DOCUMENTS]
+TEXTS, LABELS = [tokenize(text) for text in CHINA.texts], list(CHINA.labels)
+TERMS = sorted(CHINA.bags().vocabulary)
+CHANCES = {"chinese": 6 / 14, "tokyo": 1 / 14, "japan": 1 / 14}
+CONTAINING = {term: CHINA.sets().of(term, "yes") for term in TERMS}
+TOKENS: list[Case] = [(FOUR[1],), (tokenize("电影好看好看"),), ([],), (["tea"] * 1000,)]
+
+FIXED: dict[str, list[Case]] = {
+    "vocabulary": [(FOUR,), ([tokenize("电影好看"), [], ["2", "10"]],)],
+    "set_of_words": TOKENS,
+    "bag_of_words": TOKENS,
+    "idf": [(3, 4), (4, 4), (1, 1), (18_165, 806_791)],
+    "unit": [({"the": 1.0, "first": 1.51083},), ({"tea": 5},), ({"tea": 3e-6, "milk": 4e-6},)],
+    "prior": [("yes", LABELS), ("no", LABELS), ("a", ["a"]), ("b", ["a"] * 999 + ["b"])],
+    "likelihood": [(5, 8, 6, 1), (0, 8, 6, 1), (5, 8, 6, 0), (0, 10**6, 500, 0.001)],
+    "likelihoods": [(TEXTS[:3], TERMS), (TEXTS[3:], TERMS), ([["tea"] * 1000], ["ale", "tea"])],
+    "bernoulli": [(["chinese", "japan", "tokyo"], CONTAINING, 3, 1), ([], CONTAINING, 3, 2)],
+    "book_estimator": [(3, 19, 1), (0, 24, 1), (3, 19, 0), (0, 10**6, 0.001)],
+    "log_score": [
+        (0.75, CHANCES, {"chinese": 3, "tokyo": 1, "japan": 1}),
+        (0.75, CHANCES, {"tokyo": 1000}),
+        (0.75, CHANCES, {}),
+    ],
+    "posteriors": [([-8.907, -8.108],), ([-1505.5, -2639.3],), ([-9000.0, 0.0, -1.0],), ([-5.0],)],
+    "classify": [
+        (TEXTS, LABELS, tokenize(CHINA_TEST)),
+        (TEXTS, LABELS, ["tokyo"] * 1000),
+        (TEXTS, LABELS, ["chinese"] * 1000),
+        (TEXTS, LABELS, ["zebra"]),
+    ],
+}
 
 
 class Exercise(NamedTuple):

@@ -18,12 +18,12 @@ from naivebow.tools.course.answers import (
     Statement,
     Unreadable,
     cells_of,
+    code_of,
     statements,
     text_of,
 )
 from naivebow.tools.course.checking import steps_for
 from naivebow.tools.course.exercises import cases_of
-from naivebow.tools.course.notebooks import code_of
 from naivebow.tools.course.phrases import course_phrasebook
 
 MOST_MEMORY = 4 << 30  # Bytes. An endless loop that fills a list must not fill the machine.

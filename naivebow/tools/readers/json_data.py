@@ -9,8 +9,15 @@ from typing import Any
 
 from naivebow.tools.readers import names
 from naivebow.tools.readers.columns import Chosen, choose
-from naivebow.tools.readers.json_paths import MISSING, is_nested, names_in, value_at
-from naivebow.tools.readers.json_shapes import Unnamed, is_a_record, records_in
+from naivebow.tools.readers.json_shapes import (
+    MISSING,
+    Unnamed,
+    is_a_record,
+    is_nested,
+    names_in,
+    records_in,
+    value_at,
+)
 from naivebow.tools.readers.lines import LARGEST_JSON, DataError, Lines, Record
 from naivebow.tools.readers.options import SAMPLE, Columns, Options
 

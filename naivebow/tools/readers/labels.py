@@ -15,7 +15,7 @@ from naivebow.bow.tokenization import normalize
 from naivebow.engine import checks
 from naivebow.tagger import are_marks
 from naivebow.tools.readers import tag_cells
-from naivebow.tools.readers.json_paths import MISSING
+from naivebow.tools.readers.json_shapes import MISSING
 from naivebow.tools.readers.lines import DataError, Record, warn
 from naivebow.tools.readers.options import Options
 from naivebow.tools.readers.tag_cells import ADVICE
