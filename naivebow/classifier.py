@@ -67,7 +67,7 @@ class TextClassifier(Estimator, Saved):
     The vocabulary
         vocabulary: a fixed list of terms, in place of the next three settings.
         min_df: drop the terms that are in fewer texts. An int is a count, a float a share.
-        max_df: drop the terms that are in more texts, counted in the same backend.
+        max_df: drop the terms that are in more texts, counted in the same way.
         max_features: then keep only this many of the commonest terms.
 
     With weighting="tfidf" only

@@ -8,7 +8,7 @@ Most characters are their own normal form, and need only be split at spaces. So:
 3. One `split` cuts the tokens. Unspaced runs get their characters and pairs.
 
 That is wrong where a character's token depends on its neighbours, as when a mark composes with
-its letter. Such a text is cut word by word in the lesson's backend, and that is remembered too.
+its letter. Such a text is cut word by word by the lesson's steps, and that is remembered too.
 """
 
 from __future__ import annotations
