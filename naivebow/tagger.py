@@ -145,7 +145,7 @@ def answers(
 ) -> Iterator[tuple[list[Label], dict[Label, float]]]:
     """For each text, the tags that it is given, and all the scores."""
     if threshold is not None:
-        threshold = checks.number(threshold, "threshold", low=-checks.LARGEST_NUMBER)
+        threshold = checks.number(threshold, "threshold", low=-checks.MAX_NUMBER)
     if top is not None:
         top = checks.whole_number(top, "top", 0)
     with core_of(tagger._model).read() as predictor:

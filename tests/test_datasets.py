@@ -11,7 +11,7 @@ from hypothesis import given, strategies as st
 from strategies import tries
 
 from naivebow import DataError, read_examples, read_texts
-from naivebow.tools.readers.lines import LONGEST_RECORD
+from naivebow.tools.readers.lines import MAX_RECORD_LENGTH
 
 ROWS = [
     ("See you at lunch, Anna", "ham"),
@@ -153,7 +153,7 @@ def test_a_long_field_is_read_and_the_csv_limit_is_left_alone(save):
 
 @pytest.mark.parametrize("filler", ["aaaa", "aaaaaaa" * 99 + "\n"])
 def test_a_record_past_the_limit_is_refused(save, filler):
-    path = save('label,text\nham,"' + filler * (LONGEST_RECORD // len(filler) + 1))
+    path = save('label,text\nham,"' + filler * (MAX_RECORD_LENGTH // len(filler) + 1))
     with pytest.raises(DataError, match="line 2: .* longer than 16,777,216"):
         list(read_examples(path))
 

@@ -170,7 +170,7 @@ def test_our_own_variants_take_the_shortcut(model):
 
 @pytest.mark.parametrize("variant", ["multinomial", "complement", "bernoulli"])
 @pytest.mark.parametrize("alpha", [1e-300, 1e-27, 1e-20, 1, 1e9])
-@pytest.mark.parametrize("length", [rows.MOST_TERMS - 1, 50_000])
+@pytest.mark.parametrize("length", [rows.MAX_TERMS - 1, 50_000])
 def test_no_lane_overflows(variant, alpha, length):
     texts, text = ["tea", "milk " * 99, "milk"], "tea " * length + "milk"
     model = TextClassifier(variant=variant, alpha=alpha).fit(texts, ["a", "b", "c"])
@@ -192,7 +192,7 @@ def test_rows_past_their_bound_are_dropped_and_packed_again(monkeypatch, weighti
     texts, labels = [f"w{i} w{i + 1} w{i % 7}" for i in range(300)], [i % 5 for i in range(300)]
     expected = TextClassifier(weighting=weighting).fit(texts, labels).predict_proba(texts)
     sizes, including = [], rows.PackedRows.including
-    monkeypatch.setattr(rows, "MOST_BYTES", 1000)
+    monkeypatch.setattr(rows, "MAX_BYTES", 1000)
     monkeypatch.setattr(
         rows.PackedRows, "including", lambda r, *a: sizes.append(len(r.packed)) or including(r, *a)
     )

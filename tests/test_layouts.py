@@ -145,7 +145,7 @@ def test_the_advice_on_an_encoding_can_work(save):
 
 
 def test_whole_json_has_a_limit(save, monkeypatch):
-    monkeypatch.setattr(json_data, "LARGEST_JSON", 100)
+    monkeypatch.setattr(json_data, "MAX_JSON", 100)
     with pytest.raises(DataError, match="longer than 100 characters; write JSON Lines"):
         list(read_examples(save(json.dumps(OBJECTS), "a.json")))
 

@@ -13,7 +13,7 @@ from strategies import tries
 
 from naivebow import DataError, read_mail
 from naivebow.tools.readers import charsets
-from naivebow.tools.readers.mail import DEEPEST, MOST_BYTES, MOST_PARTS
+from naivebow.tools.readers.mail import MAX_BYTES, MAX_DEPTH, MAX_PARTS
 
 
 def message(body, subject="Hello", **options):
@@ -205,12 +205,12 @@ def test_limits():
     def nested(depth):
         return b"Content-Type: message/rfc822\n\n" * depth + b"\nhello"
 
-    assert read_mail(nested(DEEPEST)) == "hello"
+    assert read_mail(nested(MAX_DEPTH)) == "hello"
     for mail, cause in (
         (nested(5000), "50 deep"),
         (nested(49) + b"\n" * 200_000, "times its depth"),
-        (b"Content-Type: multipart/mixed; boundary=b\n\n" + b"--b\n\n" * MOST_PARTS, "parts"),
-        (bytes(MOST_BYTES + 1), "larger"),
+        (b"Content-Type: multipart/mixed; boundary=b\n\n" + b"--b\n\n" * MAX_PARTS, "parts"),
+        (bytes(MAX_BYTES + 1), "larger"),
         ("Hi", "bytes"),
     ):
         with pytest.raises(DataError, match=cause):

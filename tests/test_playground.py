@@ -14,7 +14,7 @@ import naivebow
 from naivebow import TextClassifier, TextTagger
 from naivebow.examples import CHINA, CHINA_TEST
 from naivebow.tools.course.playground.answers import answer
-from naivebow.tools.course.playground.server import MOST_BYTES, Server
+from naivebow.tools.course.playground.server import MAX_BYTES, Server
 
 EXAMPLES = "\n".join(f"{label}: {text}" for text, label in zip(*CHINA))
 EVIL = "<img src=x onerror=alert(1)><script>alert(1)</script>"
@@ -120,7 +120,7 @@ def test_users_text_stays_text(server):
         ("GET", "/", None, {"Host": "example.com"}, 403),
         ("POST", "/answer", "{}", {"Origin": "http://example.com"}, 403),
         ("POST", "/answer", "{}", {"Origin": "null"}, 403),
-        ("POST", "/answer", " " * (MOST_BYTES + 1), {}, 413),
+        ("POST", "/answer", " " * (MAX_BYTES + 1), {}, 413),
         ("POST", "/answer", " " * 3_000_000, {}, 413),
         ("POST", "/answer", "[", {}, 400),
         ("POST", "/answer", '{"lang": "fr"}', {}, 400),

@@ -15,12 +15,12 @@ from naivebow.tools.course.checking import steps_for
 from naivebow.tools.course.phrases import course_phrasebook
 from naivebow.tools.course.playground.answers import answer
 
-MOST_PRINTED = 20_000  # Characters. An endless loop may print.
+MAX_PRINTED = 20_000  # Characters. An endless loop may print.
 
 
 class Output(io.StringIO):
     def write(self, text):
-        room = max(MOST_PRINTED - self.tell(), 0)
+        room = max(MAX_PRINTED - self.tell(), 0)
         super().write(text[:room] + "\n..." * (0 < room <= len(text)))
         return len(text)
 

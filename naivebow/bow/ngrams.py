@@ -1,4 +1,4 @@
-"""N-grams: runs of n neighbours, which bring back a little of the order that a bag loses."""
+"""N-grams: sequences of n words or characters. They keep a little of the order of a text."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from naivebow.support import takes_tokens
 
 @takes_tokens
 def word_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
-    """List every run of `low` to `high` tokens, shortest first.
+    """List every n-gram of `low` to `high` tokens, shortest first.
 
     >>> word_ngrams(["not", "very", "good"], 1, 2)
     ['not', 'very', 'good', 'not very', 'very good']
@@ -34,7 +34,7 @@ def ngrams_by_character(pieces: list[str], low: int, high: int) -> list[str]:
 
 
 def char_ngrams(text: str, low: int, high: int) -> list[str]:
-    """List every run of `low` to `high` characters. They survive typos and word endings.
+    """List every n-gram of `low` to `high` characters. They survive typos and word endings.
 
     >>> char_ngrams("a cat", 3, 3)
     ['a c', ' ca', 'cat']
@@ -59,7 +59,7 @@ def char_ngrams_in_words(text: str, low: int, high: int) -> list[str]:
 
 
 def _spans(length: int, low: int, high: int) -> list[tuple[int, int]]:
-    """Where each run starts and ends."""
+    """Where each n-gram starts and ends."""
     if not 1 <= low <= high:
         raise ValueError(f"n-gram sizes need 1 <= low <= high, got {low} and {high}")
     sizes = range(low, min(high, length) + 1)

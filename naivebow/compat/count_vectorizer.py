@@ -190,10 +190,14 @@ def bags_of(
     weighting = "binary" if checks.flag(vectorizer.binary, "binary") else "count"
     count = choose_backend().vectorizer(weighting)
     # A function of the user's may take anything, such as a list of ready-made tokens.
-    own = any(map(callable, (vectorizer.analyzer, vectorizer.preprocessor, vectorizer.tokenizer)))
+    custom = any(
+        map(callable, (vectorizer.analyzer, vectorizer.preprocessor, vectorizer.tokenizer))
+    )
     for index, document in enumerate(checks.iterate(raw_documents, "texts")):
         missing = document is None or isinstance(document, (int, float))
-        if missing or (vectorizer.input == "content" and not own and type(document) is not bytes):
+        if missing or (
+            vectorizer.input == "content" and not custom and type(document) is not bytes
+        ):
             checks.text(document, f"texts[{index}]")
         terms = analyze(document)
         yield count(then(terms if type(terms) is list else list(terms)))

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from naivebow.bayes.counts import Label
 from naivebow.bayes.scoring import log_ratio
 from naivebow.classifier import TextClassifier, restored
-from naivebow.compat.naive_bayes import SMALLEST_ALPHA
+from naivebow.compat.naive_bayes import MIN_ALPHA
 from naivebow.engine import checks
 from naivebow.engine.analysis import Analysis
 from naivebow.engine.learned import Learned
@@ -141,7 +141,7 @@ def _estimation(bayes: Any) -> dict[str, Any]:
         _refuse("an alpha for each feature")
     return {
         "variant": VARIANTS[type(bayes).__name__],
-        "alpha": bayes.alpha if bayes.force_alpha else max(bayes.alpha, SMALLEST_ALPHA),
+        "alpha": bayes.alpha if bayes.force_alpha else max(bayes.alpha, MIN_ALPHA),
         "fit_prior": bayes.fit_prior,
         "class_prior": bayes.class_prior,
     }

@@ -25,7 +25,7 @@ from naivebow.engine.variants import VARIANTS, Estimation
 
 NB = TypeVar("NB", bound="_NaiveBayes")
 
-SMALLEST_ALPHA = 1e-10  # With force_alpha=False.
+MIN_ALPHA = 1e-10  # With force_alpha=False.
 
 
 class _Fitted:
@@ -118,10 +118,10 @@ class _NaiveBayes(Estimator):
     def _estimation(self) -> Estimation:
         estimation = Estimation.checked({**vars(self), "variant": self._variant})
         estimation.warn()
-        if checks.flag(self.force_alpha, "force_alpha") or estimation.alpha >= SMALLEST_ALPHA:
+        if checks.flag(self.force_alpha, "force_alpha") or estimation.alpha >= MIN_ALPHA:
             return estimation
-        warnings.warn(f"force_alpha=False, so alpha is raised to {SMALLEST_ALPHA}", stacklevel=4)
-        return estimation._replace(alpha=SMALLEST_ALPHA)
+        warnings.warn(f"force_alpha=False, so alpha is raised to {MIN_ALPHA}", stacklevel=4)
+        return estimation._replace(alpha=MIN_ALPHA)
 
     def _vectors(self, rows: Rows) -> Sequence[Vector]:
         return rows.vectors

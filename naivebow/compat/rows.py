@@ -12,7 +12,8 @@ from naivebow.engine import checks
 from naivebow.engine.array import Array, positions, table
 from naivebow.render.matrices import document_table
 
-MOST_COLUMNS, MOST_DENSE_CELLS = 10_000_000, 250_000_000
+MAX_COLUMNS = 10_000_000  # Each one costs an entry in a list and in a dict.
+MAX_DENSE_CELLS = 250_000_000  # Two gigabytes of floats.
 
 
 class Row(dict[str, float]):
@@ -67,7 +68,7 @@ class Rows:
 
     def __array__(self, dtype: object = None, copy: object = None) -> Any:
         """numpy calls this, as when `ColumnTransformer` or `FeatureUnion` joins two results."""
-        if self.shape[0] * self.shape[1] > MOST_DENSE_CELLS:
+        if self.shape[0] * self.shape[1] > MAX_DENSE_CELLS:
             raise ValueError(
                 f"these sparse rows would be {self.shape[0]:,} by {self.shape[1]:,} as a numpy "
                 "array, which is too large; set max_features, or use scikit-learn's vectorizer"
@@ -92,7 +93,7 @@ class Rows:
 
 def numbered(width: int) -> Vocabulary:
     """Columns with no names, each keyed by its number."""
-    numbers: Any = range(checks.whole_number(width, "X's number of columns", 1, MOST_COLUMNS))
+    numbers: Any = range(checks.whole_number(width, "X's number of columns", 1, MAX_COLUMNS))
     return Vocabulary(numbers)
 
 
@@ -131,13 +132,13 @@ def _check_values(vectors: Sequence[Vector]) -> None:
     for index, vector in enumerate(vectors):
         try:
             values = vector.values()
-            fine = sum(values) <= checks.LARGEST_NUMBER and min(values, default=0) >= 0
+            fine = sum(values) <= checks.MAX_NUMBER and min(values, default=0) >= 0
         except (TypeError, OverflowError):
             fine = False
         if not fine:
             raise ValueError(
                 f"row {index} of X has a value that is negative, NaN, infinite or not a number; "
-                f"pass counts or weights from 0 to {checks.LARGEST_NUMBER:g}"
+                f"pass counts or weights from 0 to {checks.MAX_NUMBER:g}"
             )
 
 

@@ -16,7 +16,7 @@ from naivebow.engine import checks
 from naivebow.engine.backend import Analyzer, Backend
 from naivebow.engine.old_tokenizer import TOKENIZER_VERSION, normalize_1, version_1
 
-LONGEST_NGRAM = 100
+MAX_NGRAM_LENGTH = 100
 START, END = "<s>", "</s>"  # The default tokenizer can produce neither.
 DEFAULT_TOKENIZER_SETTINGS = "punctuation", "by_character"
 WORD_SETTINGS = "tokenizer", "token_pattern", "stop_words", "boundaries", "subwords"
@@ -258,5 +258,5 @@ def _checked_stop_words(words: object) -> Optional[tuple[str, ...]]:
 def _checked_range(sizes: object) -> tuple[int, int]:
     if not isinstance(sizes, (tuple, list)) or len(sizes) != 2:
         raise ValueError(f"ngram_range must be a pair, such as (1, 2); got {sizes!r}")
-    low = checks.whole_number(sizes[0], "ngram_range's start", 1, LONGEST_NGRAM)
-    return low, checks.whole_number(sizes[1], "ngram_range's end", low, LONGEST_NGRAM)
+    low = checks.whole_number(sizes[0], "ngram_range's start", 1, MAX_NGRAM_LENGTH)
+    return low, checks.whole_number(sizes[1], "ngram_range's end", low, MAX_NGRAM_LENGTH)

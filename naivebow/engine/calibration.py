@@ -55,7 +55,7 @@ class Calibration(NamedTuple):
             slope = self.slope(known_terms)
             if not slope:  # With no evidence to correct, only the prior is left.
                 return logs[:]
-            return [slope * score + own for score, own in zip(scores, intercepts(slope))]
+            return [slope * score + b for score, b in zip(scores, intercepts(slope))]
 
         return calibrated
 

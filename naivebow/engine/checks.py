@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from naivebow.bayes.counts import Label
 
 LABEL_TYPES = (str, int, float, bool)  # What JSON can store without changing its type.
-LARGEST_NUMBER = 1e100  # Sums and products of such numbers still fit in a float.
+MAX_NUMBER = 1e100  # Sums and products of such numbers still fit in a float.
 
-# A stream is checked and counted a chunk at a time, up to this many texts or characters.
-CHUNK_TEXTS, CHUNK_CHARACTERS = 512, 1 << 22
+CHUNK_TEXTS = 512  # A stream is checked and counted a chunk at a time, to save memory.
+CHUNK_CHARACTERS = 1 << 22  # Long texts end a chunk sooner.
 
 OF_THE_MODEL, OF_THE_FIRST = "the model's labels are like", "the first is"
 
@@ -158,7 +158,7 @@ def example_lists(texts: object, label_items: object) -> tuple[list[str], list[L
     return all_texts, all_labels
 
 
-def number(value: Any, name: str, high: float = LARGEST_NUMBER, low: float = 0) -> float:
+def number(value: Any, name: str, high: float = MAX_NUMBER, low: float = 0) -> float:
     """Check a number from `low` to `high`. An int stays an int."""
     value = _plain(value)
     if isinstance(value, (bool, complex)) or not hasattr(value, "__float__"):
@@ -168,7 +168,7 @@ def number(value: Any, name: str, high: float = LARGEST_NUMBER, low: float = 0) 
     return int(value) if isinstance(value, int) else float(value) + 0.0  # Never -0.0.
 
 
-def whole_number(value: object, name: str, low: int, high: float = LARGEST_NUMBER) -> int:
+def whole_number(value: object, name: str, low: int, high: float = MAX_NUMBER) -> int:
     """Check an int from `low` to `high`."""
     checked = number(value, name, high)
     if not isinstance(checked, int) or checked < low:

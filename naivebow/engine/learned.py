@@ -66,7 +66,7 @@ class Learned:
         self.calibration, self.tuning, self.tagger = calibration, tuning, tagger
         self.corrections = corrections and Corrections(
             corrections.k,
-            {label: dict(own) for label, own in corrections.weights.items()},
+            {label: dict(table) for label, table in corrections.weights.items()},
             dict(corrections.biases),
         )
 

@@ -44,7 +44,7 @@ def merged(one: Core, other: Core) -> Learned | None:
 
 def _keep_columns(total: Learned, more: Learned) -> None:
     total.columns = total.columns or more.columns
-    ours, theirs = ((own.columns or {}).get("text") for own in (total, more))
+    ours, theirs = ((part.columns or {}).get("text") for part in (total, more))
     if theirs and str(ours).casefold() != str(theirs).casefold():
         warnings.warn(
             f"the models read other columns, {ours} and {theirs}; the merged one reads the first",

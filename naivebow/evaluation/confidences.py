@@ -41,7 +41,7 @@ class Confidences:
 
     def reaching(self, threshold: float) -> tuple[int, int]:
         """How many right answers are at least so sure, and how many wrong ones."""
-        right, wrong = (len(own) - bisect_left(own, threshold) for own in self._sorted())
+        right, wrong = (len(each) - bisect_left(each, threshold) for each in self._sorted())
         return right, wrong
 
     def lowest_for(self, accuracy: float) -> float | None:

@@ -11,7 +11,7 @@ from naivebow.engine.decisions import Costs
 from naivebow.evaluation.class_metrics import ClassMetrics
 from naivebow.evaluation.confidences import Confidences
 
-LARGEST_MATRIX = 30  # Classes. Past this, only the commonest confusions are listed.
+MAX_MATRIX = 30  # Classes. Past this, only the commonest confusions are listed.
 BINS = 10
 THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999)
 ACCURACIES = (0.8, 0.9, 0.95, 0.99)  # A report shows the threshold for each.
@@ -146,8 +146,10 @@ class Figures:
         """For a few accuracies, the threshold, written briefly, and what it would do."""
         found = {accuracy: self.threshold_for(accuracy) for accuracy in ACCURACIES}
         return {
-            accuracy: None if own is None else self._coverage_at(self._confidences.brief(own))
-            for accuracy, own in found.items()
+            accuracy: None
+            if threshold is None
+            else self._coverage_at(self._confidences.brief(threshold))
+            for accuracy, threshold in found.items()
         }
 
     @property
@@ -181,7 +183,7 @@ class Figures:
     def commonest_confusions(self) -> list[tuple[Label, Label, int]]:
         """(label, predicted, documents), for when the matrix is too large to read."""
         wrong = sorted((-n, a, b) for (a, b), n in self.confusion.items() if a != b)
-        return [(a, b, -n) for n, a, b in wrong[:LARGEST_MATRIX]]
+        return [(a, b, -n) for n, a, b in wrong[:MAX_MATRIX]]
 
 
 def tally_answer(

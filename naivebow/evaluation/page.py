@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from naivebow.classifier import TextClassifier
-from naivebow.evaluation.figures import LARGEST_MATRIX
+from naivebow.evaluation.figures import MAX_MATRIX
 from naivebow.evaluation.metrics import Report
 from naivebow.evaluation.tables import COVERAGE, report_tables
 from naivebow.render.plot import Plot
@@ -43,7 +43,7 @@ def render(report: Report, model: TextClassifier, title: str) -> str:
     words = [[c, " · ".join(term for term, _ in top)] for c, top in model.top_terms(12).items()]
     sections["The most telling words"] = Table([], words, "<").html()
     sections["The most confident mistakes"] = _note(MISTAKES) + _mistakes(report, model)
-    if len(report.labels) > LARGEST_MATRIX:
+    if len(report.labels) > MAX_MATRIX:
         for name in "Each class", "The most telling words":
             folded = f"<summary>{len(report.labels)} classes</summary>{sections[name]}"
             sections[name] = f"<details>{folded}</details>"

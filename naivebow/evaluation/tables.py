@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from naivebow.evaluation.class_metrics import each_class
-from naivebow.evaluation.figures import LARGEST_MATRIX, Figures
+from naivebow.evaluation.figures import MAX_MATRIX, Figures
 from naivebow.render.table import AGAINST, FOR, Table
 from naivebow.render.text import shorten
 
@@ -74,7 +74,7 @@ def _turned_away(report: Figures, threshold: float) -> list[str]:
 
 def _confusions(report: Figures) -> Table:
     labels, classes = report.labels, report.classes
-    if len(labels) > LARGEST_MATRIX:
+    if len(labels) > MAX_MATRIX:
         return Table(["label", "predicted", "documents"], report.commonest_confusions(), "<<>")
     names = columns = [shorten(label, 40) for label in labels]
     if sum(map(len, names)) > 70:  # Too wide for a terminal, so number the columns.

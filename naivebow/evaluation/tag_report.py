@@ -28,13 +28,13 @@ class TagReport(Shown):
         self._right, self._given, self._deserved = (Counter[Label]() for _ in range(3))
         self._firsts: Counter[bool] = Counter()
 
-    def _add(self, own: set[Label], given: list[Label], likeliest: Label) -> None:
+    def _add(self, deserved: set[Label], given: list[Label], likeliest: Label) -> None:
         self.documents += 1
-        self._right.update(own.intersection(given))
+        self._right.update(deserved.intersection(given))
         self._given.update(given)
-        self._deserved.update(own)
-        if own:
-            self._firsts[likeliest in own] += 1
+        self._deserved.update(deserved)
+        if deserved:
+            self._firsts[likeliest in deserved] += 1
 
     @property
     def tags(self) -> dict[Label, ClassMetrics]:
@@ -94,6 +94,6 @@ class TagReport(Shown):
 def evaluate_tags(tagger: TextTagger, texts: object, tag_lists: object) -> TagReport:
     """What `evaluate` does with a tagger."""
     report, (all_texts, tags) = TagReport(), checked_examples(texts, tag_lists, tagger.tags_[0])
-    for own, (given, scores) in zip(tags, answers(tagger, all_texts)):
-        report._add(own, given, next(iter(scores)))
+    for deserved, (given, scores) in zip(tags, answers(tagger, all_texts)):
+        report._add(deserved, given, next(iter(scores)))
     return report

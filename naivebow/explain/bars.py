@@ -51,7 +51,7 @@ class Bars(ABC):
     def rows(self) -> list[tuple[str, float]]:
         """The strongest terms, the sum of the rest, and the baseline."""
         say = phrasebook(self.lang)
-        # A run of characters may start or end with a space, which could not be seen.
+        # A character n-gram may start or end with a space, which could not be seen.
         rows = [(shorten(re.sub("^ | $", "_", term), 40), w) for term, w in self.evidence[:SHOWN]]
         if rest := self.evidence[SHOWN:]:
             rows.append((say("rest", len(rest)), math.fsum(weight for _, weight in rest)))

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from naivebow.render.phrases import phrasebook
-from naivebow.render.table import LONGEST_NAME, Table
+from naivebow.render.table import MAX_NAME_LENGTH, Table
 from naivebow.render.text import in_markdown, look_alikes, number, printable, shorten
 
 COMMANDS = {"×": r"\times", "|": r"\mid", "¬": r"\neg ", "ln": r"\ln", "inf": r"\infty"}
@@ -38,7 +38,7 @@ def _signs(source: str) -> Math:
 
 def name(value: object) -> Math:
     """A term or a label, which must stay text whatever it holds."""
-    text = printable(shorten(value, LONGEST_NAME))
+    text = printable(shorten(value, MAX_NAME_LENGTH))
     inert = look_alikes(text, "\\{}$&#%_^~<>`*[]|")
     return Math(text, rf"\text{{{inert}}}")
 

@@ -13,7 +13,7 @@ from naivebow.bayes.model import Power
 from naivebow.engine.predictor import Predictor
 from naivebow.engine.weighting import WHOLE_WEIGHTINGS
 
-MOST_DIGITS = 4300  # Python will not print a longer number.
+MAX_DIGITS = 4300  # Python will not print a longer number.
 
 
 def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction]:
@@ -31,9 +31,9 @@ def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction
         )
     model, vector = exact(predictor.model), predictor.vector(terms)
     for label in predictor.labels:
-        if (size := digits(model.product(vector, label))) >= MOST_DIGITS:
+        if (size := digits(model.product(vector, label))) >= MAX_DIGITS:
             raise ValueError(
-                f"exact_scores writes up to {MOST_DIGITS:,} digits, and the factors of {label!r} "
+                f"exact_scores writes up to {MAX_DIGITS:,} digits, and the factors of {label!r} "
                 f"have {size:,.0f}; use predict_joint_log_proba, or a shorter text"
             )
     return scoring.exact_scores(predictor.model, vector)

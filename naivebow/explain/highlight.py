@@ -12,9 +12,9 @@ from naivebow.engine.analysis import END, START
 from naivebow.render.table import AGAINST, FOR
 from naivebow.render.text import escaped, shorten
 
-MOST_CHARACTERS = 1500
-MOST_SEARCHED = 200_000
-MOST_TERMS = 300
+MAX_CHARACTERS = 1500
+MAX_SEARCHED = 200_000
+MAX_TERMS = 300
 STRONGEST = 50.0  # An infinite weight, which alpha = 0 allows, is drawn as this.
 
 
@@ -25,9 +25,9 @@ def highlighted(text: str, evidence: Sequence[tuple[str, float]]) -> str:
     '<span style="background:rgba(66,133,244,0.60)" title="+0.50">Tea</span> &amp; cake'
     """
     # A term may occur only in the part that is not shown, so all of the text is searched.
-    is_whole = len(text) <= MOST_SEARCHED
-    whole = unicodedata.normalize("NFC", " ".join(text[:MOST_SEARCHED].split()))
-    text = shorten(whole, MOST_CHARACTERS)
+    is_whole = len(text) <= MAX_SEARCHED
+    whole = unicodedata.normalize("NFC", " ".join(text[:MAX_SEARCHED].split()))
+    text = shorten(whole, MAX_CHARACTERS)
     shown = len(text) if text == whole else len(text) - len("...")
     heat = _heat(whole, evidence, is_whole)[:shown]
     heat += [0.0] * (len(text) - shown)
@@ -58,7 +58,7 @@ def _heat(text: str, evidence: Sequence[tuple[str, float]], is_whole: bool) -> l
     origins = [i for i, character in enumerate(text) for _ in spellings[character]]
     normal = "".join(map(spellings.__getitem__, text))
     heat = [0.0] * len(text)
-    for term, weight in evidence[:MOST_TERMS]:
+    for term, weight in evidence[:MAX_TERMS]:
         spans = list(_occurrences(term, normal, is_whole))
         for start, end in spans:
             for i in {origins[position] for position in range(start, end)}:

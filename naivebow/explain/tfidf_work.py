@@ -15,7 +15,7 @@ from naivebow.explain.board import Board, BoardWriter, Math, formula, fraction, 
 from naivebow.render.table import Table
 from naivebow.render.text import number
 
-MOST_TERMS = 12
+MAX_TERMS = 12
 
 
 def show_tfidf(text: str, documents: Iterable[str], lang: str = "en") -> Board:
@@ -56,7 +56,7 @@ def write_tfidf(
         writer.say("none known")
         return
     raw = options._replace(norm=None).weigh(bag, idf, PLAIN)
-    shown, hidden = list(x)[:MOST_TERMS], max(len(x) - MOST_TERMS, 0)
+    shown, hidden = list(x)[:MAX_TERMS], max(len(x) - MAX_TERMS, 0)
     if df is not None and options.use_idf:
         for term in shown:
             working = _idf_working(df.get(term, 0), documents, options.smooth_idf, idf[term])

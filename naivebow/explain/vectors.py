@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from naivebow.engine import checks
 from naivebow.engine.learning import learn
 from naivebow.engine.settings import DEFAULTS, Settings
-from naivebow.render.matrices import MOST_DOCUMENTS, document_table
+from naivebow.render.matrices import MAX_DOCUMENTS, document_table
 from naivebow.render.table import Table
 
 
@@ -27,5 +27,5 @@ def show_vectors(
     documents = [analyze(text) for chunk in checks.chunks(texts) for text in chunk]
     learned = learn([(documents, [0] * len(documents))], list, checked)
     columns = checked.pruning.vocabulary or sorted(learned.kept().vocabulary)
-    vectors = list(map(learned.vectorizer(), documents[:MOST_DOCUMENTS]))
+    vectors = list(map(learned.vectorizer(), documents[:MAX_DOCUMENTS]))
     return document_table(vectors, columns, len(documents), lang)

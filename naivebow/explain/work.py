@@ -18,13 +18,13 @@ from naivebow.bayes.model import Power, Ratio
 from naivebow.engine.predictor import Predictor
 from naivebow.explain.board import Board, BoardWriter, Math, formula, fraction, name, power
 from naivebow.explain.smoothing import Smoothed, watched
-from naivebow.explain.tfidf_work import MOST_TERMS, write_tfidf
+from naivebow.explain.tfidf_work import MAX_TERMS, write_tfidf
 from naivebow.render.matrices import names_of
 from naivebow.render.table import Table
 from naivebow.render.text import number, shorten
 
-MOST_CLASSES = 4
-MOST_DIGITS = 120  # In one exact score, before it is reduced.
+MAX_CLASSES = 4
+MAX_DIGITS = 120  # In one exact score, before it is reduced.
 
 
 def show_work(predictor: Predictor, terms: list[str], lang: str) -> Board:
@@ -49,9 +49,9 @@ class _Work:
         self.count_name, self.factor_name = names_of(self.model)
         given = predictor.vector(terms)
         self.vector = self.model.exponents(given)
-        self.shown_terms = list(self.vector)[:MOST_TERMS]
+        self.shown_terms = list(self.vector)[:MAX_TERMS]
         self.scores = dict(zip(predictor.labels, predictor.scores(terms)))
-        self.labels = sorted(sorted(self.scores, key=lambda c: -self.scores[c])[:MOST_CLASSES])
+        self.labels = sorted(sorted(self.scores, key=lambda c: -self.scores[c])[:MAX_CLASSES])
         self.products = {c: predictor.bayes.product(given, c) for c in self.labels}
         self.starts = {c: predictor.bayes.start(given, c) for c in self.labels}
         self.exact: dict[Label, Fraction] = {}
@@ -80,8 +80,8 @@ class _Work:
             cells = [number(counts.of(term, c)) for c in self.labels]
             rows.append([f"{self.count_name}({term})", *cells])
         writer.table(Table([writer.phrase("class"), *self.labels], rows))
-        self._abridged("more terms", len(self.vector) - MOST_TERMS)
-        self._abridged("more classes", len(self.scores) - MOST_CLASSES)
+        self._abridged("more terms", len(self.vector) - MAX_TERMS)
+        self._abridged("more classes", len(self.scores) - MAX_CLASSES)
         writer.say("sizes", len(counts.vocabulary), number(self.model.alpha))
 
     def write_priors(self) -> None:
@@ -102,7 +102,7 @@ class _Work:
         for label in self.labels:
             for term in self.shown_terms:
                 self._write_factor(name(term), label, self.model.factor(term, label))
-            self._abridged("more terms", len(self.vector) - MOST_TERMS)
+            self._abridged("more terms", len(self.vector) - MAX_TERMS)
             if isinstance(self.model, Bernoulli):
                 self._write_absences(self.model, label)
 
@@ -110,13 +110,13 @@ class _Work:
         groups: dict[float, list[str]] = {}
         for term in self.counts.vocabulary.difference(self.vector):
             groups.setdefault(model.count(term, label), []).append(term)
-        for n, terms in sorted(groups.items())[:MOST_TERMS]:
+        for n, terms in sorted(groups.items())[:MAX_TERMS]:
             events = sorted(terms[:4])
             if len(terms) > 3:
                 events = [self.writer.phrase("absent group", len(terms), number(n))]
             for event in events:
                 self._write_factor(formula("¬", name(event)), label, model.absent(n, label))
-        self._abridged("more terms", len(groups) - MOST_TERMS)
+        self._abridged("more terms", len(groups) - MAX_TERMS)
 
     def _write_factor(self, event: Math, label: Label, ratio: Ratio) -> None:
         rivals = name(self.writer.phrase("not", label))
@@ -157,7 +157,7 @@ class _Work:
         ]
         rows.append(["b", *(number(biases.get(c, 0)) for c in self.labels)])
         writer.table(Table([writer.phrase("class"), *self.labels], rows))
-        self._abridged("more terms", len(self.vector) - MOST_TERMS)
+        self._abridged("more terms", len(self.vector) - MAX_TERMS)
         writer.say("corrected by", number(k))
         for label, powers in self.products.items():
             counted = f"{number(k)} × ({number(scoring.log_product(powers))})"
@@ -205,9 +205,9 @@ class _Work:
         )
 
     def _joined(self, pieces: list[Math], sign: str) -> Math:
-        if len(pieces) > MOST_TERMS + 2:
-            rest = self.writer.phrase("rest", len(pieces) - MOST_TERMS - 1)
-            pieces = [*pieces[: MOST_TERMS + 1], name(rest)]
+        if len(pieces) > MAX_TERMS + 2:
+            rest = self.writer.phrase("rest", len(pieces) - MAX_TERMS - 1)
+            pieces = [*pieces[: MAX_TERMS + 1], name(rest)]
         return formula(*[part for piece in pieces for part in (sign, piece)][1:])
 
     def _abridged(self, phrase: str, count: int) -> None:
@@ -232,7 +232,7 @@ def _fits_on_a_board(powers: list[Power]) -> bool:
         if x != int(x) or not ratio[1] or not all(n == 0 or 1e-6 < n < 1e15 for n in ratio):
             return False
         digits += x * sum(len(str(n).removesuffix(".0")) for n in ratio)
-    return digits <= MOST_DIGITS
+    return digits <= MAX_DIGITS
 
 
 def _ratio(ratio: Ratio) -> Math:

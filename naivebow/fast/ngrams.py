@@ -20,11 +20,11 @@ def word_ngrams(tokens: list[str], low: int, high: int) -> list[str]:
     >>> word_ngrams(["not", "very", "good"], 1, 2)
     ['not', 'very', 'good', 'not very', 'very good']
     """
-    runs, terms = tokens, list(tokens) if low == 1 else []
+    grams, terms = tokens, list(tokens) if low == 1 else []
     for n in range(2, min(high, len(tokens)) + 1):
-        runs = list(map(" ".join, zip(runs, tokens[n - 1 :])))
+        grams = list(map(" ".join, zip(grams, tokens[n - 1 :])))
         if n >= low:
-            terms += runs
+            terms += grams
     return terms
 
 
@@ -43,12 +43,12 @@ def ngrams_by_character(pieces: list[str], low: int, high: int) -> list[str]:
         else:
             units.append(piece)
         units[start] = " " + units[start]
-    runs = list(map(str.lstrip, units, repeat(" ")))
-    terms = runs[:] if low == 1 else []
+    grams = list(map(str.lstrip, units, repeat(" ")))
+    terms = grams[:] if low == 1 else []
     for n in range(2, min(high, len(units)) + 1):
-        runs = list(map(add, runs, units[n - 1 :]))
+        grams = list(map(add, grams, units[n - 1 :]))
         if n >= low:
-            terms += runs
+            terms += grams
     return terms
 
 
@@ -75,11 +75,11 @@ def char_ngrams(text: str, low: int, high: int) -> list[str]:
     ['a c', ' ca', 'cat']
     """
     characters = list(re.sub(r"\s\s+", " ", text))
-    runs, terms = characters, list(characters) if low == 1 else []
+    grams, terms = characters, list(characters) if low == 1 else []
     for n in range(2, min(high, len(characters)) + 1):
-        runs = list(map(add, runs, characters[n - 1 :]))
+        grams = list(map(add, grams, characters[n - 1 :]))
         if n >= low:
-            terms += runs
+            terms += grams
     return terms
 
 

@@ -10,7 +10,7 @@ from typing import Any
 # After a change to a lesson, bring its twin into line. A test then prints the new checksums.
 CHECKSUMS = {
     "bow/__init__.py": (3554029042, 1196360246),
-    "bow/ngrams.py": (2004383452, 3359923263),
+    "bow/ngrams.py": (1096749677, 3359923263),
     "bow/spelling.py": (110871046, 1485894981),
     "bow/subwords.py": (4181376050, 2431623812),
     "bow/tfidf.py": (613371843, 247175939),

@@ -8,7 +8,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 LIMIT = 1 << 16
-LONGEST_KEY = 40  # Characters.
+MAX_KEY_LENGTH = 40  # Characters.
 
 
 class Remembered(dict[K, V]):
@@ -26,6 +26,6 @@ class Remembered(dict[K, V]):
         if len(self) >= LIMIT:
             self.clear()
         value = self.function(key)
-        if not isinstance(key, str) or len(key) <= LONGEST_KEY:
+        if not isinstance(key, str) or len(key) <= MAX_KEY_LENGTH:
             self[key] = value
         return value

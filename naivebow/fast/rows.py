@@ -19,9 +19,9 @@ from naivebow.bayes.counts import Counts, Label
 from naivebow.fast.remembered import Remembered
 
 ONE = 1 << 44  # A field holds a whole multiple of 1 / ONE, so sums are exact in any order.
-LARGEST = 64  # A larger logarithm is left to the lesson. It takes an alpha below about 1e-25.
-MOST_TERMS = (1 << 61) // (2 * LARGEST * ONE)  # In one sum, so that no field can overflow.
-MOST_BYTES = 1 << 28  # Of rows. Past this, they are all dropped and packed again as needed.
+MAX_LOG = 64  # A larger logarithm is left to the lesson. It takes an alpha below about 1e-25.
+MAX_TERMS = (1 << 61) // (2 * MAX_LOG * ONE)  # In one sum, so that no field can overflow.
+MAX_BYTES = 1 << 28  # Of rows. Past this, they are all dropped and packed again as needed.
 
 LogRatios = Mapping[float, int]  # For one class: from a count to its log ratio, as a field.
 OfMany = Callable[[list[float]], Iterable[float]]  # The same for many counts, and not rounded.
@@ -29,7 +29,7 @@ OfMany = Callable[[list[float]], Iterable[float]]  # The same for many counts, a
 
 def as_field(logarithm: float) -> int:
     """A logarithm in multiples of 1 / ONE."""
-    if not -LARGEST < logarithm < LARGEST:
+    if not -MAX_LOG < logarithm < MAX_LOG:
         raise OverflowError("this logarithm is too large for a field")
     return round(logarithm * ONE)
 
@@ -54,7 +54,7 @@ class PackedRows:
         width = 64 + spare
         self.shifts = range(width, width * (len(ratios) + 1), width)
         self.fields = Struct(f"<{width // 8}x" + f"{spare // 8}xq" * len(ratios))
-        self.most = max(MOST_BYTES // self.fields.size, 1)
+        self.most = max(MAX_BYTES // self.fields.size, 1)
         self.first_field = (1 << width) - 1
         self.ones = self.pack(repeat(1))
         self.top_bits = self.ones << (width - 1)

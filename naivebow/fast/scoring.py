@@ -17,7 +17,7 @@ from naivebow.bayes.counts import Label
 from naivebow.bayes.scoring import log_scores, winner, with_ties
 from naivebow.bow.vectors import Vector
 from naivebow.fast import variants
-from naivebow.fast.rows import LARGEST, MOST_TERMS, ONE, as_field
+from naivebow.fast.rows import MAX_LOG, MAX_TERMS, ONE, as_field
 from naivebow.fast.vectors import GROUPED, X_UNIT
 
 Document = Any  # A list of terms, or whatever else `vectorize` takes.
@@ -72,7 +72,7 @@ class Scorer:
         self.is_first_call = True
         # For `best`: the starts as a row, raised so that no field can fall below 0.
         low, self.start_row = min(self.starts), None
-        if weighting in ("count", "binary") and max(self.starts) - low < LARGEST * MOST_TERMS:
+        if weighting in ("count", "binary") and max(self.starts) - low < MAX_LOG * MAX_TERMS:
             fields = [round((start - low) * ONE) + (1 << 61) for start in self.starts]
             self.start_row = self.rows.pack(fields)
 
@@ -93,7 +93,7 @@ class Scorer:
             for document in group:
                 label = None
                 terms = set(document) if self.weighting == "binary" else document
-                if start is not None and packed is not None and len(terms) <= MOST_TERMS:
+                if start is not None and packed is not None and len(terms) <= MAX_TERMS:
                     total = sum(filter(None, map(packed.get, terms)), start)
                     label = rows.clear_winner(total + (total & rows.first_field) * self.at_0)
                 if label is None:
@@ -110,7 +110,7 @@ class Scorer:
             return None
         document = analyze(texts[0])
         terms = set(document) if self.weighting == "binary" else document
-        if len(terms) > MOST_TERMS:
+        if len(terms) > MAX_TERMS:
             return None
         try:
             total = start + rows.sum_of(terms, self.model.counts)
@@ -150,7 +150,7 @@ class Scorer:
             return None, group
 
     def _scores(self, packed: Packed | None, document: Document) -> list[float]:
-        if packed is None or (self.spare and len(document) > MOST_TERMS**2):
+        if packed is None or (self.spare and len(document) > MAX_TERMS**2):
             return log_scores(self.model, self.vectorize(document))
         if not self.spare:
             terms = set(document) if self.weighting == "binary" else document
@@ -167,11 +167,11 @@ class Scorer:
 
     def _sum(self, packed: Packed, terms: Collection[str]) -> Iterable[int]:
         """For each class, the sum of g over the terms."""
-        if len(terms) <= MOST_TERMS:
+        if len(terms) <= MAX_TERMS:
             total = sum(filter(None, map(packed.get, terms)))
             return self.rows.unpack(total + (total & self.rows.first_field) * self.at_0)
-        terms, starts = list(terms), range(0, len(terms), MOST_TERMS)
-        return map(sum, zip(*[self._sum(packed, terms[i : i + MOST_TERMS]) for i in starts]))
+        terms, starts = list(terms), range(0, len(terms), MAX_TERMS)
+        return map(sum, zip(*[self._sum(packed, terms[i : i + MAX_TERMS]) for i in starts]))
 
     def _grouped_sum(self, packed: Packed, document: Document) -> Iterable[int]:
         """The sum of x * g. The x of a vector of length 1 add up to little enough to fit."""
@@ -182,7 +182,7 @@ class Scorer:
 
     def _weighted_sum(self, packed: Packed, vector: Vector) -> tuple[Iterable[int], float]:
         """The sum of x * g, divided by a unit that makes it fit the fields; and that unit."""
-        unit = max(math.fsum(vector.values()) / MOST_TERMS, 1e-200)
+        unit = max(math.fsum(vector.values()) / MAX_TERMS, 1e-200)
         weights = map(math.floor, map(mul, vector.values(), repeat((1 << self.spare) / unit)))
         total = sum(map(mul, map(packed.get, vector, repeat(0)), weights))
         return self.rows.unpack(total + (total & self.rows.first_field) * self.at_0), unit

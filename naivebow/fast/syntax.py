@@ -24,7 +24,7 @@ def _written(node: object) -> str:
     if isinstance(node, ast.Constant):
         return ascii(node.value)
     if isinstance(node, ast.AST):
-        fields = (own for own in ast.iter_fields(node) if own[0] not in IGNORED_FIELDS)
+        fields = (field for field in ast.iter_fields(node) if field[0] not in IGNORED_FIELDS)
         parts = [f"{name}={_written(value)}" for name, value in fields if value not in (None, [])]
         return f"{type(node).__name__}({','.join(parts)})"
     if isinstance(node, list):

@@ -56,7 +56,7 @@ def joined(texts: Sequence[Any], analyze: Analyzer) -> Sequence[Any]:
         return texts
     step = 1 + JOINED_LENGTH * len(texts) // (1 + sum(map(len, texts)))
     groups = [*filter(str.isascii, texts)], [*filterfalse(str.isascii, texts)]
-    return [" ".join(own[i : i + step]) for own in groups for i in range(0, len(own), step)]
+    return [" ".join(group[i : i + step]) for group in groups for i in range(0, len(group), step)]
 
 
 class Tokenizer:

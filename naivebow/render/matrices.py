@@ -15,7 +15,9 @@ from naivebow.render.phrases import Say, phrasebook
 from naivebow.render.table import Table
 from naivebow.render.text import number
 
-MOST_TERMS, MOST_DOCUMENTS, MOST_CLASSES = 40, 20, 10
+MAX_TERMS = 40  # About one screen of rows.
+MAX_DOCUMENTS = 20  # More than any textbook example has.
+MAX_CLASSES = 10  # Each class takes up to three columns.
 # How a variant's counts and factors are written, by the name of its class.
 NAMES = {"Complement": ("n", "1/P({t}|not {c})"), "NBSVM": ("w", "e^w({t}|{c})")}
 
@@ -33,9 +35,9 @@ def document_table(
     lang: str = "en",
 ) -> Table:
     """A row for each of the first vectors. Of many columns, those that they use most are shown."""
-    say, vectors = phrasebook(lang), vectors[:MOST_DOCUMENTS]
+    say, vectors = phrasebook(lang), vectors[:MAX_DOCUMENTS]
     used = Counter(term for vector in vectors for term in vector)
-    kept = set(nsmallest(MOST_TERMS, columns, key=lambda term: -used[term]))
+    kept = set(nsmallest(MAX_TERMS, columns, key=lambda term: -used[term]))
     terms = [term for term in columns if term in kept]
     rows = [[i, *(number(v.get(term, 0)) for term in terms)] for i, v in enumerate(vectors, 1)]
     is_whole = (len(rows), len(terms)) == (documents, len(columns))
@@ -58,7 +60,7 @@ def class_table(
     corrected = model if hasattr(model, "corrections") else None
     model = model.bayes if corrected else model
     first = first or sorted(counts.labels, key=lambda c: -counts.documents[c])
-    labels = sorted(first[:MOST_CLASSES])
+    labels = sorted(first[:MAX_CLASSES])
     asked = V if terms is None else len(terms)
     terms = _commonest(counts) if terms is None else terms
     count_name, factor_name = names_of(model)
@@ -80,7 +82,7 @@ def class_table(
 
 def _commonest(counts: Any) -> list[str]:
     overall = counts.overall
-    return sorted(nsmallest(MOST_TERMS, counts.vocabulary, lambda t: (-overall.get(t, 0), t)))
+    return sorted(nsmallest(MAX_TERMS, counts.vocabulary, lambda t: (-overall.get(t, 0), t)))
 
 
 def _count_rows(counts: Any, terms: Sequence[str], labels: list[Any], say: Say) -> list[list[str]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from naivebow.render.text import escaped, in_markdown, printable, shorten, width, without_math
 
 FOR, AGAINST = "66,133,244", "245,124,0"  # Blue and orange, which colour-blind eyes tell apart.
-LONGEST_NAME = 40  # Characters of a heading.
+MAX_NAME_LENGTH = 40  # Characters of a heading.
 
 
 class Shown:
@@ -51,8 +51,8 @@ class Table(Shown):
         note: str = "",
         colours: Mapping[tuple[int, int], str] | None = None,
     ) -> None:
-        self.header = [shorten(name, LONGEST_NAME) for name in header]
-        self.rows = [[shorten(row[0], 2 * LONGEST_NAME), *map(str, row[1:])] for row in rows]
+        self.header = [shorten(name, MAX_NAME_LENGTH) for name in header]
+        self.rows = [[shorten(row[0], 2 * MAX_NAME_LENGTH), *map(str, row[1:])] for row in rows]
         self.align = align.ljust(max(map(len, [header, *rows])), align[-1])
         self.note, self.colours = note, colours or {}
 

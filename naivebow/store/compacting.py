@@ -16,7 +16,8 @@ from naivebow.engine.learned import Learned
 from naivebow.engine.predictor import Predictor
 from naivebow.store import model_file, model_format
 
-COUNT_BITS, IDF_BITS = 3, 6  # The binary digits that a fraction keeps.
+COUNT_BITS = 3  # The binary digits that a fractional count keeps. Only its logarithm is used.
+IDF_BITS = 6  # An idf multiplies a logarithm, so it needs more.
 WEIGHT_STEP = 1 / 16  # A correction becomes a multiple of this.
 SPELLING = 3  # A term's letters take about as much room as this many counts.
 NEAR_ENOUGH = 0.01  # The search stops with at most this share of the counts left in doubt.
@@ -82,8 +83,8 @@ def _corrections_of(
     if corrections is None:
         return None
     weights = {}
-    for label, own in corrections.weights.items():
-        written = {term: write(own[term]) for term in own.keys() & terms[label].keys()}
+    for label, table in corrections.weights.items():
+        written = {term: write(table[term]) for term in table.keys() & terms[label].keys()}
         weights[label] = {term: w for term, w in written.items() if w}
     return corrections._replace(weights=weights)
 

@@ -25,10 +25,11 @@ FUNCTION_SETTINGS = ("analyzer", "preprocessor", "strip_accents", "tokenizer", "
 COLUMN_KEYS = "text", "label", "flagged", "tag_separator"
 TAG_METRICS = "micro_f1", "macro_f1"
 COMPACTED = (None, "exact", "approximate")
-LARGEST_WEIGHT = 700  # e ** 710 does not fit in a float.
-LARGEST_CORRECTION, LARGEST_K = 200, 2  # So that count ** k * e ** weight fits too.
-LARGEST_COEFFICIENT = 20  # `tune` fits none that is larger.
-LARGEST_IDF = 1000  # ln(documents) + 1 is nowhere near this.
+MAX_WEIGHT = 700  # e ** 710 does not fit in a float.
+MAX_K = 2  # So that count ** k fits in a float.
+MAX_CORRECTION = 200  # So that count ** k * e ** weight fits too.
+MAX_COEFFICIENT = 20  # `tune` fits none that is larger.
+MAX_IDF = 1000  # ln(documents) + 1 is nowhere near this.
 
 
 def encode(learned: Learned) -> str:
@@ -167,10 +168,10 @@ def _learned(content: dict[str, Any], settings: Settings) -> Learned:
     stored = {}
     for name in settings.estimation.traits.stores:
         values = {label: content[name][i] for i, label in enumerate(sizes)}
-        stored[name] = _table(values, name, -LARGEST_WEIGHT, LARGEST_WEIGHT)
+        stored[name] = _table(values, name, -MAX_WEIGHT, MAX_WEIGHT)
     df, idf, compacted = content["document_frequency"], None, content.get("compacted")
     if settings.has_idf:
-        idf = _table(content["idf"], "idf", 1 / LARGEST_IDF, LARGEST_IDF)
+        idf = _table(content["idf"], "idf", 1 / MAX_IDF, MAX_IDF)
     # An imported model has its idf, and not the frequencies that gave it.
     has_df = settings.keeps_frequencies and not compacted and (df is not None or idf is None)
     df = _table(df, "document_frequency") if has_df else None
@@ -209,9 +210,9 @@ def _classes(
         sizes[label] = checks.number(entry["documents"], f"the documents of {label!r}")
         if not sizes[label]:
             raise ValueError(f"the class {label!r} has no documents")
-        low, high = 0, checks.LARGEST_NUMBER
+        low, high = 0, checks.MAX_NUMBER
         if settings.learns_weights:
-            low, high = -LARGEST_WEIGHT, LARGEST_WEIGHT
+            low, high = -MAX_WEIGHT, MAX_WEIGHT
         elif settings.counted_as == "binary":
             high = sizes[label]
         terms[label] = _table(entry["terms"], f"the counts of {label!r}", low, high)
@@ -228,7 +229,7 @@ def _check_vocabulary(learned: Learned) -> None:
 
 
 def _table(
-    table: dict[str, float], name: str, low: float = 0, high: float = checks.LARGEST_NUMBER
+    table: dict[str, float], name: str, low: float = 0, high: float = checks.MAX_NUMBER
 ) -> dict[str, float]:
     values = table.values()
     if not set(map(type, values)) <= {int, float} or not all(low < n <= high for n in set(values)):
@@ -242,14 +243,14 @@ def _corrections(content: dict[str, Any], settings: Settings) -> Corrections:
     weights, biases = {}, {}
     for entry in content["classes"]:
         if "bias" in entry:
-            label, low, high = entry["label"], -LARGEST_CORRECTION, LARGEST_CORRECTION
+            label, low, high = entry["label"], -MAX_CORRECTION, MAX_CORRECTION
             weights[label] = _table(
                 entry["corrections"], f"the corrections of {label!r}", low, high
             )
             biases[label] = checks.number(entry["bias"], f"the bias of {label!r}", high, low)
             if not weights[label].keys() <= entry["terms"].keys():
                 raise ValueError(f"{label!r} has a correction for a term that it has not counted")
-    return Corrections(checks.number(content["k"], "k", LARGEST_K, 1 / 1000), weights, biases)
+    return Corrections(checks.number(content["k"], "k", MAX_K, 1 / 1000), weights, biases)
 
 
 def _calibration(content: dict[str, Any]) -> Calibration | None:
@@ -268,7 +269,7 @@ def _calibration(content: dict[str, Any]) -> Calibration | None:
 
 
 def _stacking(saved: dict[str, Any], learned: Learned) -> Stacking:
-    high = LARGEST_COEFFICIENT
+    high = MAX_COEFFICIENT
     together, alone = (
         Coefficients(*(checks.number(x, "a coefficient", high, -high) for x in saved[name]))
         for name in ("together", "alone")
@@ -304,7 +305,7 @@ def _tuning(content: dict[str, Any]) -> Tuning | None:
 def _tagger(saved: dict[str, Any], settings: Settings) -> dict[str, Any]:
     if not settings.learns_weights:
         raise ValueError("its variant cannot be a tagger's")
-    threshold = checks.number(saved["threshold"], "threshold", low=-checks.LARGEST_NUMBER)
+    threshold = checks.number(saved["threshold"], "threshold", low=-checks.MAX_NUMBER)
     return {
         "threshold": threshold,
         "documents": checks.whole_number(saved["documents"], "documents", 1),

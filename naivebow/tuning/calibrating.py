@@ -16,7 +16,7 @@ from naivebow.evaluation.splitting import fair_folds, usual_size
 from naivebow.tuning.held_out import ANY_MODEL, HeldOut, without_prior
 from naivebow.tuning.terms import PAIRS
 
-FEWEST_TO_CALIBRATE = 5
+MIN_TO_CALIBRATE = 5
 # For finding wrong labels where no model is given.
 SUSPECT_SETTINGS = {**PAIRS, "variant": "complement", "alpha": 0.3}
 
@@ -37,9 +37,9 @@ def calibrate(
     settings, (texts, labels) = settings_of_model(model), checks.example_lists(texts, labels)
     folds = fair_folds(labels, checks.whole_number(folds, "folds", 2))
     data, scored = score_folds(without_prior(settings), texts, labels, folds, seed)
-    if usual_size(labels) < FEWEST_TO_CALIBRATE:
+    if usual_size(labels) < MIN_TO_CALIBRATE:
         warnings.warn(
-            f"many classes have fewer than {FEWEST_TO_CALIBRATE} texts, which is too little to "
+            f"many classes have fewer than {MIN_TO_CALIBRATE} texts, which is too little to "
             "calibrate on, so do not trust these probabilities; label more texts",
             stacklevel=2,
         )

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from naivebow.bayes.stacking import Coefficients, stacked
 
 MAX_STEPS = 30  # It usually takes five.
-SMALLEST_STEP = 0.005  # A smaller change of a coefficient changes no answer.
+MIN_STEP = 0.005  # A smaller change of a coefficient changes no answer.
 SWEEPS = 200  # Of the small problem inside one step.
 MAX_COEFFICIENT = 20.0  # So that a count to this power still fits in a float.
 
@@ -42,7 +42,7 @@ def fitted(examples: Sequence[Example], prior: Prior) -> Coefficients:
     loss, gradient, hessian = _derivatives(examples, prior, point)
     target = _newton_target(point, gradient, hessian, prior)
     for _ in range(MAX_STEPS):
-        if math.dist(point, target) < SMALLEST_STEP:
+        if math.dist(point, target) < MIN_STEP:
             break
         new_loss, gradient, hessian = _derivatives(examples, prior, target)
         if new_loss < loss:

@@ -20,7 +20,7 @@ CLEAR_LINE = "\r\x1b[K"
 
 _step = ""  # What the command is doing now, for the progress line.
 DETAIL = re.compile(r"""(?<!\w)('[^']*'|"[^"]*")|\d[\d,]*""")  # What like warnings differ in.
-MOST_NAMED = 5
+MAX_NAMED = 5
 
 _waiting: dict[str, tuple[DataWarning, list[str]]] = {}
 
@@ -111,7 +111,7 @@ def take_warning(warning: Warning | str) -> None:
 def show_warnings() -> None:
     """Show those that wait."""
     for first, (_, *others) in _waiting.values():
-        named = "; ".join(list(dict.fromkeys(others))[:MOST_NAMED])
+        named = "; ".join(list(dict.fromkeys(others))[:MAX_NAMED])
         more = f" (and {len(others):,} more like it: {named})" if others else ""
         message(f"warning: {first}{more}")
     _waiting.clear()

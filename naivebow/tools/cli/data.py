@@ -24,7 +24,7 @@ from naivebow.tools.readers.log import Log, Reading
 from naivebow.tools.readers.options import Columns, Options
 from naivebow.tools.readers.sources import expanded
 
-MOST_FILES_SHOWN = 20
+MAX_FILES_SHOWN = 20
 FLAGS = "header", "encoding", "format", "separator", "quote", "tag_separator"
 FROM_TEXT: dict[type, Callable[[str], Label]] = {
     str: str,
@@ -92,13 +92,13 @@ class Input:
     def examples(self, model: Model | None = None) -> Iterator[Record]:
         """Labelled records, with labels of the type that the model has. A tagger's are lists."""
         are_tags = isinstance(model, TextTagger) or getattr(self.arguments, "tags", False)
-        own = {str(label): label for label in (classifier_of(model).classes_ if model else ())}
-        classes, record = list(own.values()), None
+        by_name = {str(label): label for label in (classifier_of(model).classes_ if model else ())}
+        classes, record = list(by_name.values()), None
 
         def converted(label: Label, place: str) -> Label:
-            if str(label) not in own:
-                own[str(label)] = _converted(str(label), place, classes, are_tags)
-            return own[str(label)]
+            if str(label) not in by_name:
+                by_name[str(label)] = _converted(str(label), place, classes, are_tags)
+            return by_name[str(label)]
 
         for record in counted(self._labelled(model, are_tags), "read"):
             if classes and are_tags:
@@ -124,8 +124,8 @@ class Input:
 
     def __str__(self) -> str:
         readings = self.log.readings
-        lines = [line for reading in readings[:MOST_FILES_SHOWN] for line in _described(reading)]
-        if rest := readings[MOST_FILES_SHOWN:]:
+        lines = [line for reading in readings[:MAX_FILES_SHOWN] for line in _described(reading)]
+        if rest := readings[MAX_FILES_SHOWN:]:
             lines.append(
                 f"and {sum(r['records'] for r in rest):,} from {amount(len(rest), 'more file')}"
             )

@@ -7,13 +7,13 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from naivebow.engine.analysis import CHARACTER_ANALYZERS, LONGEST_NGRAM
+from naivebow.engine.analysis import CHARACTER_ANALYZERS, MAX_NGRAM_LENGTH
 from naivebow.engine.variants import VARIANTS
 from naivebow.engine.weighting import WEIGHTINGS
 from naivebow.render.phrases import LANGUAGES
 from naivebow.tools.readers.formats import FORMATS
 
-MOST_JOBS = 256
+MAX_JOBS = 256
 DATA_HELP = (
     "CSV, TSV, JSON, JSON Lines, fastText or mail files, perhaps gzipped; a folder with a folder "
     "for each label; a file for each label; or - for standard input"
@@ -95,7 +95,7 @@ def add_training(p: argparse.ArgumentParser) -> None:
     add("--unlabelled", action="append", metavar="FILE", help=about)
     add("--holdout", type=ranged(float, 0, 0.9), metavar="SHARE", help="test on this share")
     add("--seed", **count(0, "the seed of --holdout and tuning (default: 0)"))
-    add("--jobs", type=ranged(int, 1, MOST_JOBS), default=1, metavar="N", help="processes to use")
+    add("--jobs", type=ranged(int, 1, MAX_JOBS), default=1, metavar="N", help="processes to use")
     add = p.add_argument_group("settings; tuning keeps these, and sets the rest").add_argument
     add("--variant", choices=list(VARIANTS), help="this variant alone, with no SVM weights")
     add("--weighting", choices=list(WEIGHTINGS), help="what a text's vector holds")
@@ -119,7 +119,7 @@ def _sign(text: str) -> str:
 
 def _sizes(text: str) -> tuple[float, float]:
     low, _, high = text.rpartition("-")
-    size = ranged(int, 1, LONGEST_NGRAM)
+    size = ranged(int, 1, MAX_NGRAM_LENGTH)
     return size(low if "-" in text else "1"), size(high)
 
 

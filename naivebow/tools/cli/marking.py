@@ -26,7 +26,7 @@ from naivebow.tools.course.phrases import course_phrasebook
 from naivebow.tools.course.submissions import mark_all, under_its_own_name
 from naivebow.tools.readers.sources import expanded
 
-MOST_SHOWN = 5
+MAX_SHOWN = 5
 FEEDBACK = ".feedback.txt"
 
 
@@ -129,12 +129,18 @@ def _write_feedback(rows: list[Marks], arguments: Namespace, say: Say) -> None:
     allowed = allowed_mode(os.path.join(arguments.feedback, "any"), arguments.files)
     taken: Counter[str] = Counter()
     for marks in rows:
-        own = marks.path[len(top) :].lstrip("/\\")
-        name = re.sub(r'[/\\:*?"<>|\0-\x1f]', "_", own).encode("utf-8", "replace")[:200]
+        short_path = marks.path[len(top) :].lstrip("/\\")
+        name = re.sub(r'[/\\:*?"<>|\0-\x1f]', "_", short_path).encode("utf-8", "replace")[:200]
         stem = name.decode("utf-8", "ignore")
         taken[stem.casefold()] += 1
         stem += f".{taken[stem.casefold()]}" * (taken[stem.casefold()] > 1)
-        lines = [printable(own), *map(printable, marks.notes), "", *_feedback(marks, say), ""]
+        lines = [
+            printable(short_path),
+            *map(printable, marks.notes),
+            "",
+            *_feedback(marks, say),
+            "",
+        ]
         path = os.path.join(arguments.feedback, stem + FEEDBACK)
         with replacing(path, allowed) as file:
             file.write("\n".join(lines).encode("utf-8", "backslashreplace"))
@@ -165,15 +171,15 @@ def _cells(rows: list[Marks], names: list[str]) -> Iterator[list[object]]:
 def _report_json(rows: list[Marks], others: list[Marks], arguments: Namespace) -> None:
     files = {
         "files": list(map(_as_dict, rows)),
-        "not_marked": [{"file": own.path, "note": own.notes[0]} for own in others],
+        "not_marked": [{"file": row.path, "note": row.notes[0]} for row in others],
     }
     print_json({"passed": _all_passed(rows), **files, "output": arguments.output})
 
 
 def _report(rows: list[Marks], others: list[Marks], arguments: Namespace) -> None:
     say = course_phrasebook(arguments.lang)
-    totals = [f"{own.total}/{len(own.results)}" if own.results else "-" for own in rows]
-    cells = [[own.path, n, shorten("; ".join(own.notes), 90)] for own, n in zip(rows, totals)]
+    totals = [f"{row.total}/{len(row.results)}" if row.results else "-" for row in rows]
+    cells = [[row.path, n, shorten("; ".join(row.notes), 90)] for row, n in zip(rows, totals)]
     print(Table([], cells, "<><"))
     if others:
         print(f"\n{say('not marked')}\n{Table([], [[o.path, *o.notes] for o in others], '<')}")
@@ -185,8 +191,8 @@ def _report(rows: list[Marks], others: list[Marks], arguments: Namespace) -> Non
 
 def _summarize(rows: list[Marks], say: Say) -> None:
     wrong = [result for marks in rows for result in marks.results if not result.passed]
-    by_exercise = Counter(result.name for result in wrong).most_common(MOST_SHOWN)
-    by_mistake = Counter((r.name, r.mistake) for r in wrong if r.mistake).most_common(MOST_SHOWN)
+    by_exercise = Counter(result.name for result in wrong).most_common(MAX_SHOWN)
+    by_mistake = Counter((r.name, r.mistake) for r in wrong if r.mistake).most_common(MAX_SHOWN)
     if by_exercise:
         print(f"\n{say('hardest')}")
         print(Table([], [[name, say("of files", n, len(rows))] for name, n in by_exercise], "<"))

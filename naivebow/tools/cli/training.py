@@ -71,13 +71,13 @@ def _train_classifier(params: dict[str, Any], arguments: Namespace) -> None:
         )
     if arguments.metric == "micro_f1":
         raise ValueError("--metric micro_f1 is for --tags; with one label, it is --metric accuracy")
-    data, held = Input(arguments), None
+    data, held_out = Input(arguments), None
     announce = numbered(READING, *(STEPS if arguments.tune is not False else ()), SAVING)
     announce(READING)
     # The rows that have no label are the pool, so all of them have to be read first.
     learned: Examples = columns(list(data.examples()) if arguments.unlabelled else data.examples())
     if arguments.holdout:
-        learned, held = hold_out(*learned, arguments.holdout, arguments.seed)
+        learned, held_out = hold_out(*learned, arguments.holdout, arguments.seed)
     with workers(arguments.jobs) as pool:
         model = TextClassifier(**params)
         if arguments.tune is not False:
@@ -92,7 +92,7 @@ def _train_classifier(params: dict[str, Any], arguments: Namespace) -> None:
     notes = list(tuning_notes(model))
     if model.calibration_ is None:  # It is the textbook's, and so is its file.
         model.tuning_ = None
-    judged = evaluate(model, *held) if held else None
+    judged = evaluate(model, *held_out) if held_out else None
     _save(model, data, arguments)
     report(model, arguments.output, arguments.json, data, judged, notes)
 
@@ -107,14 +107,14 @@ def _train_tagger(params: dict[str, Any], arguments: Namespace) -> None:
     if arguments.jobs > 1:
         message("warning: a tagger learns in one process, so --jobs has no effect")
     tagger = TextTagger(metric=arguments.metric or "micro_f1", **params)
-    data, held, announce = Input(arguments), None, numbered(READING, *STEPS, SAVING)
+    data, held_out, announce = Input(arguments), None, numbered(READING, *STEPS, SAVING)
     announce(READING)
     learned: Examples = columns(data.examples())
     if arguments.holdout:
-        learned, held = hold_out_tagged(*learned, arguments.holdout, arguments.seed)
+        learned, held_out = hold_out_tagged(*learned, arguments.holdout, arguments.seed)
     fit_tagger(tagger, *learned, announce)
     announce(SAVING)
-    judged = evaluate(tagger, *held) if held else None
+    judged = evaluate(tagger, *held_out) if held_out else None
     _save(tagger, data, arguments)
     notes = [f"A text gets each tag that scores above {tagger.threshold_:.3f}."]
     report(classifier_of(tagger), arguments.output, arguments.json, data, judged, notes)

@@ -30,8 +30,8 @@ from naivebow.tools.course.values import (
 )
 from naivebow.tools.course.working import working
 
-LONGEST_VALUE = 300  # Characters of a wrong result.
-MOST_PRINTED = 12  # Lines.
+MAX_VALUE_LENGTH = 300  # Characters of a wrong result.
+MAX_PRINTED = 12  # Lines.
 
 
 class _Fields(NamedTuple):
@@ -140,14 +140,14 @@ def failed(
     """The result that shows this failure, with its hints and the right answer's working."""
     say = course_phrasebook(lang)
     call, expected = written_call(name, failure.case), written(failure.right)
-    got = shorten(written(failure.got), LONGEST_VALUE)
+    got = shorten(written(failure.got), MAX_VALUE_LENGTH)
     chapter = say(f"chapter {EXERCISES[name].chapter}")
     lines = [say("wrong", name), call, say("values", got, expected)]
     if is_error(failure.got):
         lines = [say("raised", name, call, got)]
     if printed:
         shown = [f"  {shorten(line, 200)}" for line in printed.splitlines()]
-        lines += [say("printed"), *shown[:MOST_PRINTED], *["  ..."] * (len(shown) > MOST_PRINTED)]
+        lines += [say("printed"), *shown[:MAX_PRINTED], *["  ..."] * (len(shown) > MAX_PRINTED)]
     if mistake:
         lines.append(say(mistake))
     lines += [say("hint", hint) for hint in found]

@@ -52,7 +52,7 @@ def _other_operations(node: ast.BinOp) -> Iterator[ast.AST]:
 
 
 def _other_comparisons(node: ast.Compare) -> Iterator[ast.AST]:
-    for kinds in (own for own in COMPARISONS if isinstance(node.ops[0], own)):
+    for kinds in (group for group in COMPARISONS if isinstance(node.ops[0], group)):
         yield from (ast.Compare(node.left, [kind()], node.comparators[:1]) for kind in kinds)
 
 

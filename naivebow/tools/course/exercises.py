@@ -28,7 +28,7 @@ Documents = list[list[str]]
 FOUR = [tokenize(text) for text in DOCUMENTS]
 TEXTS, LABELS = [tokenize(text) for text in CHINA.texts], list(CHINA.labels)
 TERMS = sorted(CHINA.bags().vocabulary)
-CHANCES = {"chinese": 6 / 14, "tokyo": 1 / 14, "japan": 1 / 14}
+LIKELIHOODS = {"chinese": 6 / 14, "tokyo": 1 / 14, "japan": 1 / 14}
 CONTAINING = {term: CHINA.sets().of(term, "yes") for term in TERMS}
 TOKENS: list[Case] = [(FOUR[1],), (tokenize("电影好看好看"),), ([],), (["tea"] * 1000,)]
 
@@ -44,9 +44,9 @@ FIXED: dict[str, list[Case]] = {
     "bernoulli": [(["chinese", "japan", "tokyo"], CONTAINING, 3, 1), ([], CONTAINING, 3, 2)],
     "book_estimator": [(3, 19, 1), (0, 24, 1), (3, 19, 0), (0, 10**6, 0.001)],
     "log_score": [
-        (0.75, CHANCES, {"chinese": 3, "tokyo": 1, "japan": 1}),
-        (0.75, CHANCES, {"tokyo": 1000}),
-        (0.75, CHANCES, {}),
+        (0.75, LIKELIHOODS, {"chinese": 3, "tokyo": 1, "japan": 1}),
+        (0.75, LIKELIHOODS, {"tokyo": 1000}),
+        (0.75, LIKELIHOODS, {}),
     ],
     "posteriors": [([-8.907, -8.108],), ([-1505.5, -2639.3],), ([-9000.0, 0.0, -1.0],), ([-5.0],)],
     "classify": [

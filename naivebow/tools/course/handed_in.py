@@ -11,7 +11,9 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 NOT_HANDED_IN = re.compile(r"(?i)\..*|__pycache__|__macosx|venv|thumbs\.db|desktop\.ini")
-MOST_BYTES, MOST_FILES, DEEPEST_ZIP = 1 << 30, 50_000, 3  # Unpacked, in all the zips together.
+MAX_BYTES = 1 << 30  # Unpacked, in all the zips together. A class hands in far less.
+MAX_FILES = 50_000  # Enough for a thousand students.
+MAX_ZIP_DEPTH = 3  # A teacher's zip, of an export, of a student's zip.
 NAMES_ARE_UTF8 = 0x800
 
 
@@ -44,7 +46,7 @@ class Unpacker:
                 mkdtemp(dir=self.folder),
                 sum(f.lower().endswith(".zip") for f in folders),
             )
-            problem = self._unpack(path, folder) if depth < DEEPEST_ZIP else "huge zip"
+            problem = self._unpack(path, folder) if depth < MAX_ZIP_DEPTH else "huge zip"
             inside = [] if problem else list(self.files(name, folder, folders))
             yield from inside or [File(name, path, problem or "no answers", folders)]
         else:
@@ -55,7 +57,7 @@ class Unpacker:
             with zipfile.ZipFile(path) as archive:
                 members = archive.infolist()
                 size = self.bytes + sum(member.file_size for member in members)
-                if size > MOST_BYTES or self.members + len(members) > MOST_FILES:
+                if size > MAX_BYTES or self.members + len(members) > MAX_FILES:
                     return "huge zip"
                 self.bytes, self.members = size, self.members + len(members)
                 for member in members:

@@ -25,7 +25,7 @@ from naivebow.tools.course.exercises import EXERCISES, cases_of
 from naivebow.tools.course.phrases import course_phrasebook
 
 STARTING = 60  # Seconds that a process may take to start, however short the timeout.
-MOST_SKIPPED = 5  # Top-level statements that hang or crash, before a file is given up.
+MAX_SKIPPED = 5  # Top-level statements that hang or crash, before a file is given up.
 WORKER = (
     "import json, sys; job = json.loads(sys.argv[1]); sys.path[:] = job['sys.path']; "
     f"from {__package__}.worker import main; main(job)"
@@ -129,7 +129,7 @@ class _Marker:
         if "statement" in doing:
             self.notes[self.say("note", doing["place"], why)] = None
             self.skipped.append(doing["statement"])
-            if len(self.skipped) > MOST_SKIPPED:
+            if len(self.skipped) > MAX_SKIPPED:
                 self._give_up(self.say("given up"))
         elif "case" not in doing:
             self._give_up(why)

@@ -17,47 +17,45 @@ Problem = tuple[list[str], list[str], str]  # Texts, their labels, and the text 
 
 def make_quiz(seed: int, lang: str, kind: str = "easy") -> tuple[list[object], Board]:
     """The parts of the problem, and its key. A seed gives the same numbers in each language."""
-    say, chance = course_phrasebook(lang), Random(seed)
-    topics = [say(topic).split() for topic in chance.sample(TOPICS, 2)]
-    texts, labels, query = KINDS[kind](chance, topics)
+    say, rng = course_phrasebook(lang), Random(seed)
+    topics = [say(topic).split() for topic in rng.sample(TOPICS, 2)]
+    texts, labels, query = KINDS[kind](rng, topics)
     table = Table([say("class"), say("text")], list(zip(labels, texts)), "<")
     title = say("quiz", seed if kind == "easy" else f"{seed} (--kind {kind} --seed {seed})")
     return [title, table, say("question", query)], _model(texts, labels).show_work(query, lang)
 
 
-def _easy(chance: Random, topics: list[Topic]) -> Problem:
+def _easy(rng: Random, topics: list[Topic]) -> Problem:
     """Each topic keeps mostly to its own words."""
     while True:
-        texts, labels = _texts(chance, topics, own_share=3, longest=3)
-        query = " ".join(chance.choices(" ".join(texts).split(), k=3))
+        texts, labels = _texts(rng, topics, topic_share=3, longest=3)
+        query = " ".join(rng.choices(" ".join(texts).split(), k=3))
         if _is_worth_doing(texts, labels, query):
             return texts, labels, query
 
 
-def _hard(chance: Random, topics: list[Topic]) -> Problem:
+def _hard(rng: Random, topics: list[Topic]) -> Problem:
     """Counting the words' hits in each class gives the wrong answer, or none, more often than not.
 
     It is sometimes right, or else the opposite would be a way to win.
     """
-    wanted = chance.choices(["wrong", "tied", "right"], [3, 5, 2])[0]
+    wanted = rng.choices(["wrong", "tied", "right"], [3, 5, 2])[0]
     while True:
-        texts, labels = _texts(chance, topics, own_share=2, longest=4)
+        texts, labels = _texts(rng, topics, topic_share=2, longest=4)
         words = list(dict.fromkeys(" ".join(texts).split()))
-        query = " ".join(chance.sample(words, min(len(words), 3)))
+        query = " ".join(rng.sample(words, min(len(words), 3)))
         if len(words) > 3 and _is_worth_doing(texts, labels, query):
             if _counting_hits_is(texts, labels, query) == wanted:
                 return texts, labels, query
 
 
 def _texts(
-    chance: Random, topics: list[Topic], own_share: int, longest: int
+    rng: Random, topics: list[Topic], topic_share: int, longest: int
 ) -> tuple[list[str], list[str]]:
     texts, labels = [], []
-    for turn in (0, 1, 0, 1, chance.randrange(2)):
-        (label, *own), (_, *other) = topics[turn], topics[1 - turn]
-        texts.append(
-            " ".join(chance.choices(own * own_share + other, k=chance.randint(2, longest)))
-        )
+    for turn in (0, 1, 0, 1, rng.randrange(2)):
+        (label, *words), (_, *other) = topics[turn], topics[1 - turn]
+        texts.append(" ".join(rng.choices(words * topic_share + other, k=rng.randint(2, longest))))
         labels.append(label)
     return texts, labels
 

@@ -24,9 +24,9 @@ from naivebow.tools.course.tracing import Budget, names_in
 from naivebow.tools.course.values import Function, same, written
 
 KINDS = [edits.cuts, edits.swaps, edits.additions, edits.products]
-MOST_EDITS = 4000
-LARGEST_FUNCTION = 60  # Lines. An answer needs about twenty.
-MOST_FUNCTIONS = 5
+MAX_EDITS = 4000
+MAX_FUNCTION = 60  # Lines. An answer needs about twenty.
+MAX_FUNCTIONS = 5
 LONG_PART = 30  # Characters.
 
 # Each edited function, with the key, the line and the parts of the hint that describes the edit.
@@ -55,7 +55,7 @@ def _search(attempt: Attempt, trees: list[ast.FunctionDef], names: dict[str, Any
     # An added part may only make up for a mistake, which would mislead beside that one's name.
     kinds = KINDS[:2] if attempt.mistake else KINDS
     for tree, (key, line, *parts) in islice(
-        chain(_moved(trees), _replaced(trees, kinds)), MOST_EDITS
+        chain(_moved(trees), _replaced(trees, kinds)), MAX_EDITS
     ):
         if budget.left <= 0:
             return
@@ -90,7 +90,7 @@ def _with_helpers(main: Any) -> list[FunctionType]:
             is_own = isinstance(helper, FunctionType) and helper.__globals__ is main.__globals__
             if is_own and name not in EXERCISES and helper not in found:
                 found.append(helper)
-    return found[:MOST_FUNCTIONS]
+    return found[:MAX_FUNCTIONS]
 
 
 def _tree_of(function: FunctionType) -> ast.FunctionDef | None:
@@ -99,7 +99,7 @@ def _tree_of(function: FunctionType) -> ast.FunctionDef | None:
     with suppress(Exception):  # Its source may be gone, or be that of something else by now.
         block = inspect.getblock(lines)
         [tree] = ast.parse(textwrap.dedent("".join(block))).body
-        if isinstance(tree, ast.FunctionDef) and len(block) <= LARGEST_FUNCTION:
+        if isinstance(tree, ast.FunctionDef) and len(block) <= MAX_FUNCTION:
             return ast.increment_lineno(tree, code.co_firstlineno - 1)
     return None
 
@@ -117,9 +117,9 @@ def _moved(trees: list[ast.FunctionDef]) -> Edits:
         holders = (ast.FunctionDef, ast.For, ast.If)
         for block in [node.body for node in ast.walk(tree) if isinstance(node, holders)]:
             before = block[:]
-            for way, statement, after in edits.moves(before):
+            for direction, statement, after in edits.moves(before):
                 block[:] = after
-                yield tree, (f"move {way}", statement.lineno, statement)
+                yield tree, (f"move {direction}", statement.lineno, statement)
             block[:] = before
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from naivebow.tools.course.values import Case, replaced
 
-MOST_TRIES = 250
+MAX_TRIES = 250
 
 
 def smallest(case: Case, is_valid: Callable[..., object], fails: Callable[[Case], bool]) -> Case:
@@ -17,7 +17,7 @@ def smallest(case: Case, is_valid: Callable[..., object], fails: Callable[[Case]
     >>> smallest(([3, 9, 4], 8), lambda items, n: True, lambda case: 9 in case[0] and case[1] > 2)
     ([9], 3)
     """
-    tries = MOST_TRIES
+    tries = MAX_TRIES
     while True:
         valid = (smaller for smaller in _smaller_cases(case) if is_valid(*smaller))
         for smaller in islice(valid, tries):

@@ -20,7 +20,7 @@ from naivebow.tools.course.phrases import course_phrasebook
 
 CODE = re.compile(r"(?i).*\.(py|ipynb)(\.txt|\.json)?")
 DEFINITION = re.compile(rf"def +({'|'.join(EXERCISES)})\b".encode())
-LARGEST_READ = 1 << 26  # Bytes that are searched for definitions.
+MAX_READ = 1 << 26  # Bytes that are searched for definitions.
 # How Moodle, Blackboard and Canvas put the student before the name of a file or a folder.
 EXPORTED = re.compile(
     r"(.+_\d+)_assignsubmission_[a-z]*_?(.*)|(.+)_attempt_[\d-]{19}_?(.*)"
@@ -127,7 +127,7 @@ def _marked(file: File, rules: Rules) -> Marked:
     say, defines = course_phrasebook(rules.lang), set()
     if os.path.isfile(file.path) and not file.problem:
         with suppress(OSError), open(file.path, "rb") as stream:
-            defines = set(DEFINITION.findall(stream.read(LARGEST_READ).replace(b"\0", b"")))
+            defines = set(DEFINITION.findall(stream.read(MAX_READ).replace(b"\0", b"")))
     is_plain_text = os.path.splitext(file.name)[1].lower() in ("", ".txt")
     if file.problem or not (CODE.fullmatch(file.name) or (defines and is_plain_text)):
         note = say("unreadable", say(file.problem or "other kind"))

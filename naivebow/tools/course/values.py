@@ -11,7 +11,7 @@ from typing import Any
 Case = tuple[Any, ...]  # The arguments of one call.
 Function = Callable[..., Any]
 
-MOST_ITEMS = 10_000  # Taken from a generator.
+MAX_ITEMS = 10_000  # Taken from a generator.
 LONG_RUN = 5  # So many equal items are written as [item] * n.
 
 
@@ -21,7 +21,7 @@ def outcome(function: Function, case: Case) -> Any:
     try:
         result = function(*case)
         if isinstance(result, (Iterator, KeysView, ValuesView)):
-            return list(islice(result, MOST_ITEMS))
+            return list(islice(result, MAX_ITEMS))
         if hasattr(result, "tolist"):
             return result.tolist()
         # The function may keep its result, and change it in the next call.

@@ -26,7 +26,7 @@ from naivebow.tools.course.checking import steps_for
 from naivebow.tools.course.exercises import cases_of
 from naivebow.tools.course.phrases import course_phrasebook
 
-MOST_MEMORY = 4 << 30  # Bytes. An endless loop that fills a list must not fill the machine.
+MAX_MEMORY = 4 << 30  # Bytes. An endless loop that fills a list must not fill the machine.
 GRACE = 60  # Seconds past its time, after which it ends itself, since its parent must be gone.
 
 
@@ -61,7 +61,7 @@ def _limit_memory() -> None:
         import resource
 
         with suppress(ValueError):  # The limit is lower already.
-            resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+            resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
 
 
 def _run(job: dict[str, Any], report: Callable[..., None]) -> Answers:

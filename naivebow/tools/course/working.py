@@ -89,9 +89,9 @@ def _logs(powers: Iterable[Power]) -> str:
 
 
 def _log_score(
-    say: Say, right: float, prior: float, chances: dict[str, float], bag: dict[str, int]
+    say: Say, right: float, prior: float, likelihoods: dict[str, float], bag: dict[str, int]
 ) -> Lines:
-    powers: list[Power] = [((prior, 1), 1), *(((chances[t], 1), x) for t, x in bag.items())]
+    powers: list[Power] = [((prior, 1), 1), *(((likelihoods[t], 1), x) for t, x in bag.items())]
     parts = " + ".join(number(log_product([power])) for power in powers)
     yield f"{_logs(powers)} = {parts.replace('+ -', '- ')} = {number(right)}"
 

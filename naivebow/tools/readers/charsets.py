@@ -65,7 +65,9 @@ def _plain(label: str) -> str:
     return re.sub("[^a-z0-9]", "", label[:60].lower())
 
 
-CODECS = {_plain(label): own.split() for own, labels in TABLE.items() for label in labels.split()}
+CODECS = {
+    _plain(label): names.split() for names, labels in TABLE.items() for label in labels.split()
+}
 
 
 def decoded(content: bytes, label: str | None) -> str:
@@ -84,17 +86,17 @@ def decoded(content: bytes, label: str | None) -> str:
         return content.decode("utf-8", "replace")
 
 
-def decoded_by_any(content: bytes, own: str, others: Iterable[str]) -> str:
+def decoded_by_any(content: bytes, label: str, others: Iterable[str]) -> str:
     """By its own label. If it has none, or says ASCII, and is not UTF-8: by the first other.
 
     >>> decoded_by_any(b"caf\\xe9", "us-ascii", ["utf-16", "latin1"])
     'café'
     """
-    text = decoded(content, own)
-    if (own and "ascii" not in own.lower()) or not ("\ufffd" in text or "\x1b" in text):
+    text = decoded(content, label)
+    if (label and "ascii" not in label.lower()) or not ("\ufffd" in text or "\x1b" in text):
         return text
     usable = (c for c in others if _codecs(c) != ["utf-8"] and decoded(b"text", c) == "text")
-    return decoded(content, next(usable, own))
+    return decoded(content, next(usable, label))
 
 
 def _codecs(label: str) -> list[str]:

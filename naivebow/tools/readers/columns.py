@@ -16,7 +16,7 @@ from naivebow.tools.readers.cells import Cells
 from naivebow.tools.readers.lines import DataError, warn
 from naivebow.tools.readers.options import Column, Options
 
-MOST_LISTED = 30
+MAX_LISTED = 30
 
 
 class Sampled(NamedTuple):
@@ -160,7 +160,7 @@ class Chosen(NamedTuple):
 
 def choose(titles: Sequence[str], sample: list[Cells], options: Options, file: str) -> Chosen:
     """`titles` is empty if there is no header."""
-    columns = [Sampled(titles[i] if titles else None, own, i) for i, own in enumerate(sample)]
+    columns = [Sampled(titles[i] if titles else None, values, i) for i, values in enumerate(sample)]
     try:
         options = _as_trained(columns, options) if titles else options
         texts, labels = _chosen(columns, options)
@@ -179,19 +179,19 @@ def _as_trained(columns: list[Sampled], options: Options) -> Options:
     found, remembered = {column.name for column in columns}, options.remembered
 
     def wanted(
-        role: str, given: Sequence[Column], own: Sequence[Column], usual: frozenset[str]
+        role: str, given: Sequence[Column], known: Sequence[Column], usual: frozenset[str]
     ) -> Sequence[Column]:
-        missing = [name for name in own if names.plain(str(name)) not in found]
+        missing = [name for name in known if names.plain(str(name)) not in found]
         if given or not missing:
-            return own
+            return known
         # The user never chose it, so another usual name is the same column.
         if (
             role not in options.trained_on.flagged
             and found & usual
-            and names.plain(str(own[0])) in usual
+            and names.plain(str(known[0])) in usual
         ):
             return ()
-        trained = " + ".join(map(repr, own))
+        trained = " + ".join(map(repr, known))
         raise _Unsure(f"there is no column {missing[0]!r}, and the model was trained on {trained}")
 
     return options._replace(
@@ -288,7 +288,7 @@ def _tags(free: list[Sampled]) -> list[Sampled]:
 
 def _choices(columns: list[Sampled], options: Options) -> str:
     shown = ["".join(c.cells[:1])[:30] if c.title is None else c.title[:80] for c in columns]
-    listing = ", ".join(f"{i}={title!r}" for i, title in enumerate(shown[:MOST_LISTED], 1))
+    listing = ", ".join(f"{i}={title!r}" for i, title in enumerate(shown[:MAX_LISTED], 1))
     if not options.labelled:
         return f"choose with --text, from the columns {listing}"
     return f"choose with --text and --label, from the columns {listing}{_on_tags(columns, options)}"

@@ -13,7 +13,7 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from naivebow.tools.readers.cells import TableRow, is_number
-from naivebow.tools.readers.lines import LONGEST_RECORD, DataError, Lines, warn
+from naivebow.tools.readers.lines import MAX_RECORD_LENGTH, DataError, Lines, warn
 from naivebow.tools.readers.names import is_usual
 from naivebow.tools.readers.options import Options
 
@@ -54,7 +54,7 @@ class Dialect(NamedTuple):
             if "field limit" not in str(error):
                 raise
         with _limit_is_raised:  # It holds for the whole process, so take turns, and put it back.
-            usual = csv.field_size_limit(LONGEST_RECORD)
+            usual = csv.field_size_limit(MAX_RECORD_LENGTH)
             try:
                 return next(csv.reader(again, **options), None)
             finally:
@@ -236,7 +236,7 @@ def _continued(lines: Lines, taken: list[str], number: int) -> Iterator[str]:
     for line in lines:
         taken.append(line)
         size += len(line)
-        if size > LONGEST_RECORD:
+        if size > MAX_RECORD_LENGTH:
             raise lines.too_long(number)
         yield line
 

@@ -18,7 +18,7 @@ from naivebow.tools.readers.json_shapes import (
     records_in,
     value_at,
 )
-from naivebow.tools.readers.lines import LARGEST_JSON, DataError, Lines, Record
+from naivebow.tools.readers.lines import MAX_JSON, DataError, Lines, Record
 from naivebow.tools.readers.options import SAMPLE, Columns, Options
 
 Placed = tuple[Any, str]  # A value, and its place.
@@ -45,7 +45,7 @@ def read_json_lines(lines: Lines, options: Options) -> Iterator[Record]:
 
 def read_json(lines: Lines, options: Options) -> Iterator[Record]:
     """A list of objects, pairs or texts, or an object that `json_shapes` can open."""
-    text = lines.rest(LARGEST_JSON, "write JSON Lines, with an object on each line")
+    text = lines.rest(MAX_JSON, "write JSON Lines, with an object on each line")
     items = enumerate(records_in(_parsed(text, lines), options, lines.name), 1)
     placed = ((_as_object(item), f"{lines.name}, record {i}") for i, item in items)
     return _records(placed, options, lines, is_whole=True)
@@ -113,7 +113,7 @@ def _chosen(sample: list[Placed], options: Options, lines: Lines) -> tuple[list[
         chosen = choose(keys, columns, options, lines.name)
     except DataError as error:
         raise DataError(f"{error}{_inner_names(sample[0][0], keys)}") from None
-    texts, labels = ([keys[i] for i in own] for own in chosen[:2])
+    texts, labels = ([keys[i] for i in positions] for positions in chosen[:2])
     lines.note_columns(texts, labels, () if isinstance(sample[0][0], Unnamed) else keys)
     # A list of texts shares its record's label, if no other record has it. Else it may be tokens.
     tags = [column for key, column in zip(keys, columns) if names.plain(key) in names.LABEL]

@@ -15,7 +15,7 @@ from naivebow.tools.readers.names import plain
 from naivebow.tools.readers.options import SAMPLE, Options
 
 MISSING: Any = object()
-DEEPEST = 8  # Of the names that a message lists.
+MAX_DEPTH = 8  # Of the names that a message lists.
 Document = dict[str, Any]
 Rule = Callable[[Document, Options], Optional[Any]]  # It gives the records, or what holds them.
 
@@ -71,7 +71,7 @@ def names_in(value: Any, name: str) -> Iterator[str]:
     """
     if not is_nested(value):
         yield name
-    elif name.count(".") < DEEPEST:
+    elif name.count(".") < MAX_DEPTH:
         for key, inner in (value[0] if isinstance(value, list) else value).items():
             yield from names_in(inner, f"{name}.{key}")
 
@@ -124,7 +124,7 @@ def _looks_like_labels(sample: list[str], columns: dict[str, list[Any]]) -> bool
     if is_words and any(names.plain(other) in names.TEXT for other in columns):
         return True
     # Texts may repeat too, so labels are only what repeats beside something unlike it.
-    others = (list(map(str, own[:SAMPLE])) for own in islice(columns.values(), 30))
+    others = (list(map(str, values[:SAMPLE])) for values in islice(columns.values(), 30))
     is_unlike = any(len(set(o)) > len(o) / 2 or (is_words and cells.is_prose(o)) for o in others)
     return cells.repeats(sample) and cells.size(sample) < 40 and is_unlike
 
@@ -144,8 +144,8 @@ def has_one_list(document: Document, options: Options) -> Any:
     >>> has_one_list({"version": 1, "data": [{"text": "hi"}]}, Options())
     [{'text': 'hi'}]
     """
-    held = _held(document)
-    found = [value for value in held.values() if isinstance(value, list)] or list(held.values())
+    inner = _containers(document)
+    found = [value for value in inner.values() if isinstance(value, list)] or list(inner.values())
     return found[0] if len(found) == 1 else None
 
 
@@ -172,19 +172,21 @@ def records_in(document: Any, options: Options, file: str) -> list[Any]:
 
 
 def _which_key(document: Document, file: str) -> DataError:
-    if not _held(document):
+    if not _containers(document):
         return DataError(f"{file} holds no list of records; write a list of objects")
-    keys = ", ".join(map(repr, islice(_held(document), 30)))
+    keys = ", ".join(map(repr, islice(_containers(document), 30)))
     return DataError(f"{file}: cannot tell which key holds the records; choose with --key: {keys}")
 
 
-def _held(document: Document) -> Document:
+def _containers(document: Document) -> Document:
     return {key: v for key, v in document.items() if isinstance(v, (list, dict)) and v}
 
 
 def _flat(document: Document) -> dict[str, list[Any]]:
     """Each key's list of values, if none of them holds records. A label may be a list."""
-    held = {k: list(v.values()) if isinstance(v, dict) else v for k, v in _held(document).items()}
-    nested = [key for key, values in held.items() if isinstance(values[0], (list, dict))]
+    inner = {
+        k: list(v.values()) if isinstance(v, dict) else v for k, v in _containers(document).items()
+    }
+    nested = [key for key, values in inner.items() if isinstance(values[0], (list, dict))]
     are_labels = all(names.plain(key) in names.LABEL_OR_TAGS for key in nested)
-    return held if are_labels and len(nested) < len(held) else {}
+    return inner if are_labels and len(nested) < len(inner) else {}

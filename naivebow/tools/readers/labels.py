@@ -20,7 +20,7 @@ from naivebow.tools.readers.lines import DataError, Record, warn
 from naivebow.tools.readers.options import Options
 from naivebow.tools.readers.tag_cells import ADVICE
 
-LONGEST_LABEL = 1000
+MAX_LABEL_LENGTH = 1000
 NO_VALUE = re.compile(r"(?i:nan|null|#?n/a)|NA|<NA>|None|\\N")  # Programs' words for an empty cell.
 
 
@@ -108,7 +108,7 @@ class _Labels:
         self.spellings: dict[str, Label] = {}
 
     def checked(self, label: Label, place: str) -> Label:
-        if isinstance(label, str) and len(label) < 2 * LONGEST_LABEL:
+        if isinstance(label, str) and len(label) < 2 * MAX_LABEL_LENGTH:
             label = unicodedata.normalize("NFC", label.strip())
         _check(label, next(iter(self.places), label), place)
         if label not in self.places:
@@ -147,15 +147,15 @@ def _lists_among(labels: Iterable[Label]) -> list[Label]:
     uses = Counter(chain.from_iterable(parts.values()))
     return [
         label
-        for label, own in parts.items()
-        if len(own) > 1 and max(map(uses.__getitem__, own)) > 1
+        for label, tags in parts.items()
+        if len(tags) > 1 and max(map(uses.__getitem__, tags)) > 1
     ]
 
 
 def _check(label: Label, first: Label, place: str) -> None:
     if label in ("", None):
         raise DataError(f"{place}: this text has no label; give it one")
-    if isinstance(label, str) and len(label) > LONGEST_LABEL:
+    if isinstance(label, str) and len(label) > MAX_LABEL_LENGTH:
         raise DataError(f"{place}: the label is as long as a text; check --text and --label")
     try:
         checks.labels([label], first, whose=checks.OF_THE_FIRST)

@@ -13,8 +13,8 @@ from typing import IO, Any, NamedTuple
 
 from naivebow.bayes.counts import Label
 
-LONGEST_RECORD = 1 << 24  # Characters: about five times the length of War and Peace.
-LARGEST_JSON = 1 << 27  # Characters of one JSON document, which has to be read whole.
+MAX_RECORD_LENGTH = 1 << 24  # Characters: about five times the length of War and Peace.
+MAX_JSON = 1 << 27  # Characters of one JSON document, which has to be read whole.
 STANDARD_INPUT = "-"
 # The usual encodings that are not UTF-8, by script.
 ENCODINGS = {
@@ -119,7 +119,7 @@ class Lines:
             if not line.isspace():
                 found.append(line)
             size += len(line)
-            if len(found) == count or size > LONGEST_RECORD:
+            if len(found) == count or size > MAX_RECORD_LENGTH:
                 break
         self.put_back(taken)
         return found
@@ -151,16 +151,16 @@ class Lines:
     def too_long(self, number: int) -> DataError:
         """The error for a record past the limit."""
         return DataError(
-            f"{self.place(number)}: this record is longer than {LONGEST_RECORD:,} characters; "
+            f"{self.place(number)}: this record is longer than {MAX_RECORD_LENGTH:,} characters; "
             "close any open quote, or split the text"
         )
 
     def _read(self) -> str:
         number = self.number + len(self._ahead) + 1
         try:
-            line = self.stream.readline(LONGEST_RECORD + 1)
-            if number == 1 and len(line) > LONGEST_RECORD and line.lstrip("\ufeff")[0] in "[{":
-                return line.removeprefix("\ufeff") + self.stream.readline(LARGEST_JSON)
+            line = self.stream.readline(MAX_RECORD_LENGTH + 1)
+            if number == 1 and len(line) > MAX_RECORD_LENGTH and line.lstrip("\ufeff")[0] in "[{":
+                return line.removeprefix("\ufeff") + self.stream.readline(MAX_JSON)
         except UnicodeError as error:
             failing = b""
             if isinstance(error, UnicodeDecodeError):  # A whole block is decoded at a time.
@@ -168,7 +168,7 @@ class Lines:
                 failing = error.object.partition(b"\n")[2]  # It may begin inside a character.
             advice = self._advice(failing)
             raise DataError(f"{self.place(number)}: not {self.encoding} text; {advice}") from None
-        if len(line) > LONGEST_RECORD:
+        if len(line) > MAX_RECORD_LENGTH:
             raise self.too_long(number)
         if number == 1 and line.count("\0") * 4 > len(line):
             raise DataError(f"{self.name} is full of zero bytes; if it is text, {self._advice()}")

@@ -9,7 +9,7 @@ from naivebow.tools.readers.lines import Record
 
 Reading = dict[str, Any]  # What was read from one file or folder, ready for JSON.
 
-LONGEST_SHOWN = 100  # Characters of the first text.
+MAX_SHOWN_LENGTH = 100  # Characters of the first text.
 
 
 class Log:
@@ -38,5 +38,5 @@ def count(reading: Reading, record: Record) -> None:
     """Note one more record. The first is kept, so that a wrong encoding or column can be seen."""
     reading["records"] += 1
     if reading["records"] == 1:
-        label = None if record.label is None else str(record.label)[:LONGEST_SHOWN]
-        reading["first"] = {"text": record.text[:LONGEST_SHOWN], "label": label}
+        label = None if record.label is None else str(record.label)[:MAX_SHOWN_LENGTH]
+        reading["first"] = {"text": record.text[:MAX_SHOWN_LENGTH], "label": label}

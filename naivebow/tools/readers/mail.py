@@ -16,14 +16,14 @@ from typing import Any
 from naivebow.tools.readers.charsets import decoded, decoded_by_any
 from naivebow.tools.readers.html_text import words_of
 from naivebow.tools.readers.lines import DataError
-from naivebow.tools.readers.mailboxes import MOST_BYTES as MOST_BYTES
+from naivebow.tools.readers.mailboxes import MAX_BYTES as MAX_BYTES
 
-DEEPEST = 50  # Parts within parts.
-MOST_PARTS = 20_000
-MOST_WORK = 8_000_000  # Lines times depth: each line is compared with every boundary round it.
-LONGEST_HEADER = 4000  # Characters. The rest is dropped.
-MOST_CHARSETS = 10  # That are tried on a text which names none.
-MOST_ODD = 100_000  # Characters of headers with comments or many parameters: `email` is slow there.
+MAX_DEPTH = 50  # Parts within parts.
+MAX_PARTS = 20_000
+MAX_WORK = 8_000_000  # Lines times depth: each line is compared with every boundary round it.
+MAX_HEADER_LENGTH = 4000  # Characters. The rest is dropped.
+MAX_CHARSETS = 10  # That are tried on a text which names none.
+MAX_ODD = 100_000  # Characters of headers with comments or many parameters: `email` is slow there.
 
 # The headers that say what a part is, and the name that `email` gives to the first word of each.
 MIME_HEADERS = {
@@ -48,17 +48,17 @@ class _Limits:
 
     def check_header(self, value: str) -> None:
         self.odd += len(value) if "(" in value or value.count(";") > 50 else 0
-        if self.odd > MOST_ODD:
-            raise DataError(f"this mail has over {MOST_ODD:,} characters of odd headers")
+        if self.odd > MAX_ODD:
+            raise DataError(f"this mail has over {MAX_ODD:,} characters of odd headers")
 
     def check(self, depth: int) -> None:
         self.parts += 1
-        if depth > DEEPEST:
-            raise DataError(f"this mail's parts are nested more than {DEEPEST} deep")
-        if self.parts > MOST_PARTS:
-            raise DataError(f"this mail has more than {MOST_PARTS:,} parts")
-        if self.lines * (depth + 1) > MOST_WORK:
-            raise DataError(f"this mail's lines, times its depth, are more than {MOST_WORK:,}")
+        if depth > MAX_DEPTH:
+            raise DataError(f"this mail's parts are nested more than {MAX_DEPTH} deep")
+        if self.parts > MAX_PARTS:
+            raise DataError(f"this mail has more than {MAX_PARTS:,} parts")
+        if self.lines * (depth + 1) > MAX_WORK:
+            raise DataError(f"this mail's lines, times its depth, are more than {MAX_WORK:,}")
 
 
 class _Part(Message):
@@ -76,7 +76,7 @@ class _Part(Message):
         super().attach(payload)
 
     def set_raw(self, name: str, value: str) -> None:
-        name, value = name.lower(), value[:LONGEST_HEADER]
+        name, value = name.lower(), value[:MAX_HEADER_LENGTH]
         if name in ("subject", "from"):
             self.raw[name] = value
         elif name in MIME_HEADERS and name not in self:
@@ -122,8 +122,8 @@ def read_mail(message: bytes) -> str:
         raise DataError(
             f"read_mail takes bytes, not {type(message).__name__}; open the file as 'rb'"
         )
-    if len(message) > MOST_BYTES:
-        raise DataError(f"this mail is larger than {MOST_BYTES:,} bytes")
+    if len(message) > MAX_BYTES:
+        raise DataError(f"this mail is larger than {MAX_BYTES:,} bytes")
     limits = _Limits(message)
     limits.check(0)
     mail = email.message_from_bytes(ROUTE.sub(b"", message, count=1), partial(_Part, limits))
@@ -131,10 +131,10 @@ def read_mail(message: bytes) -> str:
     # A text that names no charset of its own is read by one that the mail names elsewhere.
     named = [label for *_, labels in parts for label in labels]
     named += [mail.parameters.get("charset", ""), *CHARSET_IN_A_HEADER.findall("".join(headers))]
-    named = list(dict.fromkeys(named))[:MOST_CHARSETS]
+    named = list(dict.fromkeys(named))[:MAX_CHARSETS]
     texts = [_header(value, named) for value in headers]
-    for content, is_html, (own, in_the_page) in parts:
-        text = decoded_by_any(content, own, [in_the_page, *named])
+    for content, is_html, (label, in_the_page) in parts:
+        text = decoded_by_any(content, label, [in_the_page, *named])
         texts.append(words_of(text) if is_html else text)
     return "\n".join(filter(None, map(str.strip, texts)))
 

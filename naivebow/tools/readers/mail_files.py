@@ -17,7 +17,7 @@ from naivebow.tools.readers.sources import Source, extension
 
 def read_message(opened: Opened, source: Source, log: Log) -> Iterator[Record]:
     """The file is one mail."""
-    content = opened.start if opened.is_whole else opened.file.read(mailboxes.MOST_BYTES + 1)
+    content = opened.start if opened.is_whole else opened.file.read(mailboxes.MAX_BYTES + 1)
     if extension(source.path) == ".emlx":
         content = mailboxes.without_apples_wrapping(content)
     name = shown_name(source.path)

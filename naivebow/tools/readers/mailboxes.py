@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import IO
 
-MOST_BYTES = 1 << 26  # Of one message. 64 MiB is more than mail servers deliver.
+MAX_BYTES = 1 << 26  # Of one message. 64 MiB is more than mail servers deliver.
 
 FIELD = re.compile(rb"([!-9;-~]{1,80}):")
 # "From ann@example.com Mon Jan 1 10:00:00 2024" or "From ann", and not "From memory, it was blue".
@@ -68,7 +68,7 @@ def messages(file: IO[bytes]) -> Iterator[bytes]:
             if has_begun:
                 yield bytes(message)
             message, has_begun = bytearray(), True
-        elif has_begun and len(message) <= MOST_BYTES:
+        elif has_begun and len(message) <= MAX_BYTES:
             message += line
         line = following
     if has_begun:
@@ -78,7 +78,7 @@ def messages(file: IO[bytes]) -> Iterator[bytes]:
 def _lines(file: IO[bytes]) -> Iterator[bytes]:
     """Only a text file knows all three line endings. Latin-1 gives every byte back as it was."""
     with io.TextIOWrapper(file, "latin-1", newline="") as text:
-        while line := text.readline(MOST_BYTES):
+        while line := text.readline(MAX_BYTES):
             yield line.encode("latin-1")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from naivebow.bayes.counts import Label
 from naivebow.tools.readers.delimited import likely_separator
-from naivebow.tools.readers.lines import LONGEST_RECORD, DataError, Lines, Record, warn
+from naivebow.tools.readers.lines import MAX_RECORD_LENGTH, DataError, Lines, Record, warn
 from naivebow.tools.readers.options import SAMPLE, Options
 
 FASTTEXT_PREFIX = "__label__"
@@ -61,5 +61,5 @@ def read_fasttext(lines: Lines, options: Options) -> Iterator[Record]:
 def read_whole(lines: Lines, label: Label) -> Iterator[Record]:
     """The whole file is one text."""
     yield Record(
-        lines.rest(LONGEST_RECORD, "split it"), label, lines.name, ["file"], [lines.name], True
+        lines.rest(MAX_RECORD_LENGTH, "split it"), label, lines.name, ["file"], [lines.name], True
     )

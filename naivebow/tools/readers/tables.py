@@ -13,7 +13,7 @@ from naivebow.tools.readers.cells import TableRow, columns_of
 from naivebow.tools.readers.columns import Chosen, choose
 from naivebow.tools.readers.delimited import Dialect, find_dialect, likely_separator, rows
 from naivebow.tools.readers.headers import find_header, is_another_header, lines_above_header
-from naivebow.tools.readers.lines import LONGEST_RECORD, DataError, Lines, Record, warn
+from naivebow.tools.readers.lines import MAX_RECORD_LENGTH, DataError, Lines, Record, warn
 from naivebow.tools.readers.options import SAMPLE, Options
 
 
@@ -124,7 +124,7 @@ def _first_rows(stream: Iterator[TableRow], count: int, lines: Lines) -> list[Ta
         size += 1 + sum(map(len, row.cells))
         if row.filled:
             count -= 1
-        if not count or size > LONGEST_RECORD or lines.number >= come:
+        if not count or size > MAX_RECORD_LENGTH or lines.number >= come:
             break
     return taken
 
@@ -140,7 +140,7 @@ def _settled(
     else:
         layout, last = _with_header(above + sample[:position], sample[position:], options, lines)
         start = [row for row in start if row.number > last]
-    texts, labels = ([layout.titles[i] for i in own] for own in layout.chosen[:2])
+    texts, labels = ([layout.titles[i] for i in positions] for positions in layout.chosen[:2])
     lines.note_columns(texts, labels, layout.titles if layout.header else ())
     return layout, start
 

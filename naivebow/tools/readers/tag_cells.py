@@ -35,8 +35,8 @@ ITEM = re.compile(
               | (?P<bare>[^\s,'"\[\]{{}}] [^,"\[\]{{}}]*) (?:,|$) )""",
     re.VERBOSE,
 )
-MOST_SIGNS = 30
-LONGEST_CELL = 100_000  # Characters. Python's own parser may crash on a far longer one.
+MAX_SIGNS = 30
+MAX_CELL_LENGTH = 100_000  # Characters. Python's own parser may crash on a far longer one.
 
 
 def tags_in(value: Any, signs: Sequence[str] = ()) -> list[Label]:
@@ -70,7 +70,7 @@ def _in_object(value: dict[Any, Any]) -> list[Label]:
 
 
 def _in_cell(cell: str, signs: Sequence[str]) -> list[Label]:
-    if len(cell) > LONGEST_CELL:
+    if len(cell) > MAX_CELL_LENGTH:
         raise ValueError("the tags are as long as a text; check --text and --label")
     if re.fullmatch(r"(<[^<>]+>)+", cell):  # As Stack Exchange writes them.
         return cell[1:-1].split("><")
@@ -156,7 +156,7 @@ def joined_tags(tags: Collection[str]) -> tuple[str, list[str]]:
     runs = [run for tag in tags for run in re.findall(r"[\W_]+", tag)]
     words = [word for tag in tags for word in re.findall(r" \w{1,3} |[和与及]", tag)]
     best: tuple[str, list[str]] = "", []
-    for sign, _ in Counter([*runs, *words, *(run[-1] for run in runs)]).most_common(MOST_SIGNS):
+    for sign, _ in Counter([*runs, *words, *(run[-1] for run in runs)]).most_common(MAX_SIGNS):
         found = _joined_by(sign, tags)
         if found and (len(found), len(sign)) > (len(best[1]), len(best[0])):
             best = sign, found
@@ -164,10 +164,10 @@ def joined_tags(tags: Collection[str]) -> tuple[str, list[str]]:
 
 
 def _joined_by(sign: str, tags: Collection[str]) -> list[str]:
-    parts = {tag: own for tag in tags if len(own := cut(tag, [sign])) > 1}
-    later = {part for own in parts.values() for part in own[1:]}
-    known = later.intersection(own[0] for own in parts.values()).union(tags)
-    return [tag for tag, own in parts.items() if known.issuperset(own)]
+    parts = {tag: pieces for tag in tags if len(pieces := cut(tag, [sign])) > 1}
+    later = {part for pieces in parts.values() for part in pieces[1:]}
+    known = later.intersection(pieces[0] for pieces in parts.values()).union(tags)
+    return [tag for tag, pieces in parts.items() if known.issuperset(pieces)]
 
 
 def are_marks(column: Cells) -> bool:
@@ -185,6 +185,6 @@ def are_tag_lists(column: Cells) -> bool:
         lists = list(map(tags_in, column))
     except ValueError:
         return False
-    parts = [part for own in lists for part in own]
+    parts = [part for pieces in lists for part in pieces]
     come_again = len(set(parts)) <= 0.8 * len(parts) and len(set(parts)) > 1
-    return any(len(own) > 1 for own in lists) and come_again and cells.size(parts) < 25
+    return any(len(pieces) > 1 for pieces in lists) and come_again and cells.size(parts) < 25

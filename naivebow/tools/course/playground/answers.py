@@ -11,13 +11,14 @@ from naivebow.classifier import TextClassifier
 from naivebow.engine import checks
 from naivebow.engine.variants import NAMED_TRAITS
 from naivebow.explain.vectors import show_vectors
-from naivebow.render.matrices import MOST_TERMS, class_table
+from naivebow.render.matrices import MAX_TERMS, class_table
 from naivebow.render.phrases import Say
 from naivebow.tagger import TextTagger, classifier_of
 from naivebow.tools.course.playground import results
 from naivebow.tools.course.playground.phrases import playground_phrasebook
 
-MOST_TEXTS, MOST_CHARACTERS = 200, 100_000
+MAX_TEXTS = 200  # The model is fitted again at each key press.
+MAX_CHARACTERS = 100_000  # Of all that was typed, for the same reason.
 # A label is short. The colons of 10:30 and http:// do not end one.
 LABELLED = re.compile(r"([^:：\t]{1,60})(?:\t|(?<!\d)[:：](?!//)|[:：](?![\d/]))(.*)")
 
@@ -34,7 +35,7 @@ def answer(typed: Mapping[str, Any], saved: Model | None = None) -> Parts:
     lang, parts, messages = typed.get("lang", "en"), Parts(), list[str]()
     say = playground_phrasebook(lang)
     try:
-        if len(str(typed)) > MOST_CHARACTERS:
+        if len(str(typed)) > MAX_CHARACTERS:
             raise _Unfinished(say("too long"))
         model = saved or _learned(typed, parts, say, lang)
         messages += _remarks(model, say)
@@ -75,8 +76,8 @@ def _examples(lines: str, say: Say) -> tuple[list[str], list[str]]:
         texts.append(labelled[2])
     if not texts:
         raise _Unfinished(say("no examples"))
-    if len(texts) > MOST_TEXTS:
-        raise _Unfinished(say("too many", MOST_TEXTS))
+    if len(texts) > MAX_TEXTS:
+        raise _Unfinished(say("too many", MAX_TEXTS))
     return texts, labels
 
 
@@ -97,7 +98,7 @@ def _fill(parts: Parts, model: Model, query: str, is_saved: bool, say: Say, lang
     parts["source"] = results.source(getattr(lesson, "bayes", lesson), say)
     [scores] = inner.predict_joint_log_proba([query])
     best = sorted(inner.classes_, key=dict(zip(inner.classes_, scores)).__getitem__, reverse=True)
-    shown = terms[:MOST_TERMS] if is_saved and terms else None
+    shown = terms[:MAX_TERMS] if is_saved and terms else None
     parts["vocabulary"] = class_table(lesson.counts, lesson, shown, lang, first=best).html()
     if not query.strip():
         raise _Unfinished(say("no query"))

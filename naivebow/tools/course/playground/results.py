@@ -18,7 +18,7 @@ from naivebow.render.text import escaped, printable, shorten
 from naivebow.tagger import TextTagger
 from naivebow.tools.course.playground.phrases import playground_phrasebook
 
-MOST_ROWS = 10
+MAX_ROWS = 10
 HOOKS = "count", "estimate", "absent", "start", "product"
 
 
@@ -31,7 +31,7 @@ def of_a_classifier(model: TextClassifier, query: str, say: Say, lang: str) -> d
     """The answer, and the words that decided it."""
     why, ranked = model.explain(query, lang), model.classify(query).top(len(model.classes_))
     level = [_name(label) for label, p in ranked if p == ranked[0][1]]
-    verdict = say("is a tie", ", ".join(level[:MOST_ROWS])) if level[1:] else say("is", level[0])
+    verdict = say("is a tie", ", ".join(level[:MAX_ROWS])) if level[1:] else say("is", level[0])
     rows = [(label, p, f"{p:.5f}") for label, p in ranked]
     parts = {"probabilities": paragraph(verdict, "verdict") + _bars(rows, say("bars"), say)}
     if why.runner_up is not None:
@@ -51,7 +51,7 @@ def of_a_tagger(tagger: TextTagger, query: str, say: Say, lang: str) -> dict[str
         _words(
             tagger.explain(query, t, lang), say("tag legend", blue, escaped(_name(t)), orange), t
         )
-        for t in tags[:MOST_ROWS] or list(scores)[:1]
+        for t in tags[:MAX_ROWS] or list(scores)[:1]
     ]
     return {
         "probabilities": paragraph(verdict, "verdict") + bars,
@@ -75,9 +75,9 @@ def _bars(rows: Sequence[tuple[Label, float, str]], note: str, say: Say) -> str:
     cells = "".join(
         f'<span dir="auto">{escaped(_name(label))}</span><span class="bar"><span '
         f'style="width:{min(max(share, 0), 1):.1%}"></span></span><span>{number}</span>'
-        for label, share, number in rows[:MOST_ROWS]
+        for label, share, number in rows[:MAX_ROWS]
     )
-    more = say("more rows", len(rows) - MOST_ROWS) if rows[MOST_ROWS:] else ""
+    more = say("more rows", len(rows) - MAX_ROWS) if rows[MAX_ROWS:] else ""
     return f'<div class="bars">{cells}</div>{paragraph(note + more, "help")}'
 
 

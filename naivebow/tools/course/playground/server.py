@@ -16,8 +16,8 @@ from naivebow.tools.course.playground.page import page
 from naivebow.tools.course.playground.script import SCRIPT
 
 HOST = "127.0.0.1"
-MOST_BYTES = 100_000  # Of a request's body.
-MOST_DISCARDED = 1 << 24  # Bytes.
+MAX_BYTES = 100_000  # Of a request's body.
+MAX_DISCARDED = 1 << 24  # Bytes.
 POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; "
     "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -66,7 +66,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.FORBIDDEN, size)
         elif size is None:
             self.send_error(HTTPStatus.LENGTH_REQUIRED)
-        elif size > MOST_BYTES:
+        elif size > MAX_BYTES:
             self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, size)
         elif self.path != "/answer":
             self._refuse(HTTPStatus.NOT_FOUND, size)
@@ -95,7 +95,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _refuse(self, status: HTTPStatus, unread: int | None) -> None:
         """Answer first. Then take the body, or a client that is still sending would miss that."""
         self.send_error(status)
-        left = min(unread or 0, MOST_DISCARDED)
+        left = min(unread or 0, MAX_DISCARDED)
         self.connection.settimeout(1)
         with suppress(OSError):
             while left > 0 and (block := self.rfile.read(min(left, 1 << 16))):
