@@ -220,7 +220,6 @@ def test_the_same_ngrams(text, low, more):
     for function, given_to_it in [
         ("word_ngrams", list(text)),
         ("char_ngrams", text),
-        ("char_ngrams_in_words", text),
     ]:
         ours, plain = (getattr(module, function) for module in (ngrams, plain_ngrams))
         assert ours(given_to_it, low, low + more) == plain(given_to_it, low, low + more)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, Callable, Protocol
+from typing import Any, Callable
 
 from naivebow.bayes import em, scoring
 from naivebow.bayes.counts import Counts, Label
@@ -18,11 +18,10 @@ from naivebow.bow.vectors import Vector
 from naivebow.engine.pruning import Pruning
 
 Analyzer = Callable[[str], list[str]]
+Analyze = Callable[[Any], Any]  # The same, for a document that need not be a text.
 Vectorize = Callable[[Any], Vector]
 Share = Callable[[Collection[str]], tuple[str, ...]]  # Gives the same terms in less memory.
-Sum = dict[str, float]
-Bag = tuple[Sequence[str], Sequence[float]]  # Terms and their counts, in less room than a dict.
-
+Bag = tuple[Collection[str], Collection[float]]  # Terms and their counts, in less room than a dict.
 
 # Floats that are multiples of this add up exactly, in any order, until they reach 2 ** 37.
 QUANTUM = 2.0**-16
@@ -33,31 +32,19 @@ def _rounded(vector: Vector) -> Vector:
     return {term: (round(x / QUANTUM) or 1) * QUANTUM for term, x in vector.items()}
 
 
-class Scorer(Protocol):
-    """Scores texts for one model. `analyze` takes a text to what the model's `vectorize` takes."""
-
-    def scores(
-        self, texts: Sequence[Any], analyze: Callable[[Any], Any]
-    ) -> Iterator[tuple[Any, list[float]]]:
-        """What `analyze` makes of each text, with ln(score) of each class."""
-
-    def best(self, texts: Sequence[Any], analyze: Callable[[Any], Any]) -> list[Label]:
-        """For each text, the class with the highest score."""
-
-
-class PlainScorer:
-    """The lesson, and nothing more."""
+class Scorer:
+    """Scores texts by the lesson. `analyze` takes a text to what `vectorize` takes."""
 
     def __init__(self, model: NaiveBayes, vectorize: Vectorize) -> None:
         self.model, self.vectorize = model, vectorize
 
-    def scores(
-        self, texts: Sequence[Any], analyze: Callable[[Any], Any]
-    ) -> Iterator[tuple[Any, list[float]]]:
+    def scores(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[tuple[Any, list[float]]]:
+        """What `analyze` makes of each text, with ln(score) of each class."""
         for document in map(analyze, texts):
             yield document, scoring.log_scores(self.model, self.vectorize(document))
 
-    def best(self, texts: Sequence[Any], analyze: Callable[[Any], Any]) -> list[Label]:
+    def best(self, texts: Sequence[Any], analyze: Analyze) -> list[Label]:
+        """For each text, the class with the highest score."""
         return [scoring.classify(self.model, self.vectorize(analyze(text))) for text in texts]
 
 
@@ -77,10 +64,9 @@ class Backend:
         """The function that lists a pattern's matches."""
         return re.compile(pattern).findall
 
-    def ngrams(self, name: str) -> Callable[[Any, int, int], list[str]]:
+    def ngrams(self, name: str) -> Any:
         """One of the functions of the lesson `ngrams`."""
-        function: Callable[[Any, int, int], list[str]] = getattr(ngrams, name)
-        return function
+        return getattr(ngrams, name)
 
     def subwords(self, words: list[str]) -> Iterable[str]:
         """The subwords of all the words."""
@@ -106,9 +92,7 @@ class Backend:
 
     # From vectors to counts
 
-    def add_up(
-        self, total: Sum | None, texts: Sequence[Any], analyze: Analyzer, weighting: str
-    ) -> Sum:
+    def add_up(self, total: Any, texts: Sequence[Any], analyze: Analyze, weighting: str) -> Any:
         """Add the texts' vectors to `total`, which is None or an earlier result."""
         total, vectorize = total or {}, self.vectorizer(weighting)
         for text in texts:
@@ -163,4 +147,4 @@ class Backend:
 
     def scorer(self, model: NaiveBayes, weighting: str | None, vectorize: Vectorize) -> Scorer:
         """`weighting` names the vectors that `vectorize` makes, if that is known."""
-        return PlainScorer(model, vectorize)
+        return Scorer(model, vectorize)

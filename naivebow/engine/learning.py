@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, Callable
+from typing import Any
 
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector
-from naivebow.engine.backend import Backend, Bag
+from naivebow.engine.backend import Analyze, Backend, Bag
 from naivebow.engine.learned import Learned
 from naivebow.engine.pruning import Pruning
 from naivebow.engine.settings import Settings
 
 # A document is a text, or its terms, or whatever else the `Analyze` beside it takes.
 Chunks = Iterable[tuple[Sequence[Any], Sequence[Label]]]
-Analyze = Callable[[Any], list[str]]
 
 
 def learn(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:

@@ -10,10 +10,11 @@ from naivebow.bayes import Corrected, scoring
 from naivebow.bayes.counts import Label
 from naivebow.bayes.model import shares
 from naivebow.engine.analysis import has_a_word
+from naivebow.engine.backend import Analyze
 from naivebow.engine.calibration import Calibrated, Calibration
 from naivebow.engine.decisions import Classification, Costs, decide
 from naivebow.engine.learned import Learned
-from naivebow.engine.learning import Analyze, unchanged
+from naivebow.engine.learning import unchanged
 
 
 class Predictor:

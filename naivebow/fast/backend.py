@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any
 
 from naivebow.bayes import NBSVM, NaiveBayes
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector
 from naivebow.engine.backend import Analyzer, Backend, Scorer, Share, Vectorize
-from naivebow.fast import counts, ngrams, scoring, tfidf, tokenization, vectors, vocabulary
+from naivebow.fast import (
+    counts,
+    ngrams,
+    scoring,
+    tfidf,
+    tokenization,
+    variants,
+    vectors,
+    vocabulary,
+)
 
 
 class FastBackend(Backend):
@@ -31,7 +41,7 @@ class FastBackend(Backend):
             return tokenization.sklearn_words
         return super().finder(pattern)
 
-    def ngrams(self, name: str) -> Callable[[Any, int, int], list[str]]:
+    def ngrams(self, name: str) -> Any:
         return getattr(ngrams, name, super().ngrams(name))
 
     def document(self, terms: list[str], weighting: str, share: Share) -> Collection[str]:
@@ -59,5 +69,8 @@ class FastBackend(Backend):
         return (em.em if alpha else super().em)(labelled, pool, alpha, rounds, wanted)
 
     def scorer(self, model: NaiveBayes, weighting: str | None, vectorize: Vectorize) -> Scorer:
-        fast = scoring.scorer(model, weighting, vectorize)
-        return fast or super().scorer(model, weighting, vectorize)
+        """The lesson's, for a model that overrides another hook, or has a factor of 0."""
+        if family := variants.family_of(model):
+            with suppress(*scoring.NOT_FOR_ROWS):
+                return scoring.FastScorer(model, family, weighting, vectorize)
+        return super().scorer(model, weighting, vectorize)

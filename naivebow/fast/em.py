@@ -12,7 +12,7 @@ from naivebow.bayes.counts import Counts
 from naivebow.bow.vectors import Vector
 from naivebow.engine.learning import unchanged
 from naivebow.fast.counts import FastCounts
-from naivebow.fast.scoring import Scorer
+from naivebow.fast.scoring import FastScorer
 from naivebow.fast.vectors import weighted_sum
 
 
@@ -38,7 +38,7 @@ class _Odds:
     def __init__(self, counts: Counts, pool: Sequence[Vector], alpha: float) -> None:
         model = Multinomial(counts, alpha, priors=dict.fromkeys(counts.labels, (1, 1)))
         self.rows = []
-        for _, scores in Scorer(model, Multinomial, "tfidf", unchanged).scores(pool, unchanged):
+        for _, scores in FastScorer(model, Multinomial, "tfidf", unchanged).scores(pool, unchanged):
             gaps = map(sub, scores, repeat(max(scores)))
             self.rows.append(list(map(math.exp, map(mul, gaps, repeat(lesson.SHARPNESS)))))
         self.columns = list(zip(*self.rows)) or [()] * len(counts.labels)

@@ -43,7 +43,20 @@ def ngrams_by_character(pieces: list[str], low: int, high: int) -> list[str]:
         else:
             units.append(piece)
         units[start] = " " + units[start]
-    grams = list(map(str.lstrip, units, repeat(" ")))
+    return _extended(list(map(str.lstrip, units, repeat(" "))), units, low, high)
+
+
+def char_ngrams(text: str, low: int, high: int) -> list[str]:
+    """
+    >>> char_ngrams("a cat", 3, 3)
+    ['a c', ' ca', 'cat']
+    """
+    characters = list(re.sub(r"\s\s+", " ", text))
+    return _extended(characters, characters, low, high)
+
+
+def _extended(grams: list[str], units: list[str], low: int, high: int) -> list[str]:
+    """Start with the 1-grams, and add the next unit to each, again and again."""
     terms = grams[:] if low == 1 else []
     for n in range(2, min(high, len(units)) + 1):
         grams = list(map(add, grams, units[n - 1 :]))
@@ -67,29 +80,3 @@ def _subwords(word: str) -> list[str]:
 
 
 _subwords_of = Remembered(_subwords).__getitem__
-
-
-def char_ngrams(text: str, low: int, high: int) -> list[str]:
-    """
-    >>> char_ngrams("a cat", 3, 3)
-    ['a c', ' ca', 'cat']
-    """
-    characters = list(re.sub(r"\s\s+", " ", text))
-    grams, terms = characters, list(characters) if low == 1 else []
-    for n in range(2, min(high, len(characters)) + 1):
-        grams = list(map(add, grams, characters[n - 1 :]))
-        if n >= low:
-            terms += grams
-    return terms
-
-
-def char_ngrams_in_words(text: str, low: int, high: int) -> list[str]:
-    """
-    >>> char_ngrams_in_words("a cat", 4, 4)
-    [' a ', ' cat', 'cat ']
-    """
-    terms = []
-    for word in text.split():
-        padded = f" {word} "
-        terms += char_ngrams(padded, low, high) or [padded]
-    return terms

@@ -10,18 +10,18 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from itertools import chain, repeat
 from operator import add, mul
-from typing import Any, Callable
+from typing import Any
 
 from naivebow.bayes import NBSVM, NaiveBayes
 from naivebow.bayes.counts import Label
 from naivebow.bayes.scoring import log_scores, winner, with_ties
 from naivebow.bow.vectors import Vector
+from naivebow.engine.backend import Analyze, Scorer, Vectorize
 from naivebow.fast import variants
 from naivebow.fast.rows import MAX_LOG, MAX_TERMS, ONE, as_field
 from naivebow.fast.vectors import GROUPED, X_UNIT
 
 Document = Any  # A list of terms, or whatever else `vectorize` takes.
-Analyze = Callable[[Any], Document]
 Packed = dict[str, int]
 
 # Bits for the fraction of an x, by weighting. A vector that is not rounded needs the most.
@@ -36,28 +36,11 @@ NEAR_TIE = 1e-9
 NOT_FOR_ROWS = ArithmeticError, LookupError, ValueError
 
 
-def scorer(
-    model: NaiveBayes, weighting: str | None, vectorize: Callable[[Document], Vector]
-) -> Scorer | None:
-    """A scorer, unless the model overrides another hook, or has a factor of 0 for a count of 0."""
-    family = variants.family_of(model)
-    if family is None:
-        return None
-    try:
-        return Scorer(model, family, weighting, vectorize)
-    except NOT_FOR_ROWS:
-        return None
-
-
-class Scorer:
+class FastScorer(Scorer):
     """Scores documents for one model, whose counts must not change meanwhile."""
 
     def __init__(
-        self,
-        model: NaiveBayes,
-        family: type,
-        weighting: str | None,
-        vectorize: Callable[[Document], Vector],
+        self, model: NaiveBayes, family: type, weighting: str | None, vectorize: Vectorize
     ) -> None:
         self.model, self.weighting, self.vectorize = model, weighting, vectorize
         self.labels = labels = model.counts.labels
@@ -76,9 +59,7 @@ class Scorer:
             fields = [round((start - low) * ONE) + (1 << 61) for start in self.starts]
             self.start_row = self.rows.pack(fields)
 
-    def scores(
-        self, texts: Sequence[Sized], analyze: Analyze
-    ) -> Iterator[tuple[Document, list[float]]]:
+    def scores(self, texts: Sequence[Sized], analyze: Analyze) -> Iterator[tuple[Any, list[float]]]:
         """Each text's document, with its `log_scores`."""
         for packed, group in self._with_rows(texts, analyze):
             for document in group:

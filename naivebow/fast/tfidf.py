@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import compress, repeat
 from operator import add, mul, truediv
 
 from naivebow.bow.vectors import Vector, length
-
-Bag = tuple[Collection[str], Collection[float]]  # Terms and their counts, in less room than a dict.
+from naivebow.engine.backend import Bag
 
 
 def _weights(bag: Bag, idf: Vector, sublinear: bool, norm: str | None) -> list[float]:

@@ -23,11 +23,10 @@ from typing import Any, Callable
 
 from naivebow.bow.spelling import DRAWING_HINTS, RESPELLINGS, fold_case
 from naivebow.bow.tokenization import TOKEN_SHAPES, kind, normalize
+from naivebow.engine.backend import Analyzer
 from naivebow.fast import alphabet
 from naivebow.fast.alphabet import HARD, Alphabet
 from naivebow.fast.remembered import Remembered
-
-Analyzer = Callable[[str], list[str]]
 
 EMOJI_JOINER = "\ufffe"  # No character. It stands for a joiner that needs no more checking.
 JOINED_LENGTH = 1500  # Characters.

@@ -20,15 +20,7 @@ from itertools import repeat
 from operator import attrgetter, mul, truediv
 from typing import Any, Callable
 
-from naivebow.bayes import (
-    NBSVM,
-    Bernoulli,
-    Complement,
-    Corrected,
-    MLiA,
-    Multinomial,
-    NaiveBayes,
-)
+from naivebow.bayes import NBSVM, Bernoulli, Complement, Corrected, MLiA, Multinomial, NaiveBayes
 from naivebow.bayes.counts import Label
 from naivebow.bayes.scoring import log_product, log_ratio
 from naivebow.fast.counts import FastCounts

@@ -16,8 +16,9 @@ from operator import itemgetter
 from typing import Any, Callable
 
 from naivebow.bow.vectors import Vector
+from naivebow.engine.backend import Analyzer
 from naivebow.fast.remembered import Remembered
-from naivebow.fast.tokenization import Analyzer, joined
+from naivebow.fast.tokenization import joined
 
 Groups = list[tuple[float, Collection[str]]]  # Each value of a vector, with its terms.
 Grouped = Callable[[Any], Groups]
@@ -97,7 +98,7 @@ def _vector(weighting: str, terms: Sequence[str]) -> Vector:
     return vector
 
 
-def add_up(total: Any, texts: Sequence[Any], analyze: Analyzer, weighting: str) -> dict[str, float]:
+def add_up(total: Any, texts: Sequence[Any], analyze: Analyzer, weighting: str) -> Any:
     """Add the texts' vectors to `total`, which is None or an earlier result."""
     if weighting == "count":
         total = total or Counter()
@@ -112,8 +113,7 @@ def add_up(total: Any, texts: Sequence[Any], analyze: Analyzer, weighting: str) 
         for x, terms in chain.from_iterable(map(GROUPED[weighting], map(analyze, texts))):
             for term in terms:
                 total[term] = get(term, 0.0) + x
-    result: dict[str, float] = total
-    return result
+    return total
 
 
 def weighted_sum(weighted: Iterable[tuple[Vector, float]]) -> dict[str, float]:
