@@ -9,7 +9,7 @@ from typing import Any
 
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector
-from naivebow.engine.backend import Analyze, Backend, Bag
+from naivebow.engine.backend import Analyze, Bag
 from naivebow.engine.learned import Learned
 from naivebow.engine.pruning import Pruning
 from naivebow.engine.settings import Settings
@@ -37,7 +37,7 @@ def _counted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
         terms_of = analyze
         if keeps_frequencies:  # The terms are needed twice.
             group, terms_of = list(map(analyze, group)), unchanged
-            df = _add_frequencies(df, group, backend)
+            df = backend.add_up(df, group, unchanged, "binary")  # The sum of their sets of words.
         sums[label] = backend.add_up(sums.get(label), group, terms_of, weighting)
         sizes[label] = sizes.get(label, 0) + len(group)
     return Learned(settings, sums, sizes, df)
@@ -67,7 +67,7 @@ def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     for texts, their_labels in chunks:
         documents += texts if analyze is unchanged else map(shared.tuple_of, map(analyze, texts))
         labels += their_labels
-    df: Vector = _add_frequencies(None, documents, settings.backend)
+    df: Vector = settings.backend.add_up(None, documents, unchanged, "binary")
     df = _without_zeros(kept_frequencies(df, df, len(documents), settings.pruning))
     model = settings.estimation.build(Counts())
     settings.backend.fit(model, documents, settings.counted_as, df, labels)
@@ -76,13 +76,6 @@ def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     if len(df) != len(counts.vocabulary):
         df = {term: n for term, n in df.items() if term in counts.vocabulary}
     return Learned(settings, counts.terms, counts.documents, df, stored=stored)
-
-
-def _add_frequencies(
-    df: dict[str, float] | None, documents: Sequence[Sequence[str]], backend: Backend
-) -> dict[str, float]:
-    """A term's number of documents is the sum of their sets of words."""
-    return backend.add_up(df, documents, unchanged, "binary")
 
 
 class SharedStrings(dict[str, str]):
@@ -96,10 +89,8 @@ class SharedStrings(dict[str, str]):
 def documents_of(texts: Iterable[str], settings: Settings) -> list[Collection[str]]:
     """Each text's terms, in little memory."""
     share, weighting = SharedStrings().tuple_of, settings.counted_as
-    return [
-        settings.backend.document(terms, weighting, share)
-        for terms in map(settings.analyzer(), texts)
-    ]
+    documents = map(settings.analyzer(), texts)
+    return [settings.backend.document(terms, weighting, share) for terms in documents]
 
 
 def unchanged(document: Any) -> Any:

@@ -21,9 +21,7 @@ from naivebow.tagger import TextTagger
 class Report(Figures, Shown):
     """Print it, or read its attributes."""
 
-    def parts(self) -> Iterable[Shown]:
-        """Its tables."""
-        return report_tables(self).values()
+    tables = report_tables
 
 
 def measure(

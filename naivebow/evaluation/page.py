@@ -5,7 +5,8 @@ from __future__ import annotations
 from naivebow.classifier import TextClassifier
 from naivebow.evaluation.figures import MAX_MATRIX
 from naivebow.evaluation.metrics import Report
-from naivebow.evaluation.tables import COVERAGE, report_tables
+from naivebow.evaluation.tables import COVERAGE
+from naivebow.evaluation.tag_report import TagReport
 from naivebow.render.plot import Plot
 from naivebow.render.table import Table
 from naivebow.render.text import escaped
@@ -29,9 +30,8 @@ the next table, which leaves room for chance."""
 MISTAKES = "Blue words speak for the prediction, and orange ones for the label it is set against."
 
 
-def render(report: Report, model: TextClassifier, title: str) -> str:
-    """The report's tables, two plots, the top terms and the worst mistakes."""
-    sections = {name: table.html() for name, table in report_tables(report).items()}
+def _add_sections(sections: dict[str, str], report: Report, model: TextClassifier) -> None:
+    """A classifier also gets two plots, its top terms and its worst mistakes."""
     if report.coverage:
         curve = Plot("answered", "accuracy", [row[1:] for row in report.coverage], x_is_share=True)
         both = f'<div class="beside">{sections[COVERAGE]}{curve.html()}</div>'
@@ -47,11 +47,13 @@ def render(report: Report, model: TextClassifier, title: str) -> str:
         for name in "Each class", "The most telling words":
             folded = f"<summary>{len(report.labels)} classes</summary>{sections[name]}"
             sections[name] = f"<details>{folded}</details>"
-    return of_sections(sections, model, title)
 
 
-def of_sections(sections: dict[str, str], model: object, title: str) -> str:
-    """The page round some pieces of HTML, each under its heading."""
+def render(report: Report | TagReport, model: object, title: str) -> str:
+    """The report's tables, each under its heading."""
+    sections = {name: table.html() for name, table in report.tables().items()}
+    if isinstance(report, Report) and isinstance(model, TextClassifier):
+        _add_sections(sections, report, model)
     body = "\n".join(f"<h2>{name}</h2>\n{content}" for name, content in sections.items())
     return f"""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
@@ -73,9 +75,7 @@ def _mistakes(report: Report, model: TextClassifier) -> str:
         said = f"labelled {label}, but predicted:"
         if why.label != predicted:  # The costs outweighed the likeliest label.
             why = model.explain(text, against=predicted)
-            said = (
-                f"labelled {label}, but answered {predicted} because of the costs. The likeliest:"
-            )
+            said = f"labelled {label}, but answered {predicted} because of the costs. Likeliest:"
         articles.append(f"<article>{_note(said)}{why._repr_html_()}</article>")
     return "".join(articles) or "<p>There were none.</p>"
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 from naivebow.bayes.counts import Label
@@ -85,10 +84,6 @@ class TagReport(Shown):
         figures = [[title, f"{getattr(self, name):.4f}"] for name, title in FIGURES.items()]
         summary = Table([], [["documents", f"{self.documents:,}"], *figures])
         return {"Summary": summary, "Each tag": each_class("tag", self.tags)}
-
-    def parts(self) -> Iterable[Shown]:
-        """Its tables."""
-        return self.tables().values()
 
 
 def evaluate_tags(tagger: TextTagger, texts: object, tag_lists: object) -> TagReport:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from naivebow.render.text import escaped, in_markdown, printable, shorten, width, without_math
 
@@ -13,20 +13,20 @@ MAX_NAME_LENGTH = 40  # Characters of a heading.
 class Shown:
     """Things to look at, one under another. `str()` gives plain text; a notebook shows HTML."""
 
-    def parts(self) -> Iterable[Shown]:
-        """What it is made of, unless it writes itself."""
-        return ()
+    def tables(self) -> dict[str, Table]:
+        """Each of its tables, under its title. There are none if it writes itself."""
+        return {}
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(repr, self.parts()))
+        return "\n\n".join(map(repr, self.tables().values()))
 
     def markdown(self) -> str:
         """As Markdown."""
-        return "\n\n".join(part.markdown() for part in self.parts())
+        return "\n\n".join(part.markdown() for part in self.tables().values())
 
     def html(self) -> str:
         """As a piece of an HTML page."""
-        return "<br>".join(part.html() for part in self.parts())
+        return "<br>".join(part.html() for part in self.tables().values())
 
     def _repr_html_(self) -> str:
         return without_math(self.html())
@@ -80,9 +80,8 @@ class Table(Shown):
         head = f"<thead>{self._row(-1, self.header)}</thead>" if self.header else ""
         body = "".join(map(self._row, range(len(self.rows)), self.rows))
         note = f"<p>{escaped(self.note)}</p>" if self.note else ""
-        return (
-            f'<div style="overflow-x:auto"><table>{head}<tbody>{body}</tbody></table></div>{note}'
-        )
+        table = f"<table>{head}<tbody>{body}</tbody></table>"
+        return f'<div style="overflow-x:auto">{table}</div>{note}'
 
     def _row(self, number: int, row: Sequence[str]) -> str:
         cells = []

@@ -46,8 +46,7 @@ def learn(arguments: Namespace) -> None:
     notes = [f"learned {amount(learned, 'text')}; {wrong:,} of {which} still get another label"]
     if wrong:
         notes.append("To mend those, learn more texts like them, or train again on all the texts.")
-    figures = {"learned": learned, "still_wrong": wrong}
-    report_change(model, arguments.model, arguments.json, data, notes, figures)
+    report_change(model, data, notes, learned=learned, still_wrong=wrong)
 
 
 def unlearn(arguments: Namespace) -> None:
@@ -60,8 +59,7 @@ def unlearn(arguments: Namespace) -> None:
             raise ValueError("that would unlearn every document; delete the model file instead")
         unlearned = before - _documents(model)
         save(model)
-    notes, figures = [f"unlearned {amount(unlearned, 'text')}"], {"unlearned": unlearned}
-    report_change(model, arguments.model, arguments.json, data, notes, figures)
+    report_change(model, data, [f"unlearned {amount(unlearned, 'text')}"], unlearned=unlearned)
 
 
 def relabel(arguments: Namespace) -> None:
@@ -75,9 +73,7 @@ def relabel(arguments: Namespace) -> None:
         save(model)
     is_joined = new in labels and new != old
     notes = [f"joined {old!r} to {new!r}" if is_joined else f"renamed {old!r} to {new!r}"]
-    report_change(
-        classifier_of(model), arguments.model, arguments.json, Input(arguments), notes, {}
-    )
+    report_change(classifier_of(model), Input(arguments), notes)
 
 
 def merge(arguments: Namespace) -> None:
@@ -88,7 +84,7 @@ def merge(arguments: Namespace) -> None:
         models = (load_classifier(path, NOT_A_SUM) for path in paths)
         model = reduce(TextClassifier.merge, models)
         save(model)
-    report(model, arguments.output, arguments.json, Input(arguments))
+    report(model, arguments.output, Input(arguments), [], None)
 
 
 def _opened(path: str) -> TextClassifier:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from naivebow.bayes.counts import Label
 from naivebow.bow.tokenization import tokenize
 from naivebow.classifier import TextClassifier, core_of
 from naivebow.engine.analysis import Analysis
-from naivebow.evaluation.metrics import Report
-from naivebow.evaluation.tag_report import TagReport
 from naivebow.render.table import Table
 from naivebow.render.text import printable, shorten
 from naivebow.tools.cli.console import amount, message, print_json, progress
@@ -45,21 +43,14 @@ def summary(model: TextClassifier) -> dict[str, Any]:
     return {**found, **(learned.tagger or {})}
 
 
-def report(
-    model: TextClassifier,
-    path: str,
-    as_json: bool,
-    data: Input,
-    held_out: Report | TagReport | None = None,
-    notes: Iterable[str] = (),
-) -> None:
-    """The whole report on a new model. The notes come first."""
+def report(model: TextClassifier, path: str, data: Input, notes: list[str], held_out: Any) -> None:
+    """The whole report on a new model. The notes come first, and any held-out figures last."""
     progress("")
     learned = summary(model)
     labels = learned["labels"]
     if "threshold" not in learned:
         _warn_of_odd_labels(list(labels), learned["documents"])
-    if as_json:
+    if data.arguments.json:
         holdout = held_out and held_out.as_dict()
         return print_json({**_file(path), **learned, **data.as_dict(), "holdout": holdout})
     rows = [[f"  {shorten(label, 60)}", f"{n:,}"] for label, n in labels.items()]
@@ -71,25 +62,16 @@ def report(
     print(*filter(None, lines), sep="\n")
 
 
-def report_change(
-    model: TextClassifier,
-    path: str,
-    as_json: bool,
-    data: Input,
-    notes: list[str],
-    figures: dict[str, float],
-) -> None:
+def report_change(model: TextClassifier, data: Input, notes: list[str], **figures: float) -> None:
     """A few lines on a model that was changed."""
-    learned = summary(model)
-    if as_json:
+    learned, path = summary(model), data.arguments.model
+    if data.arguments.json:
         return print_json({**_file(path), **learned, **figures, **data.as_dict(), "holdout": None})
     lines = [*map(printable, notes), _sizes(path, learned), str(data)]
     if "learned" in figures and learned["documents"] >= 2 * learned.get("trained_on", math.inf):
-        lines.append(
-            f"The model has at least doubled since it was trained on "
-            f"{amount(learned['trained_on'], 'text')}. Training again on all the texts "
-            "would make it better."
-        )
+        then = amount(learned["trained_on"], "text")
+        advice = "Training again on all the texts would make it better."
+        lines.append(f"The model has at least doubled since it was trained on {then}. {advice}")
     print(*filter(None, lines), sep="\n")
 
 

@@ -6,7 +6,7 @@ import gc
 import os
 import signal
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -23,16 +23,15 @@ from naivebow.tagger import TextTagger, classifier_of, fit_tagger
 from naivebow.tools.cli.console import message, numbered
 from naivebow.tools.cli.data import Input, columns
 from naivebow.tools.cli.learning_report import report, tuning_notes
-from naivebow.tools.cli.models import FOR_ONE_LABEL, Model, refuse_flags
+from naivebow.tools.cli.models import FOR_ONE_LABEL, refuse_flags
 from naivebow.tools.cli.outputs import MODEL, changing, check_output
 from naivebow.tools.readers.opening import opened
 from naivebow.tuning import STEPS
 from naivebow.tuning.recipe import Recipe
 
 READING, SAVING = "reading", "saving"
-SETTINGS = (
-    "variant weighting alpha analyzer ngram_range punctuation token_pattern min_df max_features"
-)
+SETTINGS = """variant weighting alpha analyzer ngram_range punctuation token_pattern min_df
+    max_features"""
 CHUNKS_IN_A_BATCH = 10
 
 Examples = tuple[Iterable[str], Iterable[Label]]
@@ -40,44 +39,60 @@ Examples = tuple[Iterable[str], Iterable[Label]]
 
 def train(arguments: Namespace) -> None:
     """Fit a new model, and report on it."""
-    stop_words = arguments.stop_words
-    check_output(arguments.output, _inputs(arguments), MODEL)
+    data, stop_words = Input(arguments), arguments.stop_words
+    inputs = [*arguments.data, *(arguments.unlabelled or []), *filter(None, [stop_words])]
+    check_output(arguments.output, inputs, MODEL)
+    _check_flags(arguments)
     params = {k: v for k in SETTINGS.split() if (v := getattr(arguments, k)) is not None}
     if stop_words:
         params["stop_words"] = _stop_words(stop_words, arguments.encoding)
+    announce = numbered(READING, *(STEPS if arguments.tune is not False else ()), SAVING)
+    announce(READING)
     gc.disable()  # Training makes millions of objects and no cycles, so collecting wastes time.
     try:
-        (_train_tagger if arguments.tags else _train_classifier)(params, arguments)
+        # The rows that have no label are the pool, so all of them have to be read first.
+        records = list(data.examples()) if arguments.unlabelled else data.examples()
+        learned: Examples = columns(records)
+        if arguments.holdout:
+            split = hold_out_tagged if arguments.tags else hold_out
+            learned, held_out = split(*learned, arguments.holdout, arguments.seed)
+        model, notes = _fitted(params, learned, data, announce)
+        announce(SAVING)
+        judged = evaluate(model, *held_out) if arguments.holdout else None
+        core_of(classifier_of(model)).annotate(columns=data.columns())
+        with changing(arguments.output, inputs) as save:
+            save(model)
+        report(classifier_of(model), arguments.output, data, notes, judged)
     finally:
         gc.enable()
 
 
-def _inputs(arguments: Namespace) -> list[str]:
-    return list(
-        filter(None, [*arguments.data, *(arguments.unlabelled or []), arguments.stop_words])
-    )
-
-
-def _save(model: Model, data: Input, arguments: Namespace) -> None:
-    core_of(classifier_of(model)).annotate(columns=data.columns())
-    with changing(arguments.output, _inputs(arguments)) as save:
-        save(model)
-
-
-def _train_classifier(params: dict[str, Any], arguments: Namespace) -> None:
-    if arguments.tune is False:
-        refuse_flags(
-            arguments, "--nbsvm --metric --unlabelled", "is for tuning; leave out --no-tune"
-        )
-    if arguments.metric == "micro_f1":
+def _check_flags(arguments: Namespace) -> None:
+    if arguments.tags:
+        reason = f"{FOR_ONE_LABEL}; a tagger is always a tuned NBSVM, so leave it out"
+        refuse_flags(arguments, "--unlabelled", reason)
+        if arguments.tune is False or arguments.nbsvm is False:
+            raise ValueError(f"{'--no-tune' if arguments.tune is False else '--no-nbsvm'} {reason}")
+        if arguments.metric == "accuracy":
+            raise ValueError(f"--metric accuracy {FOR_ONE_LABEL}; use --metric micro_f1")
+        if arguments.jobs > 1:
+            message("warning: a tagger learns in one process, so --jobs has no effect")
+    elif arguments.tune is False:
+        reason = "is for tuning; leave out --no-tune"
+        refuse_flags(arguments, "--nbsvm --metric --unlabelled", reason)
+    elif arguments.metric == "micro_f1":
         raise ValueError("--metric micro_f1 is for --tags; with one label, it is --metric accuracy")
-    data, held_out = Input(arguments), None
-    announce = numbered(READING, *(STEPS if arguments.tune is not False else ()), SAVING)
-    announce(READING)
-    # The rows that have no label are the pool, so all of them have to be read first.
-    learned: Examples = columns(list(data.examples()) if arguments.unlabelled else data.examples())
-    if arguments.holdout:
-        learned, held_out = hold_out(*learned, arguments.holdout, arguments.seed)
+
+
+def _fitted(
+    params: dict[str, Any], learned: Examples, data: Input, announce: Callable[[str], None]
+) -> tuple[Any, list[str]]:
+    """The classifier or the tagger, and the sentences with which its report starts."""
+    arguments = data.arguments
+    if arguments.tags:
+        tagger = TextTagger(metric=arguments.metric or "micro_f1", **params)
+        fit_tagger(tagger, *learned, announce)
+        return tagger, [f"A text gets each tag that scores above {tagger.threshold_:.3f}."]
     with workers(arguments.jobs) as pool:
         model = TextClassifier(**params)
         if arguments.tune is not False:
@@ -88,36 +103,10 @@ def _train_classifier(params: dict[str, Any], arguments: Namespace) -> None:
             model = fit_parallel(model, _batches(learned), pool, in_flight=2 * arguments.jobs)
         else:
             model.fit(*learned)
-    announce(SAVING)
     notes = list(tuning_notes(model))
     if model.calibration_ is None:  # It is the textbook's, and so is its file.
         model.tuning_ = None
-    judged = evaluate(model, *held_out) if held_out else None
-    _save(model, data, arguments)
-    report(model, arguments.output, arguments.json, data, judged, notes)
-
-
-def _train_tagger(params: dict[str, Any], arguments: Namespace) -> None:
-    reason = f"{FOR_ONE_LABEL}; a tagger is always NBSVM with a tuned threshold, so leave it out"
-    refuse_flags(arguments, "--unlabelled", reason)
-    if arguments.tune is False or arguments.nbsvm is False:
-        raise ValueError(f"{'--no-tune' if arguments.tune is False else '--no-nbsvm'} {reason}")
-    if arguments.metric == "accuracy":
-        raise ValueError(f"--metric accuracy {FOR_ONE_LABEL}; use --metric micro_f1")
-    if arguments.jobs > 1:
-        message("warning: a tagger learns in one process, so --jobs has no effect")
-    tagger = TextTagger(metric=arguments.metric or "micro_f1", **params)
-    data, held_out, announce = Input(arguments), None, numbered(READING, *STEPS, SAVING)
-    announce(READING)
-    learned: Examples = columns(data.examples())
-    if arguments.holdout:
-        learned, held_out = hold_out_tagged(*learned, arguments.holdout, arguments.seed)
-    fit_tagger(tagger, *learned, announce)
-    announce(SAVING)
-    judged = evaluate(tagger, *held_out) if held_out else None
-    _save(tagger, data, arguments)
-    notes = [f"A text gets each tag that scores above {tagger.threshold_:.3f}."]
-    report(classifier_of(tagger), arguments.output, arguments.json, data, judged, notes)
+    return model, notes
 
 
 def _stop_words(path: str, datas_encoding: str) -> str | list[str]:

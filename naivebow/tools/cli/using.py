@@ -33,44 +33,24 @@ def evaluate(arguments: Namespace) -> None:
             raise ValueError(f"{arguments.html} would hold a page; end its name in .html")
     model, data = load(arguments.model), Input(arguments)
     title = f"{basename(arguments.model)} on {', '.join(map(basename, arguments.data))}"
+    examples, wanted = columns(data.examples(model)), arguments.mistakes or 0
     if isinstance(model, TextTagger):
-        _evaluate_tagger(model, data, title, arguments)
+        refuse_flags(arguments, "--mistakes --cost", f"{FOR_ONE_LABEL}; leave it out")
+        report: Any = metrics.evaluate(model, *examples)
     else:
-        _evaluate_classifier(model, data, title, arguments)
-
-
-def _write_page(html: str, arguments: Namespace) -> None:
-    with writing(arguments.html, [arguments.model, *arguments.data]) as file:
-        file.write(html.encode())
-
-
-def _evaluate_tagger(tagger: TextTagger, data: Input, title: str, arguments: Namespace) -> None:
-    refuse_flags(arguments, "--mistakes --cost", f"{FOR_ONE_LABEL}; leave it out")
-    report = metrics.evaluate(tagger, *columns(data.examples(tagger)))
+        kept = MISTAKES_ON_A_PAGE if arguments.html and not wanted else wanted
+        report = metrics.evaluate(model, *examples, mistakes=kept, costs=costs_of(arguments, model))
     if arguments.html:
-        sections = {name: table.html() for name, table in report.tables().items()}
-        _write_page(page.of_sections(sections, tagger, title), arguments)
+        with writing(arguments.html, [arguments.model, *arguments.data]) as file:
+            file.write(page.render(report, model, title).encode())
+    mistakes = getattr(report, "mistakes", [])
+    del mistakes[wanted:]
     if arguments.json:
         return print_json({**report.as_dict(), **data.as_dict()})
     print(report, data, sep="\n\n")
-
-
-def _evaluate_classifier(
-    model: TextClassifier, data: Input, title: str, arguments: Namespace
-) -> None:
-    wanted = arguments.mistakes or 0
-    kept = MISTAKES_ON_A_PAGE if arguments.html and not wanted else wanted
-    costs = costs_of(arguments, model)
-    report = metrics.evaluate(model, *columns(data.examples(model)), mistakes=kept, costs=costs)
-    if arguments.html:
-        _write_page(page.render(report, model, title), arguments)
-    del report.mistakes[wanted:]
-    if arguments.json:
-        return print_json({**report.as_dict(), **data.as_dict()})
-    print(report, data, sep="\n\n")
-    if report.mistakes:
-        records = [f"record {mistake.position + 1}" for mistake in report.mistakes]
-        print(f"\nThe most confident mistakes:\n{_mistakes(report.mistakes, records)}")
+    if mistakes:
+        records = [f"record {mistake.position + 1}" for mistake in mistakes]
+        print(f"\nThe most confident mistakes:\n{_mistakes(mistakes, records)}")
 
 
 def suspects(arguments: Namespace) -> None:
