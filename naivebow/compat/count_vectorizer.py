@@ -16,12 +16,10 @@ from naivebow.compat.rows import Rows, as_rows, plain_state, set_state
 from naivebow.engine import checks
 from naivebow.engine.analysis import Analysis
 from naivebow.engine.array import Array
-from naivebow.engine.backend import Analyzer
+from naivebow.engine.backend import SKLEARN_PATTERN, Analyzer
 from naivebow.engine.old_tokenizer import TOKENIZER_VERSION
 from naivebow.engine.pruning import Pruning, no_terms
 from naivebow.engine.settings import choose_backend
-
-SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
 
 
 class CountVectorizer(Estimator):
@@ -102,13 +100,15 @@ class CountVectorizer(Estimator):
 
     def fit_transform(self, raw_documents: Iterable[object], y: object = None) -> Rows:
         """Learn the vocabulary and count, reading the documents once."""
-        return keep_columns(self, learn_rows(self, raw_documents))
+        rows = self._counted(raw_documents)
+        self._columns = rows.columns
+        return rows
 
     def transform(self, raw_documents: Iterable[object]) -> Rows:
         """Count the known terms of each document."""
         columns = self._fitted_columns()
         known = partial(filter, columns.index.__contains__)
-        return Rows(list(bags_of(self, raw_documents, known)), columns, checked=True)
+        return Rows(list(self._bags(raw_documents, known)), columns, checked=True)
 
     def inverse_transform(self, X: object) -> list[Array]:
         """The terms of each row, in the order of the columns."""
@@ -179,56 +179,37 @@ class CountVectorizer(Estimator):
     def __sklearn_is_fitted__(self) -> bool:
         return self._columns is not None or self.fixed_vocabulary_
 
+    def _bags(self, raw_documents: object, then: Callable[..., Any] = iter) -> Iterator[Vector]:
+        """Each document's counts, of the terms that `then` passes on."""
+        analyze = self.build_analyzer()
+        weighting = "binary" if checks.flag(self.binary, "binary") else "count"
+        count = choose_backend().vectorizer(weighting)
+        # A function of the user's may take anything, such as a list of ready-made tokens.
+        custom = any(map(callable, (self.analyzer, self.preprocessor, self.tokenizer)))
+        for index, document in enumerate(checks.iterate(raw_documents, "texts")):
+            missing = document is None or isinstance(document, (int, float))
+            if missing or (self.input == "content" and not custom and type(document) is not bytes):
+                checks.text(document, f"texts[{index}]")
+            terms = analyze(document)
+            yield count(then(terms if type(terms) is list else list(terms)))
 
-def bags_of(
-    vectorizer: CountVectorizer,
-    raw_documents: Iterable[object],
-    then: Callable[[list[str]], Iterable[str]] = iter,
-) -> Iterator[Vector]:
-    """Each document's counts, of the terms that `then` passes on."""
-    analyze = vectorizer.build_analyzer()
-    weighting = "binary" if checks.flag(vectorizer.binary, "binary") else "count"
-    count = choose_backend().vectorizer(weighting)
-    # A function of the user's may take anything, such as a list of ready-made tokens.
-    custom = any(
-        map(callable, (vectorizer.analyzer, vectorizer.preprocessor, vectorizer.tokenizer))
-    )
-    for index, document in enumerate(checks.iterate(raw_documents, "texts")):
-        missing = document is None or isinstance(document, (int, float))
-        if missing or (
-            vectorizer.input == "content" and not custom and type(document) is not bytes
-        ):
-            checks.text(document, f"texts[{index}]")
-        terms = analyze(document)
-        yield count(then(terms if type(terms) is list else list(terms)))
-
-
-def learn_rows(vectorizer: CountVectorizer, raw_documents: Iterable[object]) -> Rows:
-    """Count the documents, and choose their vocabulary. The vectorizer is not changed."""
-    analysis, pruning = vectorizer._analysis(), Pruning.checked(vars(vectorizer))
-    backend = choose_backend()
-    analysis.warn(backend)
-    seen: dict[str, str] = {}  # So that all rows share one str for a term.
-    bags = list(bags_of(vectorizer, raw_documents, lambda t: map(seen.setdefault, t, t)))
-    if analysis.lowercase and not all(map(_is_lower, pruning.vocabulary or ())):
-        warnings.warn("lowercase=True, so no capital in vocabulary can match", stacklevel=3)
-    if not seen and pruning.vocabulary is None:
-        raise no_terms(len(bags), analysis.stop_words)
-    if pruning.keeps_all:
-        return Rows(bags, Vocabulary(sorted(set[str]().union(*bags))), checked=True)
-    totals = backend.weighted_sum((bag, 1) for bag in bags) if pruning.max_features else {}
-    columns = Vocabulary(pruning.terms(Counter(chain.from_iterable(bags)), totals, len(bags)))
-    return Rows([{t: n for t, n in bag.items() if t in columns.index} for bag in bags], columns)
-
-
-def _is_lower(term: str) -> bool:
-    return term == term.lower()
-
-
-def keep_columns(vectorizer: CountVectorizer, rows: Rows) -> Rows:
-    """Make the rows' vocabulary the vectorizer's."""
-    vectorizer._columns = rows.columns
-    return rows
+    def _counted(self, raw_documents: Iterable[object]) -> Rows:
+        """Count the documents, and choose their vocabulary. The vectorizer is not changed."""
+        analysis, pruning = self._analysis(), Pruning.checked(vars(self))
+        backend = choose_backend()
+        analysis.warn(backend)
+        seen: dict[str, str] = {}  # So that all rows share one str for a term.
+        bags = list(self._bags(raw_documents, lambda t: map(seen.setdefault, t, t)))
+        if analysis.lowercase and any(term != term.lower() for term in pruning.vocabulary or ()):
+            warnings.warn("lowercase=True, so no capital in vocabulary can match", stacklevel=3)
+        if not seen and pruning.vocabulary is None:
+            raise no_terms(len(bags), analysis.stop_words)
+        if pruning.keeps_all:
+            return Rows(bags, Vocabulary(sorted(set[str]().union(*bags))), checked=True)
+        totals = backend.weighted_sum((bag, 1) for bag in bags) if pruning.max_features else {}
+        columns = Vocabulary(pruning.terms(Counter(chain.from_iterable(bags)), totals, len(bags)))
+        kept = [{t: n for t, n in bag.items() if t in columns.index} for bag in bags]
+        return Rows(kept, columns)
 
 
 class _Step:

@@ -12,6 +12,10 @@ class Estimator:
     _estimator_type: str | None = None
     _takes_texts = False
 
+    def _store(self, arguments: dict[str, Any]) -> None:
+        """For a subclass's constructor, which passes its `locals()`."""
+        vars(self).update((name, value) for name, value in arguments.items() if name != "self")
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments, as they stand now."""
         return {name: getattr(self, name) for name in parameter_names(type(self))}

@@ -14,11 +14,8 @@ from naivebow.engine.analysis import Analysis
 from naivebow.engine.learned import Learned
 from naivebow.engine.settings import DEFAULTS, Settings
 
-VARIANTS = {
-    "MultinomialNB": "multinomial",
-    "BernoulliNB": "bernoulli",
-    "ComplementNB": "complement",
-}
+VARIANTS = "MultinomialNB", "BernoulliNB", "ComplementNB"
+EXACT_TYPES = "int", "int32", "int64", "uint32", "uint64", "float", "float64"
 FRONTS = (["CountVectorizer"], ["TfidfVectorizer"], ["CountVectorizer", "TfidfTransformer"])
 
 
@@ -48,7 +45,11 @@ def from_sklearn(pipeline: Any) -> TextClassifier:
         params["vocabulary"] = terms  # Later learning must not bring the dropped terms back.
 
     settings = Settings.checked({**DEFAULTS, **params})
-    idf = _idf(weigher, terms) if settings.has_idf else None
+    idf = None
+    if settings.has_idf:
+        idf = dict(zip(terms, weigher.idf_.tolist() if weigher.use_idf else [1.0] * len(terms)))
+        if not all(map(math.isfinite, idf.values())):
+            _refuse("an infinite idf_, from smooth_idf=False and a term in no document")
     model = restored(TextClassifier, Learned(settings, *_counts(bayes, terms, settings), idf=idf))
     _check_agreement(model, front, bayes, terms)
     return TextClassifier.from_json(model.to_json())
@@ -68,13 +69,6 @@ def _counts(
         counts[label] = {term: _whole(min(n, most)) for term, n in zip(terms, row) if n}
         sizes[label] = _whole(documents)
     return counts, sizes
-
-
-def _idf(weigher: Any, terms: list[str]) -> dict[str, float]:
-    idf = weigher.idf_.tolist() if weigher.use_idf else [1.0] * len(terms)
-    if not all(map(math.isfinite, idf)):
-        _refuse("an infinite idf_, from smooth_idf=False and a term in no document")
-    return dict(zip(terms, idf))
 
 
 def _steps(pipeline: Any) -> list[Any]:
@@ -100,9 +94,7 @@ def _analysis(vectorizer: Any) -> dict[str, Any]:
         _refuse(f"input={vectorizer.input!r}: set it to 'content', and pass texts")
     analysis = Analysis.checked({**vectorizer.get_params(), "stop_words": None})
     # scikit-learn never matches a stop word that its own preparation would change.
-    stop_words = [
-        word for word in vectorizer.get_stop_words() or () if analysis.prepare(word) == word
-    ]
+    stop_words = [w for w in vectorizer.get_stop_words() or () if analysis.prepare(w) == w]
     analysis = analysis._replace(stop_words=tuple(stop_words) or None)
     return {k: v for k, v in analysis._asdict().items() if k not in analysis.unused()}
 
@@ -110,9 +102,13 @@ def _analysis(vectorizer: Any) -> dict[str, Any]:
 def _weighting(front: list[Any], bayes: Any) -> dict[str, Any]:
     binary, weigher = front[0].binary, front[-1]
     is_tfidf = hasattr(weigher, "use_idf")
-    _check_dtype(getattr(front[0], "dtype", float), is_tfidf)
+    dtype = getattr(front[0], "dtype", float)
+    name = getattr(dtype, "__name__", str(dtype))
+    if name not in EXACT_TYPES and (is_tfidf or name != "float32"):
+        _refuse(f"dtype={name}, which rounds the values")
     if type(bayes).__name__ == "BernoulliNB":
-        if not _means_present(bayes.binarize, binary, is_tfidf):
+        means_present = binary if bayes.binarize is None else bayes.binarize < 1
+        if not (bayes.binarize == 0 if is_tfidf else means_present):
             _refuse(f"binarize={bayes.binarize!r}, which does not mean 'the word is present'")
         return {"weighting": "binary"}
     if not is_tfidf:
@@ -121,26 +117,13 @@ def _weighting(front: list[Any], bayes: Any) -> dict[str, Any]:
     return {"weighting": "tfidf", "binary_tf": binary, **{n: getattr(weigher, n) for n in names}}
 
 
-def _check_dtype(dtype: object, is_tfidf: bool) -> None:
-    name = getattr(dtype, "__name__", str(dtype))
-    exact = ["int", "int32", "int64", "uint32", "uint64", "float", "float64"]
-    if name not in exact and (is_tfidf or name != "float32"):
-        _refuse(f"dtype={name}, which rounds the values")
-
-
-def _means_present(binarize: float | None, is_binary: bool, is_tfidf: bool) -> bool:
-    if is_tfidf:
-        return binarize == 0
-    return is_binary if binarize is None else binarize < 1
-
-
 def _estimation(bayes: Any) -> dict[str, Any]:
     if getattr(bayes, "norm", False):
         _refuse("ComplementNB's norm=True")
     if hasattr(bayes.alpha, "__len__"):
         _refuse("an alpha for each feature")
     return {
-        "variant": VARIANTS[type(bayes).__name__],
+        "variant": type(bayes).__name__.removesuffix("NB").lower(),
         "alpha": bayes.alpha if bayes.force_alpha else max(bayes.alpha, MIN_ALPHA),
         "fit_prior": bayes.fit_prior,
         "class_prior": bayes.class_prior,

@@ -20,6 +20,7 @@ from naivebow.compat.rows import Rows, as_rows
 from naivebow.engine import checks
 from naivebow.engine.array import Array, Frozen, table
 from naivebow.engine.backend import Scorer
+from naivebow.engine.learning import unchanged
 from naivebow.engine.settings import choose_backend
 from naivebow.engine.variants import VARIANTS, Estimation
 
@@ -39,7 +40,7 @@ class _Fitted:
 
     @cached_property
     def scorer(self) -> Scorer:
-        return self.backend.scorer(self.model, None, _itself)
+        return self.backend.scorer(self.model, None, unchanged)
 
     @cached_property
     def feature_count(self) -> Array:
@@ -62,7 +63,12 @@ class _NaiveBayes(Estimator):
     _state: _Fitted | None = None
 
     def __init__(
-        self, alpha: float, force_alpha: bool, fit_prior: bool, class_prior: Iterable[float] | None
+        self,
+        *,
+        alpha: float = 1.0,
+        force_alpha: bool = True,
+        fit_prior: bool = True,
+        class_prior: Iterable[float] | None = None,
     ) -> None:
         self.alpha = alpha
         self.force_alpha = force_alpha
@@ -76,11 +82,7 @@ class _NaiveBayes(Estimator):
         return self._learn(rows, labels, sample_weight, _blank(labels, rows.columns))
 
     def partial_fit(
-        self: NB,
-        X: object,
-        y: Iterable[Label],
-        classes: object = None,
-        sample_weight: object = None,
+        self: NB, X: object, y: Iterable[Label], classes: Any = None, sample_weight: Any = None
     ) -> NB:
         """Learn more rows. The first call must list all the `classes`."""
         state = self._state
@@ -92,9 +94,7 @@ class _NaiveBayes(Estimator):
             raise ValueError(f"classes={declared} differs from the first call's {self.classes_}")
         labels = _checked_labels(y, len(rows), like=next(iter(declared), None))
         if new := set(labels).difference(declared):
-            raise ValueError(
-                f"y holds {min(new)!r}, which is not in classes={declared}; declare it"
-            )
+            raise ValueError(f"y holds {min(new)!r}, which is not in classes={declared}; add it")
         counts = state.model.counts if state else _blank(declared, rows.columns)
         return self._learn(rows, labels, sample_weight, counts)
 
@@ -111,7 +111,9 @@ class _NaiveBayes(Estimator):
             batches.setdefault(label, []).append((vector, weight))
         backend = choose_backend()
         for label, batch in batches.items():
-            counts.add(backend.weighted_sum(batch), label, _sum(weight for _, weight in batch))
+            # Added in order, as the counts are, so that no count is rounded to above it.
+            documents = reduce(add, (weight for _, weight in batch))
+            counts.add(backend.weighted_sum(batch), label, documents)
         self._state = _Fitted(estimation.model(counts, {}), rows.columns)
         return self
 
@@ -130,7 +132,7 @@ class _NaiveBayes(Estimator):
         """ln(score) of each class, for each row."""
         state = self._fitted()
         vectors = self._vectors(as_rows(X, state.columns))
-        return table(scores for _, scores in state.scorer.scores(vectors, _itself))
+        return table(scores for _, scores in state.scorer.scores(vectors, unchanged))
 
     def predict_log_proba(self, X: object) -> Array:
         """ln P(class | row), in the order of `classes_`."""
@@ -228,16 +230,6 @@ class MultinomialNB(_NaiveBayes):
 
     _variant = "multinomial"
 
-    def __init__(
-        self,
-        *,
-        alpha: float = 1.0,
-        force_alpha: bool = True,
-        fit_prior: bool = True,
-        class_prior: Iterable[float] | None = None,
-    ) -> None:
-        super().__init__(alpha, force_alpha, fit_prior, class_prior)
-
 
 class BernoulliNB(_NaiveBayes):
     """Bernoulli naive Bayes on rows. A feature is present if it is above `binarize`.
@@ -253,6 +245,7 @@ class BernoulliNB(_NaiveBayes):
     """
 
     _variant = "bernoulli"
+    binarize: float | None
 
     def __init__(
         self,
@@ -263,8 +256,7 @@ class BernoulliNB(_NaiveBayes):
         fit_prior: bool = True,
         class_prior: Iterable[float] | None = None,
     ) -> None:
-        super().__init__(alpha, force_alpha, fit_prior, class_prior)
-        self.binarize = binarize
+        self._store(locals())
 
     def _vectors(self, rows: Rows) -> Sequence[Vector]:
         if self.binarize is not None:
@@ -290,6 +282,7 @@ class ComplementNB(_NaiveBayes):
     """
 
     _variant = "complement"
+    norm: bool
 
     def __init__(
         self,
@@ -300,8 +293,7 @@ class ComplementNB(_NaiveBayes):
         class_prior: Iterable[float] | None = None,
         norm: bool = False,
     ) -> None:
-        super().__init__(alpha, force_alpha, fit_prior, class_prior)
-        self.norm = norm
+        self._store(locals())
 
     def _estimation(self) -> Estimation:
         estimation = super()._estimation()
@@ -349,15 +341,6 @@ def _table(
     for label in sorted(documents):
         counts.add(terms[label], label, documents[label])
     return counts
-
-
-def _itself(vector: Vector) -> Vector:
-    return vector
-
-
-def _sum(weights: Iterable[float]) -> float:
-    """Added in order, as the counts are, so that no count is rounded to more than its documents."""
-    return reduce(add, weights)
 
 
 def _rows_with_no_new_feature(X: object, columns: Vocabulary | None) -> Rows:

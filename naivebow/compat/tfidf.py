@@ -9,17 +9,12 @@ from typing import Any, Callable
 
 from naivebow.bow.vectors import Vector, dense
 from naivebow.bow.vocabulary import Vocabulary
-from naivebow.compat.count_vectorizer import (
-    SKLEARN_PATTERN,
-    CountVectorizer,
-    bags_of,
-    keep_columns,
-    learn_rows,
-)
+from naivebow.compat.count_vectorizer import CountVectorizer
 from naivebow.compat.estimator import Estimator
 from naivebow.compat.rows import Rows, as_rows, numbered, plain_state, set_state
 from naivebow.engine import checks
 from naivebow.engine.array import Array, Frozen
+from naivebow.engine.backend import SKLEARN_PATTERN
 from naivebow.engine.settings import choose_backend
 from naivebow.engine.weighting import Tfidf
 
@@ -28,6 +23,10 @@ class _Weigher(Estimator):
     """The idf, and the weighing of rows with it."""
 
     _idf: dict[str, float] | None = None
+    norm: str | None
+    use_idf: bool
+    smooth_idf: bool
+    sublinear_tf: bool
 
     @property
     def idf_(self) -> Array:
@@ -90,10 +89,7 @@ class TfidfTransformer(_Weigher):
         smooth_idf: bool = True,
         sublinear_tf: bool = False,
     ) -> None:
-        self.norm = norm
-        self.use_idf = use_idf
-        self.smooth_idf = smooth_idf
-        self.sublinear_tf = sublinear_tf
+        self._store(locals())
 
     def fit(self, X: object, y: object = None) -> TfidfTransformer:
         """Learn the idf."""
@@ -161,28 +157,7 @@ class TfidfVectorizer(_Weigher, CountVectorizer):
         smooth_idf: bool = True,
         sublinear_tf: bool = False,
     ) -> None:
-        super().__init__(
-            input=input,
-            encoding=encoding,
-            decode_error=decode_error,
-            strip_accents=strip_accents,
-            lowercase=lowercase,
-            preprocessor=preprocessor,
-            tokenizer=tokenizer,
-            stop_words=stop_words,
-            token_pattern=token_pattern,
-            ngram_range=ngram_range,
-            analyzer=analyzer,
-            max_df=max_df,
-            min_df=min_df,
-            max_features=max_features,
-            vocabulary=vocabulary,
-            binary=binary,
-        )
-        self.norm = norm
-        self.use_idf = use_idf
-        self.smooth_idf = smooth_idf
-        self.sublinear_tf = sublinear_tf
+        self._store(locals())
 
     def fit(self, raw_documents: Iterable[object], y: object = None) -> TfidfVectorizer:
         """Learn the vocabulary and the idf."""
@@ -195,14 +170,13 @@ class TfidfVectorizer(_Weigher, CountVectorizer):
         return self._weigh(rows.vectors, rows.columns)
 
     def transform(self, raw_documents: Iterable[object]) -> Rows:
-        """Weigh the known terms of each document."""
-        # Weighing drops the unknown terms.
-        return self._weigh(bags_of(self, raw_documents), self._columns_for(0))
+        """Weigh the terms of each document. Weighing drops the unknown ones."""
+        return self._weigh(self._bags(raw_documents), self._columns_for(0))
 
     def _count(self, raw_documents: Iterable[object]) -> Rows:
-        rows = learn_rows(self, raw_documents)
-        self._idf = self._idf_of(rows)
-        return keep_columns(self, rows)
+        rows = self._counted(raw_documents)
+        self._idf, self._columns = self._idf_of(rows), rows.columns
+        return rows
 
     def _columns_for(self, width: int) -> Vocabulary:
-        return super().transform([]).columns
+        return self._fitted_columns()

@@ -23,6 +23,7 @@ Vectorize = Callable[[Any], Vector]
 Share = Callable[[Collection[str]], tuple[str, ...]]  # Gives the same terms in less memory.
 Bag = tuple[Collection[str], Collection[float]]  # Terms and their counts, in less room than a dict.
 
+SKLEARN_PATTERN = r"(?u)\b\w\w+\b"  # scikit-learn's default `token_pattern`.
 # Floats that are multiples of this add up exactly, in any order, until they reach 2 ** 37.
 QUANTUM = 2.0**-16
 

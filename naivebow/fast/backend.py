@@ -9,7 +9,7 @@ from typing import Any
 from naivebow.bayes import NBSVM, NaiveBayes
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector
-from naivebow.engine.backend import Analyzer, Backend, Scorer, Share, Vectorize
+from naivebow.engine.backend import SKLEARN_PATTERN, Analyzer, Backend, Scorer, Share, Vectorize
 from naivebow.fast import (
     counts,
     ngrams,
@@ -37,9 +37,7 @@ class FastBackend(Backend):
     counts = staticmethod(counts.FastCounts)
 
     def finder(self, pattern: str) -> Analyzer:
-        if pattern == tokenization.SKLEARN_PATTERN:
-            return tokenization.sklearn_words
-        return super().finder(pattern)
+        return tokenization.sklearn_words if pattern == SKLEARN_PATTERN else super().finder(pattern)
 
     def ngrams(self, name: str) -> Any:
         return getattr(ngrams, name, super().ngrams(name))

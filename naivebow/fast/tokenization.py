@@ -30,7 +30,6 @@ from naivebow.fast.remembered import Remembered
 
 EMOJI_JOINER = "\ufffe"  # No character. It stands for a joiner that needs no more checking.
 JOINED_LENGTH = 1500  # Characters.
-SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
 
 _KINDS = Remembered[int, str](lambda code: kind(chr(code)))  # A table for `str.translate`.
 _is_composed = partial(unicodedata.is_normalized, "NFC")
