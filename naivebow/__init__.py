@@ -45,22 +45,17 @@ if TYPE_CHECKING:  # Editors, type checkers and PyInstaller read these.
     from naivebow.classifier import TextClassifier as TextClassifier
     from naivebow.compat.count_vectorizer import CountVectorizer as CountVectorizer
     from naivebow.compat.importer import from_sklearn as from_sklearn
-    from naivebow.compat.naive_bayes import (
-        BernoulliNB as BernoulliNB,
-        ComplementNB as ComplementNB,
-        MultinomialNB as MultinomialNB,
-    )
-    from naivebow.compat.tfidf import (
-        TfidfTransformer as TfidfTransformer,
-        TfidfVectorizer as TfidfVectorizer,
-    )
+    from naivebow.compat.naive_bayes import BernoulliNB as BernoulliNB
+    from naivebow.compat.naive_bayes import ComplementNB as ComplementNB
+    from naivebow.compat.naive_bayes import MultinomialNB as MultinomialNB
+    from naivebow.compat.tfidf import TfidfTransformer as TfidfTransformer
+    from naivebow.compat.tfidf import TfidfVectorizer as TfidfVectorizer
     from naivebow.engine.checks import NotFittedError as NotFittedError
     from naivebow.evaluation.cross_validation import cross_validate as cross_validate
-    from naivebow.evaluation.curves import (
-        alpha_curve as alpha_curve,
-        learning_curve as learning_curve,
-    )
-    from naivebow.evaluation.metrics import evaluate as evaluate, measure as measure
+    from naivebow.evaluation.curves import alpha_curve as alpha_curve
+    from naivebow.evaluation.curves import learning_curve as learning_curve
+    from naivebow.evaluation.metrics import evaluate as evaluate
+    from naivebow.evaluation.metrics import measure as measure
     from naivebow.evaluation.splitting import hold_out as hold_out
     from naivebow.explain.tfidf_work import show_tfidf as show_tfidf
     from naivebow.explain.vectors import show_vectors as show_vectors
@@ -68,13 +63,12 @@ if TYPE_CHECKING:  # Editors, type checkers and PyInstaller read these.
     from naivebow.store.model_file import ModelFileError as ModelFileError
     from naivebow.tagger import TextTagger as TextTagger
     from naivebow.tools.course.checking import check as check
-    from naivebow.tools.readers.datasets import (
-        read_examples as read_examples,
-        read_texts as read_texts,
-    )
+    from naivebow.tools.readers.datasets import read_examples as read_examples
+    from naivebow.tools.readers.datasets import read_texts as read_texts
     from naivebow.tools.readers.lines import DataError as DataError
     from naivebow.tools.readers.mail import read_mail as read_mail
-    from naivebow.tuning.calibrating import calibrate as calibrate, suspect_labels as suspect_labels
+    from naivebow.tuning.calibrating import calibrate as calibrate
+    from naivebow.tuning.calibrating import suspect_labels as suspect_labels
     from naivebow.tuning.recipe import tune as tune
 
 __version__ = "2.0.0"

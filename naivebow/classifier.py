@@ -448,9 +448,7 @@ def core_of(model: TextClassifier) -> Core:
 def checked_model(model: object) -> TextClassifier:
     """Check an argument that should be a model."""
     if not isinstance(model, TextClassifier):
-        raise checks.InputTypeError(
-            f"the model must be a TextClassifier, got {type(model).__name__}"
-        )
+        raise checks.InputTypeError(f"model must be a TextClassifier, got {type(model).__name__}")
     return model
 
 

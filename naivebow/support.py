@@ -23,9 +23,8 @@ def takes_tokens(function: F) -> F:
     def checked(*arguments: Any, **named: Any) -> Any:
         for value in (*arguments, *named.values()):
             if isinstance(value, str):
-                warnings.warn(
-                    "got a str, so each character is a term; tokenize it first", stacklevel=2
-                )
+                problem = "got a str, so each character is a term; tokenize it first"
+                warnings.warn(problem, stacklevel=2)
         return function(*arguments, **named)
 
     return cast(F, checked)

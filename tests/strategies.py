@@ -7,7 +7,8 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from hypothesis import settings, strategies as st
+from hypothesis import settings
+from hypothesis import strategies as st
 
 from naivebow.engine.settings import PLAIN, choose_backend
 

@@ -7,7 +7,8 @@ import warnings
 from collections import Counter
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from strategies import tries
 
 from naivebow import DataError, read_examples, read_texts

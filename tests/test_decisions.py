@@ -6,7 +6,8 @@ import random
 from collections import Counter
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from naivebow import TextClassifier, cross_validate, evaluate, measure
 from naivebow.evaluation import page

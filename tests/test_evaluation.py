@@ -3,8 +3,10 @@ import random
 from collections import Counter
 
 import pytest
-from hypothesis import given, strategies as st
-from strategies import MODELS, corpora as random_corpora, name, tries
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import MODELS, name, tries
+from strategies import corpora as random_corpora
 
 from naivebow import (
     TextClassifier,

@@ -3,7 +3,8 @@ import re
 from html.parser import HTMLParser
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from strategies import EXACT, MODELS, arithmetic, corpora, name, queries, tries
 
 from naivebow import TextClassifier, evaluate, show_tfidf

@@ -7,7 +7,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from strategies import ADDITIVE, MODELS, WORDS, alphas, calls, corpora, name, queries, slow, tries
 
 from naivebow import ComplementNB, MultinomialNB, TextClassifier, tokenize
@@ -17,15 +18,16 @@ from naivebow.bow import (
     bag_of_words,
     document_frequency,
     inverse_document_frequency,
-    ngrams as plain_ngrams,
     normalized_set,
     set_of_words,
 )
+from naivebow.bow import ngrams as plain_ngrams
 from naivebow.bow.tfidf import sublinear_bag, tfidf
 from naivebow.bow.vocabulary import prune
 from naivebow.engine.analysis import Analysis
 from naivebow.engine.settings import PLAIN
-from naivebow.fast import em as fast_em, ngrams, rows, tokenization
+from naivebow.fast import em as fast_em
+from naivebow.fast import ngrams, rows, tokenization
 from naivebow.fast.backend import FastBackend
 from naivebow.fast.counts import FastCounts
 

@@ -9,7 +9,8 @@ from fractions import Fraction
 from itertools import combinations
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from strategies import VARIANTS, WEIGHTINGS, WORDS, alphas
 
 from naivebow import TextClassifier, tokenize

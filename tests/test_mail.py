@@ -8,7 +8,8 @@ from email import message_from_bytes
 from email.message import EmailMessage
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from strategies import tries
 
 from naivebow import DataError, read_mail

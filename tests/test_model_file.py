@@ -17,7 +17,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from strategies import MODELS, corpora, queries, slow, tries
 
 from naivebow import CountVectorizer, ModelFileError, TextClassifier, calibrate, fit_parallel

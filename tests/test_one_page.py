@@ -3,7 +3,8 @@
 import shutil
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from naivebow import TextClassifier, one_page, tokenize
 

@@ -6,8 +6,10 @@ import pickle
 from pathlib import Path
 
 import pytest
-from hypothesis import assume, given, strategies as st
-from strategies import corpora as random_corpora, queries, tries
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from strategies import corpora as random_corpora
+from strategies import queries, tries
 
 import naivebow
 from naivebow import TextClassifier, from_sklearn, measure, read_examples

@@ -7,7 +7,8 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from strategies import arithmetic, tries
 
 from naivebow import ModelFileError, TextClassifier, evaluate, tune
@@ -17,7 +18,8 @@ from naivebow.engine.backend import Backend
 from naivebow.engine.learned import Learned
 from naivebow.examples import CHINA, POSTS
 from naivebow.tuning import sample
-from naivebow.tuning.terms import PAIRS, SUBWORDS, WORDS as WORDS_ALONE, chosen_terms
+from naivebow.tuning.terms import PAIRS, SUBWORDS, chosen_terms
+from naivebow.tuning.terms import WORDS as WORDS_ALONE
 
 
 def echoing(size, seed, labels="abc"):

@@ -76,20 +76,14 @@ class Analysis(NamedTuple):
     def unused(self) -> dict[str, str]:
         """Map each setting that can have no effect to the setting that overrides it."""
         causes = {}
-        if self.preprocessor is not None:
-            causes["strip_accents"] = "preprocessor"
-        if self.token_pattern is not None:
-            causes.update(dict.fromkeys(DEFAULT_TOKENIZER_SETTINGS, "token_pattern"))
-        if self.tokenizer is not None:
-            causes.update(
-                dict.fromkeys(["token_pattern", *DEFAULT_TOKENIZER_SETTINGS], "tokenizer")
-            )
-        if self.analyzer != "word":
-            causes.update(dict.fromkeys(WORD_SETTINGS + DEFAULT_TOKENIZER_SETTINGS, "analyzer"))
-        if callable(self.analyzer):
-            causes.update(
-                dict.fromkeys(["strip_accents", "preprocessor", "ngram_range"], "analyzer")
-            )
+        for cause, is_given, overridden in [
+            ("preprocessor", self.preprocessor is not None, ["strip_accents"]),
+            ("token_pattern", self.token_pattern is not None, DEFAULT_TOKENIZER_SETTINGS),
+            ("tokenizer", self.tokenizer, ["token_pattern", *DEFAULT_TOKENIZER_SETTINGS]),
+            ("analyzer", self.analyzer != "word", WORD_SETTINGS + DEFAULT_TOKENIZER_SETTINGS),
+            ("analyzer", callable(self.analyzer), ["strip_accents", "preprocessor", "ngram_range"]),
+        ]:
+            causes.update(dict.fromkeys(overridden if is_given else (), cause))
         defaults = self._field_defaults
         return {name: by for name, by in causes.items() if getattr(self, name) != defaults[name]}
 

@@ -15,7 +15,9 @@ MAX_NUMBER = 1e100  # Sums and products of such numbers still fit in a float.
 CHUNK_TEXTS = 512  # A stream is checked and counted a chunk at a time, to save memory.
 CHUNK_CHARACTERS = 1 << 22  # Long texts end a chunk sooner.
 
-OF_THE_MODEL, OF_THE_FIRST = "the model's labels are like", "the first is"
+OF_THE_MODEL = "the model's labels are like"
+OF_THE_FIRST = "the first is"
+UNPAIRED = "{} texts but {} labels; give each text one label"
 
 T = TypeVar("T")
 _ONLY_STR = {str}
@@ -86,35 +88,27 @@ def labels(
     if kinds in ({str}, {int}) and (like is None or type(like) in kinds):
         return items
     plain = [_plain(item) for item in items]
+    like, whose = (plain[0], OF_THE_FIRST) if like is None else (_plain(like), whose)
     for index, label in enumerate(plain, offset):
-        _check_label(label, index)
-        if like is not None:
-            _check_same_type(label, index, _plain(like), whose)
-        _check_same_type(label, index, plain[0], OF_THE_FIRST)
+        kind = type(label)
+        found = f"labels[{index}] is {label!r} ({kind.__name__})"
+        if kind not in LABEL_TYPES or (kind is float and not math.isfinite(label)):
+            raise InputTypeError(
+                f"{found}; give each document one label: a str, int, bool or finite float"
+                + ("; for several, use TextTagger" if kind in (list, tuple, set) else "")
+            )
+        if kind is not type(like):
+            wanted = type(like).__name__
+            raise InputTypeError(
+                f"labels of mixed types: {found}, but {whose} {like!r} ({wanted}); "
+                f"convert them all to {wanted}"
+            )
     return plain
 
 
 def _plain(value: Any) -> Any:
     """Python's value in place of numpy's."""
     return value.tolist() if hasattr(value, "tolist") else value
-
-
-def _check_label(label: Label, index: int) -> None:
-    kind = type(label)
-    if kind not in LABEL_TYPES or (kind is float and not math.isfinite(label)):
-        raise InputTypeError(
-            f"labels[{index}] is {label!r} ({kind.__name__}); "
-            "give each document one label: a str, int, bool or finite float"
-            + ("; for several, use TextTagger" if kind in (list, tuple, set) else "")
-        )
-
-
-def _check_same_type(label: Label, index: int, like: Label, whose: str) -> None:
-    if type(label) is not type(like):
-        raise InputTypeError(
-            f"labels of mixed types: labels[{index}] is {label!r} ({type(label).__name__}), but "
-            f"{whose} {like!r} ({type(like).__name__}); convert them all to {type(like).__name__}"
-        )
 
 
 def examples(
@@ -129,21 +123,18 @@ def examples(
     for chunk in text_chunks:
         answers = labels(list(islice(stream, len(chunk))), like, done, whose)
         if len(answers) < len(chunk):
-            raise _unpaired(f"at least {done + len(chunk)}", done + len(answers))
+            raise ValueError(UNPAIRED.format(f"at least {done + len(chunk)}", done + len(answers)))
         yield chunk, answers
         like, done = answers[0], done + len(chunk)
     if spare := len(list(islice(stream, CHUNK_TEXTS))):
-        raise _unpaired(done, f"at least {done + spare}" if spare == CHUNK_TEXTS else done + spare)
+        more = "at least " if spare == CHUNK_TEXTS else ""
+        raise ValueError(UNPAIRED.format(done, f"{more}{done + spare}"))
 
 
 def can_be_paired(texts: object, others: object, name: str) -> None:
     """Refuse a set, on either side."""
     if isinstance(texts, (set, frozenset)) or isinstance(others, (set, frozenset)):
         raise InputTypeError(f"a set has no order, so texts and {name} cannot be paired; use lists")
-
-
-def _unpaired(texts: object, labels: object) -> ValueError:
-    return ValueError(f"{texts} texts but {labels} labels; give each text one label")
 
 
 def example_lists(texts: object, label_items: object) -> tuple[list[str], list[Label]]:

@@ -64,11 +64,10 @@ class Learned:
         self.frequencies = None if frequencies is None else dict(frequencies)
         self.idf, self.stored, self.compacted = idf, stored or {}, compacted
         self.calibration, self.tuning, self.tagger = calibration, tuning, tagger
-        self.corrections = corrections and Corrections(
-            corrections.k,
-            {label: dict(table) for label, table in corrections.weights.items()},
-            dict(corrections.biases),
-        )
+        self.corrections = corrections
+        if corrections:
+            weights = {label: dict(table) for label, table in corrections.weights.items()}
+            self.corrections = Corrections(corrections.k, weights, dict(corrections.biases))
 
     def fields(self) -> dict[str, Any]:
         """The constructor's arguments."""

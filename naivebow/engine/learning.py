@@ -54,7 +54,8 @@ def _counted_with_idf(chunks: Chunks, analyze: Analyze, settings: Settings) -> L
     every_bag = list(chain.from_iterable(bags.values()))
     df = frequencies(every_bag, settings)
     idf = options.idf(df, len(every_bag)) if every_bag else {}
-    sums = {label: options.add_up(group, idf, settings.backend) for label, group in bags.items()}
+    add_up, sublinear = settings.backend.add_up_tfidf, options.sublinear_tf
+    sums = {label: add_up(group, idf, sublinear, options.norm) for label, group in bags.items()}
     sizes = {label: len(group) for label, group in bags.items()}
     return Learned(settings, sums, sizes, _without_zeros(df), idf)
 

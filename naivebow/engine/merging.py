@@ -46,10 +46,8 @@ def _keep_columns(total: Learned, more: Learned) -> None:
     total.columns = total.columns or more.columns
     ours, theirs = ((part.columns or {}).get("text") for part in (total, more))
     if theirs and str(ours).casefold() != str(theirs).casefold():
-        warnings.warn(
-            f"the models read other columns, {ours} and {theirs}; the merged one reads the first",
-            stacklevel=4,
-        )
+        problem = f"the models read other columns, {ours} and {theirs}"
+        warnings.warn(f"{problem}; the merged one reads the first", stacklevel=4)
 
 
 def _keep_tuning(total: Learned, more: Learned) -> None:

@@ -37,17 +37,13 @@ def relabelled(learned: Learned, names: Mapping[Label, Label]) -> Learned:
         changes["settings"] = settings._replace(estimation=estimation)
     if learned.corrections:
         k, weights, biases = learned.corrections
-        changes["corrections"] = Corrections(
-            k, joined(weights, _sum_of_vectors), joined(biases, _joined_bias)
-        )
+        biases = joined(biases, lambda parts: sum(parts) - OUTSIDE_SCORE * (len(parts) - 1))
+        changes["corrections"] = Corrections(k, joined(weights, _sum_of_vectors), biases)
     if learned.stacking:
         changes["stacking"] = learned.stacking._replace(sizes=joined(learned.stacking.sizes, sum))
     if learned.calibration:
-        sized = {
-            c: (offset, counts.documents[c])
-            for c, offset in learned.calibration.offsets.items()
-            if c in counts.documents
-        }
+        offsets = learned.calibration.offsets
+        sized = {c: (offsets[c], N) for c, N in counts.documents.items() if c in offsets}
         changes["calibration"] = learned.calibration._replace(offsets=joined(sized, _joined_offset))
     return learned.copy(**changes)
 
@@ -79,10 +75,6 @@ def _sum_of_vectors(vectors: list[Vector]) -> dict[str, float]:
     for vector in vectors[1:]:
         accumulate(total, vector)
     return total
-
-
-def _joined_bias(biases: list[float]) -> float:
-    return sum(biases) - OUTSIDE_SCORE * (len(biases) - 1)
 
 
 def _joined_offset(offsets_and_sizes: list[tuple[float, float]]) -> float:

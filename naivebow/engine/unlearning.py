@@ -44,9 +44,7 @@ def _check_sets(whole: Learned, removed: Vector, label: Label, left: float) -> N
     terms = whole.counts.terms[label]
     put_right = [term for term, n in removed.items() if terms[term] > left >= terms[term] - n]
     if whole.settings.backend.more_common_than(whole.counts, label, left) > len(put_right):
-        _refuse_if_any(
-            [term for term, n in terms.items() if n - removed.get(term, 0) > left], label
-        )
+        _refuse_if_any([t for t, n in terms.items() if n - removed.get(t, 0) > left], label)
 
 
 def _check_frequencies(whole: Learned, part: Learned, df: Vector, removed: Vector) -> None:

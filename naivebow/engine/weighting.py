@@ -1,12 +1,12 @@
 """The weightings: how a document's terms become its vector."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Optional
 
 from naivebow.bow import tfidf, vectors
 from naivebow.bow.vectors import Vector
 from naivebow.engine import checks
-from naivebow.engine.backend import Backend, Bag
+from naivebow.engine.backend import Backend
 
 WEIGHTINGS = "count", "binary", "normalized", "sublinear", "tfidf"
 WHOLE_WEIGHTINGS = "count", "binary"  # Their values are whole numbers, so scores are fractions.
@@ -39,14 +39,6 @@ class Tfidf(NamedTuple):
         """The counts that the tf is taken from."""
         return vectors.set_of_words(bag) if self.binary_tf else bag
 
-    def tf(self, bag: Vector) -> Vector:
-        """Each term's tf."""
-        return tfidf.term_frequency(self.bag(bag), sublinear=self.sublinear_tf)
-
     def weigh(self, bag: Vector, idf: Vector, backend: Backend) -> Vector:
         """The TF-IDF vector."""
         return backend.tfidf(self.bag(bag), idf, self.sublinear_tf, self.norm)
-
-    def add_up(self, bags: Iterable[Bag], idf: Vector, backend: Backend) -> dict[str, float]:
-        """The sum of the TF-IDF vectors of some results of `bag`."""
-        return backend.add_up_tfidf(bags, idf, self.sublinear_tf, self.norm)

@@ -22,9 +22,8 @@ def least_likely_share(right: int, wrong: int) -> float:
     """
     n, z = right + wrong, ERRORS
     p = max(right - 0.5, 0) / n
-    return max(p + z * z / (2 * n) - z * math.sqrt(p * (1 - p) / n + (z / (2 * n)) ** 2), 0) / (
-        1 + z * z / n
-    )
+    half_width = z * math.sqrt(p * (1 - p) / n + (z / (2 * n)) ** 2)
+    return max(p + z * z / (2 * n) - half_width, 0) / (1 + z * z / n)
 
 
 class Confidences:

@@ -59,9 +59,7 @@ def _near_keys(texts: set[str]) -> dict[str, Hashable]:
     def are_alike(one: str, other: str) -> bool:
         if min(size[one], size[other]) < MIN_SIMILARITY * max(size[one], size[other]):
             return False
-        in_both = math.fsum(
-            map(weight.__getitem__, set(words_of[one]).intersection(words_of[other]))
-        )
+        in_both = math.fsum(map(weight.__getitem__, {*words_of[one]} & {*words_of[other]}))
         return in_both >= MIN_SIMILARITY * (size[one] + size[other] - in_both)
 
     originals_with: dict[int, list[str]] = {}  # For each rare word.

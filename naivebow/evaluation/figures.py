@@ -90,9 +90,8 @@ class Figures:
         for (label, predicted), n in self.confusion.items():
             deserved[label] += n
             given[predicted] += n
-        return {
-            c: ClassMetrics.of(self.confusion[c, c], given[c], deserved[c]) for c in self.labels
-        }
+        right = self.confusion
+        return {c: ClassMetrics.of(right[c, c], given[c], deserved[c]) for c in self.labels}
 
     @property
     def macro_f1(self) -> float:
@@ -121,9 +120,8 @@ class Figures:
     def _coverage_at(self, threshold: float) -> Coverage | None:
         right, wrong = self._confidences.reaching(threshold)
         answered = right + wrong
-        return (
-            Coverage(threshold, answered / self.documents, right / answered) if answered else None
-        )
+        share = answered / self.documents
+        return Coverage(threshold, share, right / answered) if answered else None
 
     def turned_away(self, threshold: float) -> int:
         """How many texts with a label that the model never learned would get no answer."""

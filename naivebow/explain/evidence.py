@@ -67,17 +67,8 @@ def explain(
     rest = margin - sum(weight for _, weight in evidence)
     if math.isfinite(rest) and not math.isclose(rest, baseline, abs_tol=1e-6):
         baseline = rest  # A variant's own `product` may hold more than a start and factors.
-    return Explanation(
-        text=text,
-        label=a,
-        runner_up=None if first == second else b,
-        probability=scoring.posteriors(scores)[first],
-        baseline=baseline,
-        evidence=evidence,
-        margin=margin,
-        ignored=ignored,
-        lang=lang,
-    )
+    runner_up, probability = None if first == second else b, scoring.posteriors(scores)[first]
+    return Explanation(text, a, runner_up, probability, baseline, evidence, margin, ignored, lang)
 
 
 def _rival(labels: list[Label], scores: list[float], first: int, against: Label) -> int:

@@ -49,15 +49,7 @@ def explain_tag(
     vector = model.exponents(predictor.vector(terms))
     weights = {t: x * scoring.log_ratio(model.factor(t, tag)) for t, x in vector.items()}
     evidence, ignored = by_word(predictor.learned.settings, text, terms, weights)
-    return TagExplanation(
-        text=text,
-        tag=tag,
-        is_given=predictor.knows_any(terms) and score > threshold,
-        score=score,
-        threshold=threshold,
-        baseline=scoring.log_product(model.start(vector, tag)) - threshold,
-        evidence=[(term, weight) for term, weight in evidence if weight],
-        margin=score - threshold,
-        ignored=ignored,
-        lang=lang,
-    )
+    verdict = tag, predictor.knows_any(terms) and score > threshold, score, threshold
+    baseline = scoring.log_product(model.start(vector, tag)) - threshold
+    evidence = [(term, weight) for term, weight in evidence if weight]
+    return TagExplanation(text, *verdict, baseline, evidence, score - threshold, ignored, lang)

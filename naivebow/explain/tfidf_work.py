@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 from naivebow.bow import vectors, vocabulary
+from naivebow.bow.tfidf import term_frequency
 from naivebow.bow.vectors import Vector
 from naivebow.engine import checks
 from naivebow.engine.analysis import Analysis
@@ -41,17 +43,13 @@ def show_tfidf(text: str, documents: Iterable[str], lang: str = "en") -> Board:
 
 
 def write_tfidf(
-    writer: BoardWriter,
-    bag: Vector,
-    options: Tfidf,
-    idf: Vector,
-    df: Vector | None,
-    documents: float,
+    writer: BoardWriter, bag: Vector, options: Tfidf, idf: Vector, df: Any, documents: float
 ) -> None:
     """Write the step. `df` is None for a model that was imported with its idf alone."""
     writer.step("tfidf")
     writer.say("corpus", number(documents))
-    tf, x = options.tf(bag), options.weigh(bag, idf, PLAIN)
+    tf = term_frequency(options.bag(bag), sublinear=options.sublinear_tf)
+    x = options.weigh(bag, idf, PLAIN)
     if not x:
         writer.say("none known")
         return

@@ -24,11 +24,8 @@ def top_terms(
     """For each class, the terms with the largest weights above 0. Subwords are left out."""
     counts, weight, top = model.counts, _weigher(model), {}
     for label in counts.labels:
-        whole = [
-            item
-            for item in counts.terms[label].items()
-            if not (has_subwords and is_subword(item[0]))
-        ]
+        seen = counts.terms[label].items()
+        whole = [(term, n) for term, n in seen if not (has_subwords and is_subword(term))]
         common = nsmallest(max(CANDIDATES, most), whole, key=_best_first)
         weights = [(term, weight(term, label)) for term, _ in common]
         top[label] = nsmallest(most, [pair for pair in weights if pair[1] > 1e-9], key=_best_first)
@@ -40,9 +37,8 @@ def _weigher(model: NaiveBayes) -> Callable[[str, Label], float]:
 
     The textbook's variants get ln(P(t|c) / P(t|not c)). The smoothing is one typical count,
     whatever the model's alpha: with much less, words that were seen once would fill the list.
-    Learned weights are such a ranking already, and corrections are added to it. For
-    any other variant, it is what `explain` gives:
-    the lead of the variant's own factor over that of the nearest rival.
+    Learned weights are such a ranking already, and corrections are added to it. For any other
+    variant, it is the lead of the term's factor over that of the nearest rival, as in `explain`.
     """
     counts = model.counts
     if isinstance(model, Corrected):
@@ -52,12 +48,9 @@ def _weigher(model: NaiveBayes) -> Callable[[str, Label], float]:
         return lambda term, label: log_ratio(model.factor(term, label))
     if type(model) in TEXTBOOK_VARIANTS:
         cells = list(chain.from_iterable(terms.values() for terms in counts.terms.values()))
-        inside, outside = (
-            cls(counts, median_low(cells or [1])) for cls in (Multinomial, Complement)
-        )
-        return lambda t, label: (
-            log_ratio(inside.factor(t, label)) + log_ratio(outside.factor(t, label))
-        )
+        alpha = median_low(cells or [1])
+        inside, outside = Multinomial(counts, alpha), Complement(counts, alpha)
+        return lambda t, c: log_ratio(inside.factor(t, c)) + log_ratio(outside.factor(t, c))
     labels = counts.labels
 
     @cache

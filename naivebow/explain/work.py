@@ -141,9 +141,8 @@ class _Work:
                     for ratio, x in powers
                 ]
                 total = self._joined(logs or [formula("0")], " + ")
-                self.writer.equation(
-                    formula("ln ", score), total, number(scoring.log_product(powers))
-                )
+                log = number(scoring.log_product(powers))
+                self.writer.equation(formula("ln ", score), total, log)
 
     def write_corrections(self) -> None:
         model = self.predictor.model
@@ -151,10 +150,7 @@ class _Work:
             return
         writer, (k, _, biases), weight = self.writer, model.corrections, model.weight
         writer.step("corrections")
-        rows = [
-            [f"w({term})", *(number(weight(term, c)) for c in self.labels)]
-            for term in self.shown_terms
-        ]
+        rows = [[f"w({t})", *(number(weight(t, c)) for c in self.labels)] for t in self.shown_terms]
         rows.append(["b", *(number(biases.get(c, 0)) for c in self.labels)])
         writer.table(Table([writer.phrase("class"), *self.labels], rows))
         self._abridged("more terms", len(self.vector) - MAX_TERMS)
@@ -200,9 +196,8 @@ class _Work:
         return formula(name(self.writer.phrase(function)), "(", name(label), ")")
 
     def _product(self, powers: list[Power]) -> Math:
-        return self._joined(
-            [power(_ratio(ratio), x) for ratio, x in powers] or [formula("1")], " × "
-        )
+        factors = [power(_ratio(ratio), x) for ratio, x in powers]
+        return self._joined(factors or [formula("1")], " × ")
 
     def _joined(self, pieces: list[Math], sign: str) -> Math:
         if len(pieces) > MAX_TERMS + 2:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from itertools import compress, repeat
 from operator import ge, mul, sub, truediv
 
-from naivebow.bayes import Multinomial, em as lesson
+from naivebow.bayes import Multinomial
+from naivebow.bayes import em as lesson
 from naivebow.bayes.counts import Counts
 from naivebow.bow.vectors import Vector
 from naivebow.engine.learning import unchanged

@@ -70,10 +70,9 @@ def _only(used: Learned, cells: list[Cell]) -> Learned:
     if settings.pruning.vocabulary:  # It shrinks too, and still keeps all other words out.
         left = tuple(sorted({term for term, _, _ in cells}))
         settings = settings._replace(pruning=settings.pruning._replace(vocabulary=left))
-    corrections = _corrections_of(terms, used.corrections, _coarse)
-    return used.copy(
-        settings=settings, terms=terms, idf=idf, corrections=corrections, compacted="approximate"
-    )
+    svm = _corrections_of(terms, used.corrections, lambda w: round(w / WEIGHT_STEP) * WEIGHT_STEP)
+    changes = {"settings": settings, "terms": terms, "idf": idf, "corrections": svm}
+    return used.copy(**changes, compacted="approximate")
 
 
 def _corrections_of(
@@ -87,10 +86,6 @@ def _corrections_of(
         written = {term: write(table[term]) for term in table.keys() & terms[label].keys()}
         weights[label] = {term: w for term, w in written.items() if w}
     return corrections._replace(weights=weights)
-
-
-def _coarse(weight: float) -> float:
-    return round(weight / WEIGHT_STEP) * WEIGHT_STEP
 
 
 def _size(learned: Learned) -> int:

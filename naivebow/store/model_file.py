@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from naivebow.store.atomic import Path, replacing
+from naivebow.store.atomic import Path
 
 MAX_BYTES = 1 << 29  # 512 MiB unpacked: over ten times a bigram model of 20 Newsgroups.
 BLOCK = 1 << 20
@@ -36,12 +36,6 @@ def blamed_on(name: str) -> Iterator[None]:
         raise ModelFileError(f"cannot load {name}: it is nested too deeply to be a model") from None
     except ValueError as error:
         raise ModelFileError(f"cannot load {name}: {error}") from None
-
-
-def write(path: Path, text: str) -> None:
-    """Save the text, all or nothing."""
-    with replacing(path) as file:
-        file.write(content_of(path, text))
 
 
 def content_of(path: Path, text: str) -> bytes:

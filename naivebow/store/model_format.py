@@ -17,6 +17,7 @@ from naivebow.engine.learned import Learned
 from naivebow.engine.old_tokenizer import TOKENIZER_VERSION
 from naivebow.engine.settings import DEFAULTS, Settings
 from naivebow.engine.variants import VARIANTS
+from naivebow.store.packing import pack, unpack
 
 FORMAT = "naivebow"
 VERSION = 5
@@ -49,17 +50,6 @@ def encode(learned: Learned) -> str:
         "calibration": learned.calibration and learned.calibration.as_dict(),
         "tuning": learned.tuning and learned.tuning.as_dict(),
     }
-    _add_optional_keys(content, learned)
-    if learned.compacted or learned.stacking or learned.tagger:
-        from naivebow.store.packing import pack  # The textbook's model never needs it.
-
-        pack(content)
-    body = _canonical(content)
-    _check_halves(body)
-    return f'{{"checksum":{zlib.crc32(body)},{body[1:].decode()}\n'
-
-
-def _add_optional_keys(content: dict[str, Any], learned: Learned) -> None:
     if learned.compacted:
         content["compacted"] = learned.compacted
     if learned.stacking:
@@ -76,6 +66,11 @@ def _add_optional_keys(content: dict[str, Any], learned: Learned) -> None:
                 entry.update(bias=biases[entry["label"]], corrections=weights[entry["label"]])
     for name, values in learned.stored.items():
         content[name] = [values[label] for label in learned.counts.labels]
+    if learned.compacted or learned.stacking or learned.tagger:
+        pack(content)
+    body = _canonical(content)
+    _check_halves(body)
+    return f'{{"checksum":{zlib.crc32(body)},{body[1:].decode()}\n'
 
 
 def _canonical(content: object) -> bytes:
@@ -114,8 +109,6 @@ def decode(
     try:
         checks.choice(content.get("compacted"), "compacted", COMPACTED)
         if "terms" in content:
-            from naivebow.store.packing import unpack
-
             unpack(content)
         settings = _settings(content["settings"], functions, content["tokenizer_version"], found)
         return _learned(content, settings)
@@ -132,15 +125,12 @@ def _parsed(text: str) -> dict[str, Any]:
         raise ValueError("it is JSON, but not a naivebow model")
     for field, newest in (("version", VERSION), ("tokenizer_version", TOKENIZER_VERSION)):
         if checks.whole_number(content.get(field), field, 1) > newest:
-            raise ValueError(
-                f"its {field} is {content[field]}, newer than {newest}; upgrade naivebow"
-            )
+            found = content[field]
+            raise ValueError(f"its {field} is {found}, newer than {newest}; upgrade naivebow")
     checksum = content.pop("checksum", None)
     # A file that is as we wrote it need not be written again, which would double the time.
     if checksum != _checksum_as_written(text) and checksum != zlib.crc32(_canonical(content)):
-        raise ValueError(
-            "its checksum is wrong, so it was edited or damaged; restore or retrain it"
-        )
+        raise ValueError("its checksum is wrong: it was edited or damaged; restore or retrain it")
     return content
 
 
@@ -178,12 +168,6 @@ def _learned(content: dict[str, Any], settings: Settings) -> Learned:
     calibration, tuning = _calibration(content), _tuning(content)
     learned = Learned(settings, terms, sizes, df, idf, stored, compacted, calibration, tuning)
     _check_vocabulary(learned)
-    _read_optional_keys(content, learned)
-    return learned
-
-
-def _read_optional_keys(content: dict[str, Any], learned: Learned) -> None:
-    settings = learned.settings
     if "k" in content:
         learned.corrections = _corrections(content, settings)
     if "stacking" in content:
@@ -192,6 +176,7 @@ def _read_optional_keys(content: dict[str, Any], learned: Learned) -> None:
         learned.columns = {key: _names(content["columns"][key]) for key in COLUMN_KEYS}
     if "tagger" in content:
         learned.tagger = _tagger(content["tagger"], settings)
+    return learned
 
 
 def _names(saved: object) -> list[str]:
@@ -244,9 +229,7 @@ def _corrections(content: dict[str, Any], settings: Settings) -> Corrections:
     for entry in content["classes"]:
         if "bias" in entry:
             label, low, high = entry["label"], -MAX_CORRECTION, MAX_CORRECTION
-            weights[label] = _table(
-                entry["corrections"], f"the corrections of {label!r}", low, high
-            )
+            weights[label] = _table(entry["corrections"], f"the weights of {label!r}", low, high)
             biases[label] = checks.number(entry["bias"], f"the bias of {label!r}", high, low)
             if not weights[label].keys() <= entry["terms"].keys():
                 raise ValueError(f"{label!r} has a correction for a term that it has not counted")
@@ -263,9 +246,8 @@ def _calibration(content: dict[str, Any]) -> Calibration | None:
         checks.number(abs(offset), "a calibration offset's size")
     scale = checks.number(saved["scale"], "the calibration's scale")
     damping = checks.number(saved["damping"], "damping", high=1)
-    return Calibration(
-        scale, damping, offsets, checks.flag(saved.get("keeps_prior", False), "keeps_prior")
-    )
+    keeps_prior = checks.flag(saved.get("keeps_prior", False), "keeps_prior")
+    return Calibration(scale, damping, offsets, keeps_prior)
 
 
 def _stacking(saved: dict[str, Any], learned: Learned) -> Stacking:
@@ -305,9 +287,8 @@ def _tuning(content: dict[str, Any]) -> Tuning | None:
 def _tagger(saved: dict[str, Any], settings: Settings) -> dict[str, Any]:
     if not settings.learns_weights:
         raise ValueError("its variant cannot be a tagger's")
-    threshold = checks.number(saved["threshold"], "threshold", low=-checks.MAX_NUMBER)
     return {
-        "threshold": threshold,
+        "threshold": checks.number(saved["threshold"], "threshold", low=-checks.MAX_NUMBER),
         "documents": checks.whole_number(saved["documents"], "documents", 1),
         "metric": checks.choice(saved.get("metric", "micro_f1"), "metric", TAG_METRICS),
     }

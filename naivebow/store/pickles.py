@@ -46,19 +46,14 @@ def unpack(state: dict[str, Any]) -> tuple[Values, Values, Learned | None]:
         return state["attributes"], state.get("given", {}), None
     (params, tables), calibration, tuning = state["learned"], state["calibration"], state["tuning"]
     corrections, stacking = state.get("corrections"), state.get("stacking")
-    return (
-        state["attributes"],
-        state.get("given", {}),
-        Learned(
-            Settings.checked({**DEFAULTS, **params}),
-            **tables,
-            corrections=corrections and Corrections(*corrections),
-            calibration=calibration and Calibration(*calibration),
-            stacking=stacking
-            and Stacking._make([*map(Coefficients._make, stacking[:2]), stacking[2]]),
-            tuning=tuning and Tuning(*tuning)._replace(trials=list(map(Trial._make, tuning[2]))),
-        ),
-    )
+    settings = Settings.checked({**DEFAULTS, **params})
+    learned = Learned(settings, **tables, corrections=corrections and Corrections(*corrections))
+    learned.calibration = calibration and Calibration(*calibration)
+    learned.tuning = tuning and Tuning(*tuning)._replace(trials=list(map(Trial._make, tuning[2])))
+    if stacking:
+        together, alone, sizes = stacking
+        learned.stacking = Stacking(Coefficients(*together), Coefficients(*alone), sizes)
+    return state["attributes"], state.get("given", {}), learned
 
 
 def check_functions(params: Mapping[str, object]) -> None:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from naivebow.engine.learned import Learned
 from naivebow.store import model_file, model_format
-from naivebow.store.atomic import Path
+from naivebow.store.atomic import Path, replacing
 from naivebow.store.model_file import MAX_BYTES, Source
 
 Function = Callable[..., object]
@@ -30,7 +30,9 @@ class Saved(ABC):
 
     def save(self, path: Path) -> None:
         """Write the model as JSON, all or nothing; gzipped if the name ends in .gz."""
-        model_file.write(path, self.to_json())
+        content = model_file.content_of(path, self.to_json())
+        with replacing(path) as file:
+            file.write(content)
 
     @classmethod
     def load(cls: type[S], path: Source, *, max_bytes: int = MAX_BYTES, **functions: Function) -> S:

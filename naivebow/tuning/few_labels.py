@@ -87,9 +87,8 @@ class Contest:
         self.split, self.pool = split, random.Random(seed).sample(pool, len(pool))
         classes = len(set(split.labels))
         self.params = chosen_terms(self.pool, len(pool), classes, {**MODEL, **given})
-        self.trial_size = max(
-            int(TRIAL_TERMS / (terms_in(self.pool, self.params) or 1)), MIN_TRIAL_TEXTS
-        )
+        affordable = int(TRIAL_TERMS / (terms_in(self.pool, self.params) or 1))
+        self.trial_size = max(affordable, MIN_TRIAL_TEXTS)
 
     def run(
         self, usual: dict[int, Label], tuning: Tuning, map_: Callable[..., Iterable[Any]]
@@ -152,9 +151,8 @@ class _Vectors:
             labelled = set().union(*self.folds.documents)
             df = {term: n for term, n in df.items() if n >= MIN_DF or term in labelled}
         self.df, self.idf = df, settings.tfidf.idf(df, len(bags))
-        vectors = [
-            settings.tfidf.weigh(dict(zip(*bag)), self.idf, settings.backend) for bag in bags
-        ]
+        weigh = settings.tfidf.weigh
+        vectors = [weigh(dict(zip(*bag)), self.idf, settings.backend) for bag in bags]
         self.labelled, self.pool = vectors[: len(split.texts)], vectors[len(split.texts) :]
 
     def learned(

@@ -19,18 +19,10 @@ from naivebow.engine.learned import Learned
 from naivebow.engine.learning import documents_of, learn, unchanged
 from naivebow.evaluation.folds import Folds, Scored
 from naivebow.store import pickles
-from naivebow.tuning import STEPS, few_labels, svm
+from naivebow.tuning import STEPS, few_labels, svm, terms
 from naivebow.tuning.held_out import ANY_MODEL, TOGETHER, HeldOut, Split, without_prior
 from naivebow.tuning.sample import Sample
-from naivebow.tuning.terms import (
-    Params,
-    checked_given,
-    chosen_terms,
-    settings_of,
-    shown,
-    with_alpha,
-    with_variant,
-)
+from naivebow.tuning.terms import Params, settings_of, shown
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -84,7 +76,8 @@ class Recipe:
         executor: Executor | None,
         announce: Callable[[str], object] = str,
     ) -> None:
-        self.given, self.metric = checked_given(settings), checks.choice(metric, "metric", METRICS)
+        self.given = terms.checked_given(settings)
+        self.metric = checks.choice(metric, "metric", METRICS)
         self.seed, self.announce = checks.whole_number(seed, "seed", 0), announce
         self.has_svm = checks.flag(nbsvm, "nbsvm") and svm.suits(self.given)
         self.map: Callable[..., Iterable[Any]] = map
@@ -122,9 +115,8 @@ class Recipe:
                     if weights := next(svms, None):
                         svm_scores.update(folds.scored(folds.inside(fold), weights))
                     bayes_scores.update(folds.cross_validated(fold))
-            held_out = HeldOut(
-                sample.texts, sample.labels, settings.counted_as, bayes_scores, svm_scores
-            )
+            weighting = settings.counted_as
+            held_out = HeldOut(sample.texts, sample.labels, weighting, bayes_scores, svm_scores)
 
             # 3. Weigh the two scores together, which also calibrates them.
             stacking = held_out.stacking(TOGETHER if self.has_svm else ANY_MODEL, self.metric)
@@ -135,9 +127,8 @@ class Recipe:
             self.announce(STEPS[2])
             if pool:
                 contest = few_labels.Contest(split, pool, self.given, self.seed)
-                tuning, learned = contest.run(
-                    held_out.predictions(stacking.together), tuning, self.map
-                )
+                answers = held_out.predictions(stacking.together)
+                tuning, learned = contest.run(answers, tuning, self.map)
                 if learned:
                     return _model(learned, contest.params, tuning)
             weights = next(svms, None) if stacking.together.svm else None
@@ -154,8 +145,8 @@ class Recipe:
 
     def _params(self, sample: Sample) -> Params:
         size, classes = sample.different + sample.rest_size, len(set(sample.labels))
-        given = with_variant(self.given, self.has_svm, classes)
-        return with_alpha(chosen_terms(sample.texts, size, classes, given), classes)
+        given = terms.with_variant(self.given, self.has_svm, classes)
+        return terms.with_alpha(terms.chosen_terms(sample.texts, size, classes, given), classes)
 
     def _trials(self, params: Params, held_out: HeldOut, stacking: Stacking) -> list[Trial]:
         """The model, and its counts alone. k is the weight of the counts, if NBSVM's is 1."""

@@ -9,11 +9,7 @@ from functools import partial
 from typing import Any
 
 OPERATORS = ast.Add, ast.Sub, ast.Mult, ast.Div
-COMPARISONS = [
-    (ast.Lt, ast.Gt, ast.LtE, ast.GtE),
-    (ast.In, ast.NotIn),
-    (ast.Eq, ast.NotEq),
-]
+COMPARISONS = [(ast.Lt, ast.Gt, ast.LtE, ast.GtE), (ast.In, ast.NotIn), (ast.Eq, ast.NotEq)]
 FUNCTIONS = "max min sum len set list sorted math.log math.exp math.sqrt math.prod".split()
 CONSTANTS = "0", "1", "2", "0.5", "-math.inf", "True", "False"
 

@@ -21,14 +21,7 @@ from naivebow.tools.course import repair
 from naivebow.tools.course.attempt import Attempt, Call
 from naivebow.tools.course.exercises import EXERCISES, cases_of
 from naivebow.tools.course.tracing import names_in, traced_values
-from naivebow.tools.course.values import (
-    as_float,
-    is_error,
-    outcome,
-    replaced,
-    same,
-    written,
-)
+from naivebow.tools.course.values import as_float, is_error, outcome, replaced, same, written
 
 MAX_HINTS = 2  # More would hide the one that matters.
 MAX_CALLS = 40  # The small inputs. A pattern that holds on so many is no accident.
