@@ -193,8 +193,8 @@ def private_names(tree, context):
         elif isinstance(node, ast.alias) and context is ast.Load:
             yield node.name
         elif isinstance(node, ast.Attribute):
-            is_own = getattr(node.value, "id", "") == "self" and isinstance(node.ctx, ast.Store)
-            if is_own == (context is ast.Store):
+            is_of_self = getattr(node.value, "id", "") == "self"  # A subclass may use its base's.
+            if is_of_self == (context is ast.Store):
                 yield node.attr
 
 

@@ -359,7 +359,7 @@ def test_the_commands_that_read_a_tagger(run):
         ("predict m.json new.txt --min-confidence 0", "use --threshold"),
         ("explain m.json tea --show-work", "use --tag"),
         ("evaluate m.json data.csv --mistakes 3", "is for a classifier"),
-        ("train data.csv --tags --no-tune -o m.json", "always NBSVM"),
+        ("train data.csv --tags --no-tune -o m.json", "always a tuned NBSVM"),
     ],
 )
 def test_what_does_not_apply_says_why(run, tagger, line, cause):

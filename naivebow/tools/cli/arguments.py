@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import re
 from collections.abc import Sequence
-from importlib import import_module
 from textwrap import fill
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -36,33 +35,25 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    """The command line. Its `run` is the command's function."""
+    """The command line. Its `function` names the command's function."""
     main = _parser()
     arguments, rest = main.parse_known_args(argv)
     # Where DATA or TEXT is optional, an older argparse gives up on it at the first flag.
     are_plain = bool(rest) and not any(re.match("-[^ ]+$", word) for word in rest)
+    needs_a_text = arguments.command == "explain" and arguments.text is None
     if are_plain and hasattr(arguments, "data"):
         arguments.data += rest
     elif are_plain and hasattr(arguments, "files"):
         arguments.files += rest
-    elif (
-        arguments.command == "explain"
-        and arguments.text is None
-        and (are_plain or rest[:1] == ["--"])
-    ):
-        arguments.text = _only(rest, main)
+    elif needs_a_text and (are_plain or rest[:1] == ["--"]):
+        arguments.text, *others = rest[1:] if rest[0] == "--" and rest[1:] else rest
+        if others:
+            main.error(f"unrecognized arguments: {' '.join(others)}")
     elif rest:
         main.error(f"unrecognized arguments: {' '.join(rest)}")
     if arguments.command == "predict":
         arguments.data = arguments.data or ["-"]
     return arguments
-
-
-def _only(words: list[str], parser: argparse.ArgumentParser) -> str:
-    first, *others = words[1:] if words[0] == "--" and words[1:] else words
-    if others:
-        parser.error(f"unrecognized arguments: {' '.join(others)}")
-    return first
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -76,10 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         lines = "\n".join(f"naivebow {name} {example}".strip() for example in examples)
         added = commands.add_parser(name, **_help(about, lines))
         listing.append(fill(about, 79, initial_indent=f"  {name:<12}", subsequent_indent=" " * 14))
-        module, _, attribute = function.partition(".")
-        added.set_defaults(
-            run=lambda given: getattr(import_module(f".{module}", __package__), attribute)(given)
-        )
+        added.set_defaults(function=f"{__package__}.{function}")
         if name not in ("demo", "doctest", "exercises", "quiz", "playground"):
             added.add_argument("--json", action="store_true", help="write the result as JSON")
         return added

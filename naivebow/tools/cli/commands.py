@@ -38,28 +38,19 @@ def _everyday(command: Command) -> None:
     )
     flags.add_model(p)
     flags.add_data(p, labelled=False)
-    p.add_argument(
-        "--min-confidence",
-        type=flags.ranged(float, 0, 1),
-        metavar="P",
-        help="abstain, with an empty line, below this probability, as when no word is known",
-    )
+    about = "abstain, with an empty line, below this probability, as when no word is known"
+    p.add_argument("--min-confidence", type=flags.ranged(float, 0, 1), metavar="P", help=about)
     about = "for a tagger: the score that a tag must pass, in place of its own"
     p.add_argument("--threshold", type=flags.ranged(float, -1e6, 1e6), metavar="SCORE", help=about)
     p.add_argument("--otherwise", metavar="LABEL", help="answer this in place of abstaining")
     p.add_argument("-o", "--output", metavar="FILE", help="write the rows back as CSV, labelled")
-    p.add_argument(
-        "--top", type=flags.ranged(int, 1, 2**63), metavar="N", help="the N likeliest labels"
-    )
+    about = "the N likeliest labels"
+    p.add_argument("--top", type=flags.ranged(int, 1, 2**63), metavar="N", help=about)
     flags.add_costs(p)
 
-    p = command(
-        "evaluate",
-        "using.evaluate",
-        "judge a model on labelled texts that it has not learned",
-        "model.json test.csv --mistakes 10",
-        "model.json test.csv --html report.html",
-    )
+    about = "judge a model on labelled texts that it has not learned"
+    examples = "model.json test.csv --mistakes 10", "model.json test.csv --html report.html"
+    p = command("evaluate", "using.evaluate", about, *examples)
     flags.add_model(p)
     flags.add_data(p)
     p.add_argument("--mistakes", **flags.count(None, "list the N most confident mistakes"))
@@ -76,9 +67,7 @@ def _everyday(command: Command) -> None:
     )
     flags.add_model(p)
     p.add_argument("text", metavar="TEXT", nargs="?")
-    p.add_argument(
-        "--file", help="explain this mail, or the whole of this file; - for standard input"
-    )
+    p.add_argument("--file", help="explain this mail, or all of this file; - for standard input")
     p.add_argument("--encoding", default="utf-8", metavar="NAME", help="of a file that is no mail")
     p.add_argument("--show-work", action="store_true", help="write out the calculation by hand")
     p.add_argument("--markdown", action="store_true", help="the same, as Markdown with LaTeX")
@@ -89,9 +78,8 @@ def _everyday(command: Command) -> None:
 
 def _looking_after(command: Command) -> None:
     for name, about in ("learn", "add texts to a model"), ("unlearn", "take learned texts out"):
-        p = command(
-            name, f"changing.{name}", about, "model.json new.csv", "model.json 7.eml --as spam"
-        )
+        examples = "model.json new.csv", "model.json 7.eml --as spam"
+        p = command(name, f"changing.{name}", about, *examples)
         flags.add_model(p)
         flags.add_data(p)
         p.add_argument("--as", dest="as_label", metavar="LABEL", help="the label of all the texts")
@@ -102,32 +90,22 @@ def _looking_after(command: Command) -> None:
     p.add_argument("old", metavar="OLD", help="a label of the model")
     p.add_argument("new", metavar="NEW", help="its new name, or the label to join it to")
 
-    p = command(
-        "merge",
-        "changing.merge",
-        "add up models from train --no-tune",
-        "a.json b.json -o both.json",
-    )
+    about = "add up models from train --no-tune"
+    p = command("merge", "changing.merge", about, "a.json b.json -o both.json")
     p.add_argument("first", metavar="MODEL")
     p.add_argument("others", metavar="MODEL", nargs="+")
     flags.add_output(p)
 
-    p = command(
-        "compact",
-        "changing.compact",
-        "write a small copy of a model, for predicting only",
-        "model.json -o small.json.gz --max-bytes 1MB",
-        "model.json test.csv -o small.json.gz --max-bytes 300KB",
-    )
+    about = "write a small copy of a model, for predicting only"
+    examples = "model.json -o small.json.gz", "model.json test.csv -o small.json.gz --max-bytes 1MB"
+    p = command("compact", "changing.compact", about, *examples)
     flags.add_model(p)
     flags.add_data(p, optional=True)
     flags.add_output(p)
     about = "the most that the gzipped file may take, such as 600000, 300KB or 1MB"
     p.add_argument("--max-bytes", type=flags.size, metavar="SIZE", help=about)
 
-    p = command(
-        "inspect", "using.inspect", "show settings, classes and telling words", "model.json"
-    )
+    p = command("inspect", "using.inspect", "show settings, classes and top words", "model.json")
     flags.add_model(p)
     p.add_argument("--top", **flags.count(10, "terms for each class (default: 10)"))
 
@@ -155,9 +133,8 @@ def _course(command: Command) -> None:
     about = "of the files that are not UTF-8, such as gbk; can be repeated"
     p.add_argument("--encoding", metavar="NAME", action="append", help=about)
     about = "the longest that one exercise may take (default: 10)"
-    p.add_argument(
-        "--timeout", type=flags.ranged(float, 0.01, 3600), default=10, metavar="SECONDS", help=about
-    )
+    seconds = flags.ranged(float, 0.01, 3600)
+    p.add_argument("--timeout", type=seconds, default=10, metavar="SECONDS", help=about)
     p.add_argument("--only", metavar="NAME", action="append", help="check this exercise alone")
     flags.add_language(p)
 

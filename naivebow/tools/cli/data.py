@@ -126,13 +126,10 @@ class Input:
         readings = self.log.readings
         lines = [line for reading in readings[:MAX_FILES_SHOWN] for line in _described(reading)]
         if rest := readings[MAX_FILES_SHOWN:]:
-            lines.append(
-                f"and {sum(r['records'] for r in rest):,} from {amount(len(rest), 'more file')}"
-            )
-        if self.log.skipped:
-            lines.append(
-                "skipped " + "; ".join(f"{why}: {n:,}" for why, n in self.log.skipped.items())
-            )
+            records = sum(reading["records"] for reading in rest)
+            lines.append(f"and {records:,} from {amount(len(rest), 'more file')}")
+        if skipped := self.log.skipped:
+            lines.append("skipped " + "; ".join(f"{why}: {n:,}" for why, n in skipped.items()))
         return "\n".join(map(printable, lines))
 
 
@@ -147,9 +144,8 @@ def _can_read(path: str, options: Options) -> bool:
 
 
 def _described(reading: Reading) -> Iterator[str]:
-    line = (
-        f"read {amount(reading['records'], 'record')} from {reading['file']} as {reading['format']}"
-    )
+    records = amount(reading["records"], "record")
+    line = f"read {records} from {reading['file']} as {reading['format']}"
     if "separator" in reading:
         line += f" with {reading['separator']!r} between cells"
     if "text" in reading:

@@ -14,6 +14,7 @@ from naivebow.render.phrases import LANGUAGES
 from naivebow.tools.readers.formats import FORMATS
 
 MAX_JOBS = 256
+SIZE = r"(\d{1,15}(?:[,_]\d{3}){0,4}(?:\.\d+)?) *(?:([kmg])(i?))?b?"
 DATA_HELP = (
     "CSV, TSV, JSON, JSON Lines, fastText or mail files, perhaps gzipped; a folder with a folder "
     "for each label; a file for each label; or - for standard input"
@@ -75,12 +76,8 @@ def add_data(p: argparse.ArgumentParser, labelled: bool = True, optional: bool =
     about = r'what stands between cells, such as " ", "@" or "\t"'
     add("--separator", type=_sign, metavar="TEXT", help=about)
     add("--quote", metavar="SIGN", help='what stands round a cell; "" if nothing is quoted')
-    add(
-        "--key",
-        metavar="NAME",
-        action="append",
-        help="a JSON key that holds records; can be repeated",
-    )
+    about = "a JSON key that holds records; can be repeated"
+    add("--key", metavar="NAME", action="append", help=about)
 
 
 def add_training(p: argparse.ArgumentParser) -> None:
@@ -124,9 +121,7 @@ def _sizes(text: str) -> tuple[float, float]:
 
 
 def size(text: str) -> int:
-    match = re.fullmatch(
-        r"(\d{1,15}(?:[,_]\d{3}){0,4}(?:\.\d+)?) *(?:([kmg])(i?))?b?", text.lower()
-    )
+    match = re.fullmatch(SIZE, text.lower())
     if not match:
         raise argparse.ArgumentTypeError(f"{text!r} is not a size, such as 600000, 300KB or 1MB")
     unit: int = (1024 if match[3] else 1000) ** " kmg".index(match[2] or " ")

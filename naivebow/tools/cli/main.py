@@ -8,58 +8,46 @@ import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from pkgutil import resolve_name
 from typing import Any
 
+from naivebow.tools.cli import console
 from naivebow.tools.cli.arguments import parse
-from naivebow.tools.cli.console import (
-    abandon_output,
-    message,
-    progress,
-    show_warnings,
-    take_warning,
-)
 from naivebow.tools.cli.outputs import written_file
 
 FAILED = 1
 SIGNALLED = 128  # A shell adds the signal's number, so Ctrl-C gives 130.
-STOPPING = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
-]
+STOPPING = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return the exit status. It is 0 if the output file was written, whatever came after that."""
     output = sys.stdout
     if output is None:
-        message("error: standard output is closed; to discard it, send it to the null device")
+        console.message(
+            "error: standard output is closed; to discard it, send it to the null device"
+        )
         return FAILED
     if isinstance(output, io.TextIOWrapper):
         output.reconfigure(errors="backslashreplace")  # It may not be able to show Chinese.
     handlers = {number: signal.getsignal(number) for number in STOPPING}
+    status, problem = FAILED, ""
     try:
         try:
             _handle({number: _stop for number in STOPPING if handlers[number] != signal.SIG_IGN})
-            status, problem = _run(argv), ""
+            status = _run(argv)
         finally:
             _ignore_signals()
     except KeyboardInterrupt as error:
-        status, problem = (
-            SIGNALLED + (error.args[0] if error.args else signal.SIGINT),
-            "interrupted",
-        )
+        status = SIGNALLED + (error.args[0] if error.args else signal.SIGINT)
+        problem = "interrupted"
     except OSError as error:
-        abandon_output()
-        status, problem = (
-            FAILED,
-            f"error: {error.filename or 'input or output'}: {error.strerror or error}",
-        )
+        console.abandon_output()
+        problem = f"error: {error.filename or 'input or output'}: {error.strerror or error}"
         if isinstance(error, BrokenPipeError) and not error.filename:
             status, problem = 0, ""  # The reader has all that it wants, as `head` does.
     except (ValueError, MemoryError) as error:
-        status, problem = (
-            FAILED,
-            f"error: {str(error) or 'out of memory; try less data, or shorter n-grams'}",
-        )
+        problem = f"error: {str(error) or 'out of memory; try less data, or shorter n-grams'}"
     finally:
         sys.stdout = output
         if argv is not None:  # A program called us. Otherwise Python now only has to exit.
@@ -67,25 +55,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     if (path := written_file()) and problem:
         status, problem = 0, f"warning: {path} was written, but the report was cut short: {problem}"
     if problem:
-        message(problem)
+        console.message(problem)
     if argv is None and status - SIGNALLED in set(STOPPING) - {signal.SIGINT}:
-        signal.signal(
-            status - SIGNALLED, signal.SIG_DFL
-        )  # Its sender expects to see that it worked.
-        signal.raise_signal(status - SIGNALLED)
+        signal.signal(status - SIGNALLED, signal.SIG_DFL)
+        signal.raise_signal(status - SIGNALLED)  # Its sender expects to see that it worked.
     return status
 
 
 def _run(argv: Sequence[str] | None) -> int:
     with warnings.catch_warnings():
         warnings.simplefilter("default", UserWarning)
-        warnings.showwarning = lambda warning, *_, **__: take_warning(warning)
+        warnings.showwarning = lambda warning, *_, **__: console.take_warning(warning)
         arguments = parse(argv)
         try:
-            status = arguments.run(arguments)
+            status = resolve_name(arguments.function)(arguments)
         finally:
-            progress("")
-            show_warnings()
+            console.progress("")
+            console.show_warnings()
     sys.stdout.flush()
     return status or 0
 
@@ -100,7 +86,7 @@ def _ignore_signals() -> None:
     _handle(dict.fromkeys(STOPPING, signal.SIG_IGN))
 
 
-def _handle(handlers: dict[int, Any]) -> None:
+def _handle(handlers: dict[Any, Any]) -> None:
     for number, handler in handlers.items():
         with suppress(ValueError, TypeError):  # Only the main thread may set a handler.
             signal.signal(number, handler)

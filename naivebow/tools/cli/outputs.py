@@ -74,9 +74,7 @@ def check_output(output: str, inputs: Iterable[str], kind: Kind) -> None:
     if not os.path.isfile(target):
         return
     if not (os.access(output, os.W_OK) and os.stat(output).st_mode & 0o222):
-        raise ValueError(
-            f"{output} is read-only, so it is left alone; make it writable, or copy it"
-        )
+        raise ValueError(f"{output} is read-only, so it is left alone; make it writable first")
     with open(output, "rb") as file:
         start = file.read(START)
     if start and not kind.fits(start):
@@ -124,9 +122,7 @@ def changing(path: str, sources: Iterable[str]) -> Iterator[Callable[[Model], No
         def save(model: Model) -> None:
             content = model_file.content_of(path, model.to_json())
             if fingerprint(path) != before:
-                raise ValueError(
-                    f"{path} was changed meanwhile, so it is left alone; run this again"
-                )
+                raise ValueError(f"{path} was changed meanwhile, so it is left alone; try again")
             with writing(path, sources) as file:
                 file.write(content)
 

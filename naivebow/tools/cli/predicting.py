@@ -54,10 +54,8 @@ def _write_table(
     with TemporaryFile("w+", encoding="ascii", dir=_folder_of(output)) as waiting:
         columns, rows = _Columns(), 0
         for record in records:
-            print(
-                json.dumps([columns.cells_of(record), [*answer_to(record).cells.values()]]),
-                file=waiting,
-            )
+            answer = list(answer_to(record).cells.values())
+            print(json.dumps([columns.cells_of(record), answer]), file=waiting)
             rows += 1
         added = list(answer_to(Record("", None, "", [], [], is_readable=False)).cells)
         # Where Excel writes semicolons, it also expects them.
@@ -98,9 +96,8 @@ class _Columns:
             self.titles, self.places = titles, []
             for title in titles:
                 seen[title] += 1
-                self.places.append(
-                    self.positions.setdefault((title, seen[title]), len(self.positions))
-                )
+                key = title, seen[title]
+                self.places.append(self.positions.setdefault(key, len(self.positions)))
         cells: list[object] = [None] * len(self.positions)
         for place, cell in zip(self.places, record.cells):
             cells[place] = cell

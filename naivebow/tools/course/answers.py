@@ -10,6 +10,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from importlib import invalidate_caches
 from importlib.util import decode_source
 from types import CodeType
 from typing import Any, NamedTuple
@@ -45,21 +46,27 @@ def text_of(content: bytes, encodings: Sequence[str], say: Say) -> str:
             return text
     for encoding in encodings:
         with suppress(UnicodeError):
-            if (
-                "\n" in (text := content.decode(encoding).replace("\r\n", "\n"))
-                and "\0" not in text
-            ):
+            text = content.decode(encoding).replace("\r\n", "\n")
+            if "\n" in text and "\0" not in text:
                 return text.removeprefix("\ufeff")
     raise Unreadable(say("other encoding", "utf-16" if b"\0" in content else "gbk"))
 
 
-def cells_of(text: str, say: Say) -> list[str]:
-    """Each cell's code. A cell of text has none."""
+def statements_of_file(path: str, encodings: Any, scratch: str, say: Say) -> Iterator[Statement]:
+    """Those of a Python file, or of a notebook's cells. A cell of text has none."""
+    with open(path, "rb") as file:
+        text = text_of(file.read(), encodings, say)
+    if ".ipynb" not in os.path.basename(path).lower() and not text.lstrip().startswith("{"):
+        yield from statements(text, path, say)
+        return
     try:
         cells = json.loads(text)["cells"]
-        return ["".join(cell["source"]) if cell["cell_type"] == "code" else "" for cell in cells]
+        codes = ["".join(cell["source"]) if cell["cell_type"] == "code" else "" for cell in cells]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise Unreadable(say("broken notebook")) from None
+    for number, code in enumerate(codes, 1):
+        invalidate_caches()  # The cell before may have written a module.
+        yield from statements(code_of(code, scratch), path, say, number)
 
 
 def statements(source: str, name: str, say: Say, cell: int = 0) -> Iterator[Statement]:

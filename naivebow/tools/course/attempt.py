@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from naivebow.render.phrases import Say
 from naivebow.tools.course.exercises import EXERCISES, Exercise
-from naivebow.tools.course.values import Case, Function, is_error, outcome, same, written_call
+from naivebow.tools.course.values import Case, Function, is_error, outcome, same, written
 
 
 class Call(NamedTuple):
@@ -51,6 +51,7 @@ class Attempt(NamedTuple):
         """The learner's outcome for another input."""
         return outcome(self.function, case)
 
-    def written(self, case: Case) -> str:
-        """A call, as Python."""
-        return written_call(self.name, case)
+
+def written_call(name: str, case: Case) -> str:
+    """The call, as Python."""
+    return f"{name}({', '.join(map(written, case))})"

@@ -14,20 +14,12 @@ from typing import Any, NamedTuple
 from naivebow.render.text import printable, shorten
 from naivebow.tools.course import repair
 from naivebow.tools.course.answers import Answers
-from naivebow.tools.course.attempt import Attempt, Call
+from naivebow.tools.course.attempt import Attempt, Call, written_call
 from naivebow.tools.course.exercises import EXERCISES, cases_of, known
 from naivebow.tools.course.hints import hints
 from naivebow.tools.course.phrases import course_phrasebook, where_to_read
 from naivebow.tools.course.shrinking import smallest
-from naivebow.tools.course.values import (
-    Case,
-    Function,
-    is_error,
-    outcome,
-    same,
-    written,
-    written_call,
-)
+from naivebow.tools.course.values import Case, Function, is_error, outcome, same, written
 from naivebow.tools.course.working import working
 
 MAX_VALUE_LENGTH = 300  # Characters of a wrong result.
@@ -107,10 +99,8 @@ def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
                 outcome(function, failure.case)
             attempt = Attempt(name, function, [*calls, failure], failure, course_phrasebook(lang))
             attempt = attempt._replace(mistake=_mistake(attempt))
-            result = failed(
-                name, lang, failure, attempt.mistake, hints(attempt), printed.getvalue()
-            )
-        yield result
+            found = hints(attempt)
+        yield failed(name, lang, failure, attempt.mistake, found, printed.getvalue())
 
 
 @contextmanager
@@ -152,14 +142,9 @@ def failed(
         lines.append(say(mistake))
     lines += [say("hint", hint) for hint in found]
     rule, *its_steps = working(name, failure.case, say)
-    lines += [
-        say("working", rule),
-        *(f"  {step}" for step in its_steps),
-        *where_to_read(chapter, say),
-    ]
-    result = Result(
-        name, False, mistake, call, got, expected, chapter, "\n    ".join(map(printable, lines))
-    )
+    lines += [say("working", rule), *(f"  {step}" for step in its_steps)]
+    message = "\n    ".join(map(printable, lines + where_to_read(chapter, say)))
+    result = Result(name, False, mistake, call, got, expected, chapter, message)
     result.hints = tuple(map(printable, found))
     return result
 
@@ -237,6 +222,4 @@ def _passes_on(function: Function, case: Case) -> bool:
         got = outcome(function, case)
     finally:
         sys.setprofile(usual)
-    return got is not None and any(
-        isinstance(value, type(got)) and value == got for value in returned
-    )
+    return got is not None and got in [value for value in returned if isinstance(value, type(got))]

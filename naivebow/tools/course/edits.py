@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from copy import copy
 from functools import partial
 from typing import Any
 
@@ -24,7 +23,8 @@ def swaps(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
         yield from _regrouped(node)
         yield from _other_operations(node)
     elif isinstance(node, ast.Compare):
-        yield from _other_comparisons(node)
+        for kinds in (group for group in COMPARISONS if isinstance(node.ops[0], group)):
+            yield from (ast.Compare(node.left, [kind()], node.comparators[:1]) for kind in kinds)
     elif isinstance(node, ast.Constant):
         yield from map(parsed, [*CONSTANTS, *names])
     elif isinstance(node, ast.Call):
@@ -45,11 +45,6 @@ def _other_operations(node: ast.BinOp) -> Iterator[ast.AST]:
         yield ast.BinOp(node.left, ast.Pow(), node.right)
     if isinstance(node.op, ast.Pow):
         yield ast.Call(parsed("math.exp"), [node.right], [])
-
-
-def _other_comparisons(node: ast.Compare) -> Iterator[ast.AST]:
-    for kinds in (group for group in COMPARISONS if isinstance(node.ops[0], group)):
-        yield from (ast.Compare(node.left, [kind()], node.comparators[:1]) for kind in kinds)
 
 
 def _regrouped(node: ast.BinOp) -> Iterator[ast.AST]:
@@ -147,6 +142,4 @@ def moves(block: list[Any]) -> Iterator[tuple[str, ast.stmt, list[Any]]]:
 
 
 def _with_body(loop: Any, body: list[Any]) -> Any:
-    changed = copy(loop)
-    changed.body = body
-    return changed
+    return type(loop)(**{**vars(loop), "body": body})

@@ -42,10 +42,8 @@ class Unpacker:
                 if not NOT_HANDED_IN.fullmatch(entry) and not is_a_circle:
                     yield from self.files(os.path.join(name, entry), inner, (*folders, name))
         elif path.lower().endswith(".zip"):
-            folder, depth = (
-                mkdtemp(dir=self.folder),
-                sum(f.lower().endswith(".zip") for f in folders),
-            )
+            folder = mkdtemp(dir=self.folder)
+            depth = sum(outer.lower().endswith(".zip") for outer in folders)
             problem = self._unpack(path, folder) if depth < MAX_ZIP_DEPTH else "huge zip"
             inside = [] if problem else list(self.files(name, folder, folders))
             yield from inside or [File(name, path, problem or "no answers", folders)]

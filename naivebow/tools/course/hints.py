@@ -18,7 +18,7 @@ from typing import Any
 from naivebow.bow.vectors import length
 from naivebow.render.text import number, shorten
 from naivebow.tools.course import repair
-from naivebow.tools.course.attempt import Attempt, Call
+from naivebow.tools.course.attempt import Attempt, Call, written_call
 from naivebow.tools.course.exercises import EXERCISES, cases_of
 from naivebow.tools.course.tracing import names_in, traced_values
 from naivebow.tools.course.values import as_float, is_error, outcome, replaced, same, written
@@ -236,7 +236,7 @@ def _values_on_the_way(attempt: Attempt) -> Iterator[str]:
 
 def _right_elsewhere(attempt: Attempt) -> Iterator[str]:
     """An input on which it is right shows, by contrast, what it cannot handle."""
-    calls = (attempt.written(call.case) for call in attempt.calls if call.is_right)
+    calls = (written_call(attempt.name, call.case) for call in attempt.calls if call.is_right)
     yield from (attempt.say("right elsewhere", call) for call in calls if len(call) < 100)
 
 

@@ -67,10 +67,7 @@ def mark(path: str, rules: Rules, is_quiet: bool = True) -> Marks:
     marker = _Marker(path, rules.names, rules.lang, rules.seconds)
     while marker.left:
         job = {**rules._asdict(), "path": path, "names": marker.left, "skipped": marker.skipped}
-        with (
-            TemporaryDirectory() as scratch,
-            _worker({**job, "scratch": scratch}, is_quiet) as events,
-        ):
+        with TemporaryDirectory() as job["scratch"], _worker(job, is_quiet) as events:
             marker.follow(events)
     results = [marker.results[name] for name in rules.names if name in marker.results]
     return Marks(path, results, list(marker.notes), marker.has_answers)
@@ -100,13 +97,9 @@ class _Marker:
             if event is None:
                 return self._stopped(doing, self.say("crashed"))
             if "statement" in event or "exercise" in event:
-                doing, deadline = (
-                    {},
-                    time.monotonic() + (self.seconds if "statement" in event else STARTING),
-                )
-            elif (
-                event.get("case") == 0
-            ):  # The lesson has its answers, and the learner's time begins.
+                doing = {}
+                deadline = time.monotonic() + (self.seconds if "statement" in event else STARTING)
+            elif event.get("case") == 0:  # The learner's time begins only now.
                 deadline = time.monotonic() + self.seconds
             doing.update(event)
             self._note(event)

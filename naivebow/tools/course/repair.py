@@ -54,9 +54,8 @@ def _search(attempt: Attempt, trees: list[ast.FunctionDef], names: dict[str, Any
     calls = [failure, *sorted(attempt.calls, key=lambda call: call.is_right)]
     # An added part may only make up for a mistake, which would mislead beside that one's name.
     kinds = KINDS[:2] if attempt.mistake else KINDS
-    for tree, (key, line, *parts) in islice(
-        chain(_moved(trees), _replaced(trees, kinds)), MAX_EDITS
-    ):
+    edited = chain(_moved(trees), _replaced(trees, kinds))
+    for tree, (key, line, *parts) in islice(edited, MAX_EDITS):
         if budget.left <= 0:
             return
         before = names[tree.name]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import textwrap
 
+from naivebow.tools.course.attempt import written_call
 from naivebow.tools.course.exercises import EXERCISES, TRIES, cases_of
 from naivebow.tools.course.phrases import course_phrasebook, where_to_read
-from naivebow.tools.course.values import written, written_call
+from naivebow.tools.course.values import written
 
 
 def starter_file(lang: str) -> str:

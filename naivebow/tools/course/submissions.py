@@ -95,10 +95,8 @@ def _owners(marked: list[Marked]) -> Iterator[str]:
 
 def _is_one_students(folder: str, files: list[Marked], all_given: list[Marked]) -> bool:
     """A folder that has all that was given may well be a class, so that takes a clearer sign."""
-    answers, has_all = (
-        [found for found in files if found.is_an_answer],
-        len(files) == len(all_given),
-    )
+    answers = [found for found in files if found.is_an_answer]
+    has_all = len(files) == len(all_given)
     homes, is_a_zip = {found.file.folders[-1] for found in answers}, folder.lower().endswith(".zip")
     if len(homes) != 1 or not (folder in homes or (is_a_zip and not has_all)):
         return not answers and not has_all

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import pickle
-from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
+from collections.abc import Callable, Iterator, KeysView, Mapping, ValuesView
 from itertools import groupby, islice
 from typing import Any
 
@@ -115,11 +115,6 @@ def _written_list(items: list[Any], digits: int) -> str:
     if loose or not parts:
         parts.append(f"[{', '.join(loose)}]")
     return " + ".join(parts)
-
-
-def written_call(name: str, case: Sequence[object]) -> str:
-    """The call, as Python."""
-    return f"{name}({', '.join(map(written, case))})"
 
 
 def replaced(case: Case, position: int, value: object) -> Case:

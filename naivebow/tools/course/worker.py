@@ -3,25 +3,14 @@
 from __future__ import annotations
 
 import faulthandler
-import importlib
 import json
 import os
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from types import ModuleType
 from typing import Any, Callable
 
-from naivebow.render.phrases import Say
-from naivebow.tools.course.answers import (
-    Answers,
-    Statement,
-    Unreadable,
-    cells_of,
-    code_of,
-    statements,
-    text_of,
-)
+from naivebow.tools.course.answers import Answers, Unreadable, statements_of_file
 from naivebow.tools.course.checking import steps_for
 from naivebow.tools.course.exercises import cases_of
 from naivebow.tools.course.phrases import course_phrasebook
@@ -71,24 +60,14 @@ def _run(job: dict[str, Any], report: Callable[..., None]) -> Answers:
     # Last, so that they hide nothing.
     sys.path += [job["scratch"], os.path.dirname(os.path.abspath(path))]
     answers = Answers(vars(module), say)
-    for number, statement in enumerate(_statements(job, say)):
+    found = statements_of_file(path, job["encodings"], job["scratch"], say)
+    for number, statement in enumerate(found):
         if number not in job["skipped"]:
             report(statement=number, place=statement.place)
             for note in answers.run(statement):
                 report(note=note)
     answers.finish()
     return answers
-
-
-def _statements(job: dict[str, Any], say: Say) -> Iterator[Statement]:
-    with open(job["path"], "rb") as file:
-        text = text_of(file.read(), job["encodings"], say)
-    if ".ipynb" not in os.path.basename(job["path"]).lower() and not text.lstrip().startswith("{"):
-        yield from statements(text, job["path"], say)
-        return
-    for number, cell in enumerate(cells_of(text, say), 1):
-        importlib.invalidate_caches()  # The cell before may have written a module.
-        yield from statements(code_of(cell, job["scratch"]), job["path"], say, number)
 
 
 def _check(answers: Answers, name: str, lang: str, report: Callable[..., None]) -> None:

@@ -185,11 +185,8 @@ def _as_trained(columns: list[Sampled], options: Options) -> Options:
         if given or not missing:
             return known
         # The user never chose it, so another usual name is the same column.
-        if (
-            role not in options.trained_on.flagged
-            and found & usual
-            and names.plain(str(known[0])) in usual
-        ):
+        has_a_usual_name = found & usual and names.plain(str(known[0])) in usual
+        if role not in options.trained_on.flagged and has_a_usual_name:
             return ()
         trained = " + ".join(map(repr, known))
         raise _Unsure(f"there is no column {missing[0]!r}, and the model was trained on {trained}")
@@ -316,9 +313,8 @@ def _doubts(
         rivals = [c for c in others if cells.could_be_labels(c.cells) and _is_categorical(c.cells)]
         if rivals:
             listed = " or ".join(map(repr, rivals[:5]))
-            doubts.append(
-                f"read {label} as the label, and not {listed}; or say --label {rivals[0]}"
-            )
+            fix = f"say --label {rivals[0]}"
+            doubts.append(f"read {label} as the label, and not {listed}; or {fix}")
     return doubts
 
 

@@ -14,7 +14,7 @@ from naivebow.tools.readers.formats import FORMATS, format_of
 from naivebow.tools.readers.labels import has_no_label, with_checked_labels, with_checked_tags
 from naivebow.tools.readers.lines import DataError, Lines, Record, shown_name, warn
 from naivebow.tools.readers.log import Log, Reading, count
-from naivebow.tools.readers.opening import Opened, opened
+from naivebow.tools.readers.opening import opened
 from naivebow.tools.readers.options import Column, Options
 from naivebow.tools.readers.sources import EXTENSIONS, Source, extension, sources
 from naivebow.tools.readers.tables import read_table
@@ -47,10 +47,8 @@ def read_examples(
     ...     list(read_examples(path))
     [('Win, win!', 'spam'), ('Lunch?', 'ham')]
     """
-    options = Options(
-        _listed(text), _listed(label), header, encoding, format, separator, quote, _listed(key)
-    )
-    options = options._replace(tags=tags, tag_separator=_listed(tag_separator))
+    options = Options(_listed(text), _listed(label), header, encoding, format, separator, quote)
+    options = options._replace(keys=_listed(key), tags=tags, tag_separator=_listed(tag_separator))
     for record in read_records(paths, options, Log()):
         yield record.text, record.label
 
@@ -66,10 +64,8 @@ def read_texts(
     key: str | Sequence[str] | None = None,
 ) -> Iterator[str]:
     """Yield the texts alone, empty ones too, from files that need have no labels."""
-    options = Options(
-        _listed(text), (), header, encoding, format, separator, quote, _listed(key), False
-    )
-    for record in read_records(paths, options, Log()):
+    options = Options(_listed(text), (), header, encoding, format, separator, quote, _listed(key))
+    for record in read_records(paths, options._replace(labelled=False), Log()):
         yield record.text
 
 
@@ -79,8 +75,7 @@ def _listed(given: Any) -> list[Any]:
 
 def read_records(paths: Sequence[Path], options: Options, log: Log) -> Iterator[Record]:
     """Yield every record, and note in `log` how each file or folder was read."""
-    _check_signs(options)
-    _check_tag_flags(options)
+    _check(options)
     records = _records([os.fspath(path) for path in paths], options, log)
     if not options.labelled:
         return records
@@ -90,15 +85,12 @@ def read_records(paths: Sequence[Path], options: Options, log: Log) -> Iterator[
     return with_checked_labels(records)
 
 
-def _check_signs(options: Options) -> None:
+def _check(options: Options) -> None:
     checks.choice(options.format, "format", (None, *FORMATS))
     separator, quote = options.separator, options.quote or ""
     has_a_line_end = set(f"{separator}{quote}") & set("\r\n")
     if separator in ("", quote) or len(quote) > 1 or has_a_line_end:
         raise DataError("the separator must be some characters, and the quote one other or none")
-
-
-def _check_tag_flags(options: Options) -> None:
     if (options.labels[1:] or options.tag_separator) and not options.tags:
         flag = "--tag-separator" if options.tag_separator else "a second --label"
         raise DataError(f"{flag} is for tags; train with --tags, or leave it out")
@@ -130,45 +122,37 @@ def _records(paths: list[str], options: Options, log: Log) -> Iterator[Record]:
 def read_source(source: Source, options: Options, log: Log) -> Generator[Record, None, str]:
     """Yield one file's records, and return its format."""
     with opened(source.path) as file:
-        return (yield from _of_one_file(file, source, options, log))
+        lines = Lines(*file, shown_name(source.path), options.encoding)
+        format = format_of(source, lines, options)
+        is_grouped = format in DOCUMENTS or source.is_in_label_folder
+        place = shown_name(source.given if is_grouped else source.path)
+        reading = lines.settled = log.reading(place, format)
+        if format in ("mail", "mbox"):
+            from naivebow.tools.readers import mail_files  # Slow to import.
 
-
-def _of_one_file(
-    file: Opened, source: Source, options: Options, log: Log
-) -> Generator[Record, None, str]:
-    lines = Lines(*file, shown_name(source.path), options.encoding)
-    format = format_of(source, lines, options)
-    is_grouped = format in DOCUMENTS or source.is_in_label_folder
-    reading = lines.settled = log.reading(
-        shown_name(source.given if is_grouped else source.path), format
-    )
-    if format in ("mail", "mbox"):
-        from naivebow.tools.readers import mail_files  # Slow to import.
-
-        read = mail_files.read_message if format == "mail" else mail_files.read_mbox
-        records = read(file, source, log)
-    else:
-        records = _texts(lines, format, source, options)
-    if not options.labelled:  # Their place may have given them a label.
-        records = (record._replace(label=None) for record in records)
-    elif format in WITH_LABELS_INSIDE:
-        records = _labelled(records, source, options, log, reading)
-    for record in records:
-        if record.is_readable:
-            count(reading, record)
-        yield record
-    if lines.columns:
-        log.columns.append(lines.columns)
-    return format
+            read = mail_files.read_message if format == "mail" else mail_files.read_mbox
+            records = read(file, source, log)
+        else:
+            records = _texts(lines, format, source, options)
+        if not options.labelled:  # Their place may have given them a label.
+            records = (record._replace(label=None) for record in records)
+        elif format in WITH_LABELS_INSIDE:
+            records = _labelled(records, source, options, log, reading)
+        for record in records:
+            if record.is_readable:
+                count(reading, record)
+            yield record
+        if lines.columns:
+            log.columns.append(lines.columns)
+        return format
 
 
 def _labelled(
     records: Iterator[Record], source: Source, options: Options, log: Log, reading: Reading
 ) -> Iterator[Record]:
     """The rows that have a label. The others are counted, and go to the pool if there is one."""
-    pool = log.pools.get(
-        os.path.realpath(source.path), log.pools.get(os.path.realpath(source.given))
-    )
+    path, given = os.path.realpath(source.path), os.path.realpath(source.given)
+    pool = log.pools.get(path, log.pools.get(given))
     first, skipped = "", 0
     for record in records:
         if not has_no_label(record, options, reading.get("label")):

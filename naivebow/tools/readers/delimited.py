@@ -116,11 +116,8 @@ def _given(sample: list[str], separator: str, quote: str, options: Options) -> D
     """A separator such as a space is in the texts too. Then it is cut at the label's end alone."""
     literal = Dialect(separator, "")
     if len(separator) == 1 and quote:
-        if (
-            options.quote is not None
-            or separator in SEPARATORS
-            or _is_quoted(sample, literal, quote)
-        ):
+        is_usual_csv = options.quote is not None or separator in SEPARATORS
+        if is_usual_csv or _is_quoted(sample, literal, quote):
             return Dialect(separator, quote)
     rows = literal.loosely(sample)
     if separator in SEPARATORS or (separator != " " and min(map(len, rows), default=0) > 2):

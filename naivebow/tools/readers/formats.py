@@ -79,9 +79,7 @@ def table_by_name(clues: Clues) -> str | None:
     """reviews.csv, or --separator @. But fastText's lines are often saved under such a name."""
     if clues.named not in ("csv", "tsv") and not clues.options.separator:
         return None
-    is_fasttext = re.match(
-        rf"{plain.FASTTEXT_PREFIX}[^,;\s]*([ \t]|[,;] *__label__|, )", clues.first
-    )
+    is_fasttext = re.match(r"__label__[^,;\s]*([ \t]|[,;] *__label__|, )", clues.first)
     return "fasttext" if is_fasttext and not clues.options.is_table else clues.named or "csv"
 
 
@@ -104,9 +102,7 @@ def fasttext_by_its_labels(clues: Clues) -> str | None:
 
 def refused_by_its_lines(clues: Clues) -> str | None:
     """@attribute text string, as in ARFF; or Rasa's YAML or Markdown"""
-    is_yaml = clues.extension in (".yml", ".yaml") or any(
-        a.rstrip() == "nlu:" for a in clues.sample
-    )
+    is_yaml = clues.extension in (".yml", ".yaml") or "nlu:" in map(str.rstrip, clues.sample)
     is_arff = any(re.match(r"(?i)@attribute\s+\S+\s+\S", line) for line in clues.sample)
     is_rasa = any(re.match(r"##\s*intent:", line) for line in clues.sample)
     kinds = {"YAML": is_yaml, "an ARFF file": is_arff, "Rasa's Markdown": is_rasa}
@@ -129,9 +125,8 @@ def table_by_its_header(clues: Clues) -> str | None:
 
 def broken_json(clues: Clues) -> str | None:
     """a.json that starts with a comment. JSON's reader says what is wrong with it."""
-    return (
-        "json" if clues.extension == ".json" and clues.first and "\t" not in clues.first else None
-    )
+    is_json = clues.extension == ".json" and clues.first and "\t" not in clues.first
+    return "json" if is_json else None
 
 
 def table_by_need(clues: Clues) -> str | None:

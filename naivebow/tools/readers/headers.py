@@ -176,11 +176,8 @@ def _by_the_rules(sample: list[TableRow], width: int, file: str) -> bool:
         if (verdict := rule(tops)) is not None:
             return verdict
     could_be_names = all(len(top) <= 40 and top[-1] not in ".!?。！？" for top, _ in tops)
-    if (
-        could_be_names
-        and len(tops) >= min(width, 2)
-        and any(any(b) and len(set(b)) * 2.5 <= len(b) for _, b in tops)
-    ):
+    has_labels = any(any(below) and len(set(below)) * 2.5 <= len(below) for _, below in tops)
+    if could_be_names and has_labels and len(tops) >= min(width, 2):
         raise DataError(
             f"{file}, line {sample[0].number}: cannot tell whether {first} is a header, since "
             "its label does not come again; say --header or --no-header"

@@ -7,17 +7,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from naivebow.tools.readers import names
+from naivebow.tools.readers import json_shapes, names
 from naivebow.tools.readers.columns import Chosen, choose
-from naivebow.tools.readers.json_shapes import (
-    MISSING,
-    Unnamed,
-    is_a_record,
-    is_nested,
-    names_in,
-    records_in,
-    value_at,
-)
+from naivebow.tools.readers.json_shapes import MISSING, Unnamed, value_at
 from naivebow.tools.readers.lines import MAX_JSON, DataError, Lines, Record
 from naivebow.tools.readers.options import SAMPLE, Columns, Options
 
@@ -34,7 +26,7 @@ def is_one_document(lines: Lines, options: Options) -> bool:
         return True
     # A pipe may be waiting for its answer, so a second line is looked for only if it must be.
     has_lists = any(isinstance(value, (list, dict)) for value in first.values())
-    return has_lists and not is_a_record(first, options) and len(lines.peek(2)) < 2
+    return has_lists and not json_shapes.is_a_record(first, options) and len(lines.peek(2)) < 2
 
 
 def read_json_lines(lines: Lines, options: Options) -> Iterator[Record]:
@@ -46,7 +38,7 @@ def read_json_lines(lines: Lines, options: Options) -> Iterator[Record]:
 def read_json(lines: Lines, options: Options) -> Iterator[Record]:
     """A list of objects, pairs or texts, or an object that `json_shapes` can open."""
     text = lines.rest(MAX_JSON, "write JSON Lines, with an object on each line")
-    items = enumerate(records_in(_parsed(text, lines), options, lines.name), 1)
+    items = enumerate(json_shapes.records_in(_parsed(text, lines), options, lines.name), 1)
     placed = ((_as_object(item), f"{lines.name}, record {i}") for i, item in items)
     return _records(placed, options, lines, is_whole=True)
 
@@ -123,13 +115,15 @@ def _chosen(sample: list[Placed], options: Options, lines: Lines) -> tuple[list[
 
 def _inner_names(record: dict[str, Any], keys: list[str]) -> str:
     """No rule chooses what is inside an object, but a message lists its names."""
-    inner = [name for key, value in record.items() for name in names_in(value, key)]
+    inner = [name for key, value in record.items() for name in json_shapes.names_in(value, key)]
     inner = [name for name in inner if names.plain(name) not in set(map(names.plain, keys))]
     return f"; inside them are {', '.join(map(repr, inner[:30]))}" if inner else ""
 
 
 def _cells(values: list[Any]) -> list[str]:
-    plain = [v for v in values if v is not None and v is not MISSING and not is_nested(v)]
+    plain = [
+        v for v in values if v is not None and v is not MISSING and not json_shapes.is_nested(v)
+    ]
     return [", ".join(map(str, v[:3])) if isinstance(v, list) else str(v) for v in plain]
 
 

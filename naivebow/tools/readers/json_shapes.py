@@ -158,9 +158,8 @@ def records_in(document: Any, options: Options, file: str) -> list[Any]:
         parts = [value_at(document, key) for key in options.keys]
         if any(part is MISSING or not isinstance(part, (list, dict)) for part in parts):
             raise _which_key(document, file)
-        return [
-            item for part in parts for item in records_in(part, options._replace(keys=()), file)
-        ]
+        options = options._replace(keys=())
+        return [item for part in parts for item in records_in(part, options, file)]
     while isinstance(document, dict):
         inner = next(filter(None, (rule(document, options) for rule in RULES)), None)
         if inner is None:

@@ -131,10 +131,8 @@ def _warn_of_rare_labels(sizes: Counter[Label], places: dict[Label, str]) -> Non
     if several := _lists_among(sizes):
         warn(places[several[0]], f"{several[0]!r} looks like several labels; {ADVICE}")
     elif sum(sizes.values()) >= 4 * len(sizes) - 4 and len(lone) <= len(sizes) - 2:
+        listed = ", ".join(map(repr, lone[:5])) + f" and {len(lone) - 5} more" * (len(lone) > 5)
         if lone:
-            listed = ", ".join(map(repr, lone[:5])) + (
-                f" and {len(lone) - 5} more" if lone[5:] else ""
-            )
             warn(places[lone[0]], f"no other row has the label {listed}; is it a slip or a total?")
 
 
@@ -144,12 +142,8 @@ def _lists_among(labels: Iterable[Label]) -> list[Label]:
     for label in labels:
         with suppress(ValueError):
             parts[label] = set(tag_cells.tags_in(label))
-    uses = Counter(chain.from_iterable(parts.values()))
-    return [
-        label
-        for label, tags in parts.items()
-        if len(tags) > 1 and max(map(uses.__getitem__, tags)) > 1
-    ]
+    repeated = {tag for tag, n in Counter(chain.from_iterable(parts.values())).items() if n > 1}
+    return [label for label, tags in parts.items() if len(tags) > 1 and tags & repeated]
 
 
 def _check(label: Label, first: Label, place: str) -> None:

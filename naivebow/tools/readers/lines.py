@@ -71,9 +71,7 @@ def warn(place: str, problem: str) -> None:
 class Lines:
     """Iterates over lines, with their endings. `number` is that of the last one given."""
 
-    def __init__(
-        self, file: IO[bytes], start: bytes, is_pipe: bool, name: str, encoding: str
-    ) -> None:
+    def __init__(self, file: IO[bytes], start: bytes, is_pipe: bool, name: str, encoding: str):
         self.file, self.start, self.is_pipe = file, start, is_pipe
         self.name, self.encoding = name, encoding
         self.number = 0
@@ -181,9 +179,7 @@ class Lines:
             return f"it starts with the mark of {marked[0]}, so say --encoding {marked[0]}"
         if self.start[:400].count(0) * 4 > len(self.start[:400]):
             return f"say --encoding utf-16-{'be' if self.start[0] == 0 else 'le'}"
-        able = [
-            name for name in ENCODINGS if _can_read(self.start, name) and _can_read(failing, name)
-        ]
+        able = [e for e in ENCODINGS if _can_read(self.start, e) and _can_read(failing, e)]
         listed = ", ".join(f"{name} ({ENCODINGS[name]})" for name in able)
         return f"name its encoding with --encoding: {listed}. Then check that the text is right"
 

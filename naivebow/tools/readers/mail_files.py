@@ -38,9 +38,8 @@ def read_mbox(opened: Opened, source: Source, log: Log) -> Iterator[Record]:
         if mailboxes.is_deleted(message):
             log.skipped["deleted mails"] += 1
             continue
-        record = Record(
-            "", label, f"{name}, message {number}", ["file", "message"], [name, number], True
-        )
+        place = f"{name}, message {number}"
+        record = Record("", label, place, ["file", "message"], [name, number], True)
         yield _with_text(record, message, source.is_alone and len(first) == 1, log)
 
 

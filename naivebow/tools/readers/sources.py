@@ -117,18 +117,16 @@ def _in_folder(folder: str, label: str, given: str, paths: list[str], log: Log) 
     """Every file in a label's folder is one document, or one mailbox."""
     if _is_maildir(folder):
         _name_subfolders(folder, paths, log)
-        entries = [
-            path for name in ("cur", "new") for path in _entries(os.path.join(folder, name), log)
-        ]
+        current, new = (_entries(os.path.join(folder, name), log) for name in ("cur", "new"))
+        entries = current + new
     else:
         entries = _entries(folder, log)
     for path in entries:
         if _is_folder(path):
             yield from _in_folder(path, label, given, paths, log)
         else:
-            yield Source(
-                _mailbox_in(path) or path, given, label, label, _format_by_place(path), True
-            )
+            format = _format_by_place(path)
+            yield Source(_mailbox_in(path) or path, given, label, label, format, True)
 
 
 def _name_subfolders(maildir: str, paths: list[str], log: Log) -> None:
@@ -137,11 +135,8 @@ def _name_subfolders(maildir: str, paths: list[str], log: Log) -> None:
     named = set(map(os.path.abspath, paths))
     if left := [path for path in inner if _is_maildir(path) and os.path.abspath(path) not in named]:
         log.skipped["subfolders of a maildir"] += len(left)
-        listed = " ".join(left[:5])
-        warn(
-            maildir,
-            f"skipped its subfolders; to read one, with its name as the label, add it: {listed}",
-        )
+        fix = f"to read one, with its name as the label, add it: {' '.join(left[:5])}"
+        warn(maildir, f"skipped its subfolders; {fix}")
 
 
 def _check_label_folders(
@@ -160,9 +155,8 @@ def _check_label_folders(
 
 
 def _folders_in(folder: str) -> list[str]:
-    return (
-        [] if _is_maildir(folder) else [_name(e) for e in _entries(folder, Log()) if _is_folder(e)]
-    )
+    entries = [] if _is_maildir(folder) else _entries(folder, Log())
+    return [_name(entry) for entry in entries if _is_folder(entry)]
 
 
 def _format_by_place(path: str) -> str | None:
