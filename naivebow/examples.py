@@ -6,8 +6,6 @@
 (5, 3)
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from naivebow.bayes.counts import Counts, Label

@@ -4,8 +4,6 @@ A word is present or absent, and both are evidence. The counts must come from se
 words, so that n is the number of the class's documents that contain the term.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 
 from naivebow.bayes.counts import Label

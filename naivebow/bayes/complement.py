@@ -5,8 +5,6 @@ plenty. So this variant (Rennie, Shih, Teevan and Karger, 2003) suits uneven cla
 A prime, as in n' and T', means "over all the other classes".
 """
 
-from __future__ import annotations
-
 from naivebow.bayes.counts import Label
 from naivebow.bayes.model import NaiveBayes, Power, Ratio, smooth
 from naivebow.bow.vectors import Vector

@@ -1,7 +1,5 @@
 """Fractions in place of floats, for `scoring.exact_scores`. A first reading can skip this file."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from copy import copy

@@ -7,8 +7,6 @@ the class with less text: use it to follow the book, and `Multinomial` for real 
 The book's two models differ only in their vectors: sets of words, or bags of words.
 """
 
-from __future__ import annotations
-
 from naivebow.bayes.counts import Label
 from naivebow.bayes.model import NaiveBayes, Ratio, smooth
 

@@ -1,7 +1,5 @@
 """Multinomial naive Bayes: each word of a document is a draw from its class's bag of words."""
 
-from __future__ import annotations
-
 from naivebow.bayes.counts import Label
 from naivebow.bayes.model import NaiveBayes, Ratio, smooth
 

@@ -10,8 +10,6 @@ A product of a few hundred small factors is too small for a float, and becomes 0
 underflow. So we add the factors' logarithms. The same class has the largest sum.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

@@ -12,8 +12,6 @@ larger examples are "export" and poultry, from section 13.5 of *Introduction to
 Information Retrieval*.
 """
 
-from __future__ import annotations
-
 import math
 from typing import Callable
 

@@ -1,7 +1,5 @@
 """N-grams: sequences of n words or characters. They keep a little of the order of a text."""
 
-from __future__ import annotations
-
 import re
 
 from naivebow.bow.tokenization import characters, kind

@@ -3,8 +3,6 @@
 Unicode can write the same word in many ways. These tables give it one spelling.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from typing import Literal

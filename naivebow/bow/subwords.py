@@ -4,8 +4,6 @@ A model that has learned "refund" knows nothing about "refunded" or "refnud". Bu
 with the same letters. So we also count each word's character 4-grams, as fastText does.
 """
 
-from __future__ import annotations
-
 import unicodedata
 
 from naivebow.bow.ngrams import char_ngrams

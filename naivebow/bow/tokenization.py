@@ -7,8 +7,6 @@ and a small pattern over the shape says where the tokens are:
     shape   www w uup
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Container, Iterable

@@ -4,8 +4,6 @@ A message uses twenty words out of fifty thousand. A list would spend nearly all
 room, and every sum nearly all its time, on zeros.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """Train with scikit-learn, deploy without it."""
 
-from __future__ import annotations
-
 import math
 from typing import Any, NoReturn
 

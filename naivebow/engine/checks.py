@@ -1,7 +1,5 @@
 """Check input once, at the entrances, and say how to put it right."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice

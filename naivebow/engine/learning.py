@@ -1,7 +1,5 @@
 """From labelled documents to what they teach."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain

@@ -4,8 +4,6 @@ A pickle names classes and functions by the place where they were when it was wr
 have since moved or gone are put back in those places, at the end of this file.
 """
 
-from __future__ import annotations
-
 import sys
 from functools import partial
 from types import ModuleType

@@ -1,7 +1,5 @@
 """Version 1 of the tokenizer, for the models that learned with it."""
 
-from __future__ import annotations
-
 import re
 
 from naivebow.bow import spelling, tokenization

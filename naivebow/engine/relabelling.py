@@ -1,7 +1,5 @@
 """Rename labels, or join them, without their texts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """Refuse to unlearn, if no set of documents could have given the counts that would remain."""
 
-from __future__ import annotations
-
 import math
 from typing import NoReturn
 

@@ -5,8 +5,6 @@ in a ticket number, a mark or a word or two. We measure that by the Jaccard simi
 of words, with each word weighted by its idf. So a footer that many texts share counts little.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence

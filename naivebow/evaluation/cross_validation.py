@@ -1,7 +1,5 @@
 """Judge a model's settings on held-out folds."""
 
-from __future__ import annotations
-
 import warnings
 from collections import Counter
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Would more texts help? Would another alpha? Two plots of accuracy on unseen texts."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterable
 

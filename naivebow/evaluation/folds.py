@@ -4,8 +4,6 @@ The result is that of fitting once for each fold. But the texts are tokenized on
 the counts are a plain sum, a fold is simply subtracted.
 """
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Sequence
 from functools import cached_property

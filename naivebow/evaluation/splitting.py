@@ -1,7 +1,5 @@
 """Seeded, stratified splits that keep the copies and the near copies of a text together."""
 
-from __future__ import annotations
-
 import random
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence

@@ -1,7 +1,5 @@
 """A report's tables, for a terminal, a notebook and the HTML page alike."""
 
-from __future__ import annotations
-
 from naivebow.evaluation.class_metrics import each_class
 from naivebow.evaluation.figures import MAX_MATRIX, Figures
 from naivebow.render.table import AGAINST, FOR, Table

@@ -1,7 +1,5 @@
 """Judge a tagger. Each tag of each text is one answer, which is given or not."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Each word's evidence, as bars in a terminal and as coloured words in a notebook."""
 
-from __future__ import annotations
-
 import math
 import re
 from abc import ABC, abstractmethod

@@ -1,7 +1,5 @@
 """Why this label? The gap between the two best scores, before it is summed."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

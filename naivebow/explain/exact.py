@@ -1,7 +1,5 @@
 """A text's scores as fractions, where they are fractions that can be written down."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """A text as HTML, with its words coloured by their evidence."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Why does this text have this tag, or not? Its score beside the threshold, word by word."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from naivebow.bayes import scoring

@@ -1,7 +1,5 @@
 """One document's TF-IDF, worked by hand."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from typing import Any

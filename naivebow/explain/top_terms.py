@@ -1,7 +1,5 @@
 """The most telling terms of each class."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from heapq import nsmallest

@@ -1,7 +1,5 @@
 """The document-term table of any texts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from naivebow.engine import checks

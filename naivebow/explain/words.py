@@ -1,7 +1,5 @@
 """A user should see words. So the evidence of a subword goes to the words that it came from."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from naivebow.bow.subwords import is_subword, subwords

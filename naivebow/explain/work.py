@@ -4,8 +4,6 @@ No formula is repeated here: every number comes from the model that scores. A la
 calculation is abridged, and done in logs.
 """
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The lesson's `em`, a class at a time, and with each score's exponential taken only once."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from itertools import compress, repeat

@@ -5,8 +5,6 @@ weights for many classes, so one `sum` gives a document's score in all of them. 
 classes in which the document is misplaced then take a step.
 """
 
-from __future__ import annotations
-
 import math
 from array import array
 from collections import Counter

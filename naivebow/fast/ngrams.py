@@ -1,7 +1,5 @@
 """The lesson's n-grams. Each size is made from the one before, by `map`, which loops in C."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from itertools import chain, repeat

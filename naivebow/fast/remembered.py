@@ -1,7 +1,5 @@
 """A dict that fills itself, so that `map` can use a function at the speed of C."""
 
-from __future__ import annotations
-
 from typing import Callable, TypeVar
 
 K = TypeVar("K")

@@ -1,7 +1,5 @@
 """A checksum of what a file does, whatever its comments, docstrings and layout."""
 
-from __future__ import annotations
-
 import ast
 import zlib
 

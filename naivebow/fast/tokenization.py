@@ -11,8 +11,6 @@ That is wrong where a character's token depends on its neighbours, as when a mar
 its letter. Such a text is cut word by word by the lesson's steps, and that is remembered too.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The words of the tables and of the hand calculation, in each language."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Callable
 

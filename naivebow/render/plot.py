@@ -1,7 +1,5 @@
 """A share, such as an accuracy, against another number: bars in a terminal, SVG in a page."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Make users' text harmless in a terminal, in Markdown and in HTML."""
 
-from __future__ import annotations
-
 import html
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """Model text to and from a file, gzipped when the name ends in .gz."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

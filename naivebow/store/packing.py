@@ -5,8 +5,6 @@ A table becomes a list. Its first item has the steps from one of its terms to th
 their positions in the file's `numbers`. Any other writes whole numbers, and then their denominator.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, chain, repeat

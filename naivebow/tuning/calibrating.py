@@ -1,7 +1,5 @@
 """Two uses of a calibration for given settings: a calibrated model, and a list of wrong labels."""
 
-from __future__ import annotations
-
 import math
 import warnings
 from collections.abc import Iterable

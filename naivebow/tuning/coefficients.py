@@ -4,8 +4,6 @@ The loss is -ln P(the right labels), plus -ln of the Gaussian prior. It is conve
 its gradient is the expected features less the right class's, and its Hessian is their covariance.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from operator import mul

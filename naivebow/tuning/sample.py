@@ -4,8 +4,6 @@ A text's hash is its place in a random order, and the sample is the start of tha
 sample does not depend on how the file is sorted, and all the copies of a text stay together.
 """
 
-from __future__ import annotations
-
 import marshal
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Learn tags, and choose on held-out texts the score that a tag must pass."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The settings of a tuned model and of a tagger: the terms, the variant and the smoothing."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

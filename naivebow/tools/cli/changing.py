@@ -1,7 +1,5 @@
 """The commands that write a model from a model: learn, unlearn, relabel, merge and compact."""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator

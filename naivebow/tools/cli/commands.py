@@ -1,7 +1,5 @@
 """Each command, with its flags and its examples, in the groups that --help shows."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Callable
 

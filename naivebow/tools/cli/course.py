@@ -1,7 +1,5 @@
 """The commands for learners: demo, exercises, quiz and playground."""
 
-from __future__ import annotations
-
 import os
 import random
 import webbrowser

@@ -1,7 +1,5 @@
 """What a command says of the model that it wrote."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Open a model file, which says for itself whether it holds a classifier or a tagger."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from typing import Union
 

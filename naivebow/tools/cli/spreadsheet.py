@@ -1,7 +1,5 @@
 """Write a table that Excel can open, in which every cell stays text."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json

@@ -1,7 +1,5 @@
 """The commands that only read: evaluate, inspect and suspects."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
 from os.path import basename

@@ -1,7 +1,5 @@
 """The textbook examples, worked in full."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from naivebow.classifier import TextClassifier

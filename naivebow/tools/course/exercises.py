@@ -3,8 +3,6 @@
 The right answer is always the lesson's. The formulas written out here are the wrong ones.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from functools import cache, partial

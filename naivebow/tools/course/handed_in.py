@@ -1,7 +1,5 @@
 """List every file that was handed in: in folders, in zips, and in zips inside those."""
 
-from __future__ import annotations
-
 import os
 import re
 import zipfile

@@ -4,8 +4,6 @@ Each finder looks at an `Attempt` in one way, and yields sentences. A sentence s
 was observed on all the inputs, and points at a part of the learner's work.
 """
 
-from __future__ import annotations
-
 import linecache
 import math
 import re

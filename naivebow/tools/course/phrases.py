@@ -1,7 +1,5 @@
 """What the course says, in each language."""
 
-from __future__ import annotations
-
 import os
 from functools import cache
 

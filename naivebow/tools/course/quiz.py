@@ -1,7 +1,5 @@
 """A fresh problem, small enough for a pencil, with the hand calculation as its key."""
 
-from __future__ import annotations
-
 from random import Random
 
 from naivebow.classifier import TextClassifier

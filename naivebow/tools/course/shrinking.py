@@ -1,7 +1,5 @@
 """Make a failing input as small as it can be and still fail."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any

@@ -1,7 +1,5 @@
 """The file that a learner fills in."""
 
-from __future__ import annotations
-
 import textwrap
 
 from naivebow.tools.course.attempt import written_call

@@ -3,8 +3,6 @@
 Files are joined only where it is clear that they are one student's. Any other has its own row.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

@@ -1,7 +1,5 @@
 """Watch a learner's function as it runs: to note its values, or to stop it."""
 
-from __future__ import annotations
-
 import ast
 import linecache
 import sys

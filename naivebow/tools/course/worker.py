@@ -1,7 +1,5 @@
 """The process that runs one learner's file. It reports each step as a line of JSON."""
 
-from __future__ import annotations
-
 import faulthandler
 import json
 import os

@@ -1,7 +1,5 @@
 """The right answer to each exercise, step by step. The numbers are the lessons'."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What a column's cells look like. Labels are short and repeat, and texts do not."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

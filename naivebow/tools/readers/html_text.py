@@ -5,8 +5,6 @@ on unclosed tags, or raises on an odd declaration. So this follows the HTML stan
 with one difference: what is never closed hides nothing, so no markup hides the rest of a page.
 """
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator

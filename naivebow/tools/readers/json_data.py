@@ -1,7 +1,5 @@
 """JSON as a table: an object on each line, or one whole document."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice

@@ -1,7 +1,5 @@
 """Check the labels in a data file, and warn of those that look like slips."""
 
-from __future__ import annotations
-
 import json
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """What was read and what was skipped, for the report."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any
 

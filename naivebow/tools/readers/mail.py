@@ -1,7 +1,5 @@
 """A message as the text that its reader would see. Its writer may want this to fail."""
 
-from __future__ import annotations
-
 import binascii
 import email
 import email.policy

@@ -1,7 +1,5 @@
 """The records of a file of mail. One that cannot be read costs no other its place."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

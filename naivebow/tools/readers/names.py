@@ -1,7 +1,5 @@
 """The names that people give to a column of texts, and to a column of labels."""
 
-from __future__ import annotations
-
 import re
 
 TEXT = frozenset(

@@ -1,7 +1,5 @@
 """Open a file or a pipe, gzipped or not, and look at its start without using that up."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import sys

@@ -1,7 +1,5 @@
 """Files with no columns: a text on each line, fastText's lines, or one text in the whole file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

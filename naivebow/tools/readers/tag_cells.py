@@ -1,7 +1,5 @@
 """Several tags in one cell, as people and programs write them."""
 
-from __future__ import annotations
-
 import ast
 import json
 import re

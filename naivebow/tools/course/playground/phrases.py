@@ -1,7 +1,5 @@
 """What the playground says, in each language."""
 
-from __future__ import annotations
-
 from naivebow.render.phrases import PHRASES, Say, phrasebook
 
 PAGE = {

@@ -1,7 +1,5 @@
 """The pieces of HTML that show an answer, each with a line that says how to read it."""
 
-from __future__ import annotations
-
 import html
 import inspect
 import textwrap
