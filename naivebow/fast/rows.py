@@ -10,7 +10,7 @@ ratio is 0 where the count is 0, so a row is packed from the few classes that ha
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import filterfalse, repeat
 from operator import add, lshift, mul, sub
 from struct import Struct
@@ -81,14 +81,6 @@ class PackedRows:
         if near & (near - 1):  # More than one bit is set.
             return None
         return self._labels[near.bit_length() // 64 - 2]
-
-    def sum_of(self, terms: Collection[str], counts: Counts) -> int:
-        """What the terms' rows would add up to, without packing any. Not for `of_rivals`."""
-        total = sum(map(counts.vocabulary.__contains__, terms))
-        for (label, ratios), shift in zip(self.ratios.items(), self.shifts):
-            seen = filter(None, map(counts.terms[label].get, terms))
-            total += sum(map(ratios.__getitem__, seen)) << shift
-        return total
 
     def forget(self, terms: Iterable[str]) -> None:
         """Drop the rows of terms that were written."""

@@ -30,7 +30,6 @@ MAX_SPARE_BITS = 48
 GROUP = 1 << 16  # Terms. The rows that so many need are packed at once.
 SMALL_TABLE = 50_000  # Counts. Packing so few holds no prediction up.
 SMALL_ROWS = 1 << 24  # Bytes.
-SHORT = 1000  # A text's characters, times the classes.
 NEAR_TIE = 1e-9
 # What a variant can raise when it is asked about a count that the lesson would never ask about.
 NOT_FOR_ROWS = ArithmeticError, LookupError, ValueError
@@ -52,7 +51,6 @@ class FastScorer(Scorer):
         self.rows = variants.rows_for(model, family, self.spare, are_whole)
         self.at_0 = self.rows.pack([as_field(variants.g(model, family, 0, c)) for c in labels])
         self.characters = 0  # Scored so far.
-        self.is_first_call = True
         # For `best`: the starts as a row, raised so that no field can fall below 0.
         low, self.start_row = min(self.starts), None
         if weighting in ("count", "binary") and max(self.starts) - low < MAX_LOG * MAX_TERMS:
@@ -67,8 +65,6 @@ class FastScorer(Scorer):
 
     def best(self, texts: Sequence[Sized], analyze: Analyze) -> list[Label]:
         """The label of each text's `winner`. A clear lead shows in the integers."""
-        if self.is_first_call and (label := self._first_answer(texts, analyze)) is not None:
-            return [label]
         rows, start, found = self.rows, self.start_row, []
         for packed, group in self._with_rows(texts, analyze):
             for document in group:
@@ -81,23 +77,6 @@ class FastScorer(Scorer):
                     label = self.labels[winner(self._scores(packed, document))]
                 found.append(label)
         return found
-
-    def _first_answer(self, texts: Sequence[Sized], analyze: Analyze) -> Label:
-        """One short text after a write is not worth packing rows that the next write may drop."""
-        rows, start = self.rows, self.start_row
-        self.is_first_call = False
-        is_short = len(texts) == 1 and len(texts[0]) * len(self.labels) <= SHORT
-        if not is_short or start is None or rows.of_rivals or rows.weights:
-            return None
-        document = analyze(texts[0])
-        terms = set(document) if self.weighting == "binary" else document
-        if len(terms) > MAX_TERMS:
-            return None
-        try:
-            total = start + rows.sum_of(terms, self.model.counts)
-        except NOT_FOR_ROWS:
-            return None
-        return rows.clear_winner(total + (total & rows.first_field) * self.at_0)
 
     def _with_rows(
         self, texts: Sequence[Sized], analyze: Analyze
