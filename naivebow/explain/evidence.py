@@ -1,13 +1,15 @@
 """Why this label? The gap between the two best scores, before it is summed."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from naivebow.bayes import scoring
 from naivebow.bayes.counts import Label
+from naivebow.bow.subwords import is_subword, subwords
 from naivebow.engine.predictor import Predictor
+from naivebow.engine.settings import Settings
 from naivebow.explain.bars import Bars
-from naivebow.explain.words import by_word
 from naivebow.render.phrases import phrasebook
 from naivebow.render.text import printable, shorten
 
@@ -77,3 +79,25 @@ def _rival(labels: list[Label], scores: list[float], first: int, against: Label)
         return labels.index(against)
     others = [i for i in range(len(labels)) if i != first]
     return max(others, key=scores.__getitem__, default=first)
+
+
+def by_word(
+    settings: Settings, text: str, terms: list[str], weights: Mapping[str, float]
+) -> tuple[list[tuple[str, float]], list[str]]:
+    """The evidence of the known terms, strongest first; and the terms that gave none.
+
+    A user should see words. So the evidence of a subword goes to the words that it came from.
+    """
+    evidence = dict(weights)
+    if settings.analysis.subwords and settings.analysis.analyzer == "word":
+        words_with: dict[str, list[str]] = {}
+        for word in settings.analysis.word_finder(settings.backend)(text):
+            for subword in subwords(word):
+                words_with.setdefault(subword, []).append(word)
+        for subword in filter(weights.__contains__, words_with):
+            weight, words = evidence.pop(subword), words_with[subword]
+            for word in words:
+                evidence[word] = evidence.get(word, 0) + weight / len(words)
+        terms = [term for term in terms if not is_subword(term)]
+    strongest_first = sorted(evidence.items(), key=lambda item: (-round(abs(item[1]), 12), item[0]))
+    return strongest_first, [term for term in dict.fromkeys(terms) if term not in evidence]

@@ -6,7 +6,7 @@ from naivebow.bayes import scoring
 from naivebow.bayes.counts import Label
 from naivebow.engine.predictor import Predictor
 from naivebow.explain.bars import Bars
-from naivebow.explain.words import by_word
+from naivebow.explain.evidence import by_word
 from naivebow.render.phrases import phrasebook
 from naivebow.render.text import printable, shorten
 

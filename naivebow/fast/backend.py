@@ -18,7 +18,6 @@ from naivebow.fast import (
     tokenization,
     variants,
     vectors,
-    vocabulary,
 )
 
 
@@ -32,7 +31,7 @@ class FastBackend(Backend):
     weighted_sum = staticmethod(vectors.weighted_sum)
     add_up_tfidf = staticmethod(tfidf.add_up)
     tfidf = staticmethod(tfidf.tfidf)
-    pruned = staticmethod(vocabulary.pruned)
+    pruned = staticmethod(counts.pruned)
     subtract = staticmethod(counts.subtract)
     counts = staticmethod(counts.FastCounts)
 

@@ -13,13 +13,14 @@ from naivebow.tools.readers import json_data, plain
 from naivebow.tools.readers.formats import FORMATS, format_of
 from naivebow.tools.readers.labels import has_no_label, with_checked_labels, with_checked_tags
 from naivebow.tools.readers.lines import DataError, Lines, Record, shown_name, warn
-from naivebow.tools.readers.log import Log, Reading, count
+from naivebow.tools.readers.log import Log, Reading
 from naivebow.tools.readers.opening import opened
 from naivebow.tools.readers.options import Column, Options
 from naivebow.tools.readers.sources import EXTENSIONS, Source, extension, sources
 from naivebow.tools.readers.tables import read_table
 
 WITH_LABELS_INSIDE = "csv", "tsv", "json", "jsonl", "fasttext"
+MAX_SHOWN_LENGTH = 100  # Characters of the first text, in the report.
 DOCUMENTS = "file", "mail", "mbox"  # These are reported by the folder.
 
 
@@ -140,7 +141,10 @@ def read_source(source: Source, options: Options, log: Log) -> Generator[Record,
             records = _labelled(records, source, options, log, reading)
         for record in records:
             if record.is_readable:
-                count(reading, record)
+                reading["records"] += 1
+                if "first" not in reading:  # So that a wrong encoding or column can be seen.
+                    label = None if record.label is None else str(record.label)[:MAX_SHOWN_LENGTH]
+                    reading["first"] = {"text": record.text[:MAX_SHOWN_LENGTH], "label": label}
             yield record
         if lines.columns:
             log.columns.append(lines.columns)

@@ -3,11 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from naivebow.tools.readers.lines import Record
-
 Reading = dict[str, Any]  # What was read from one file or folder, ready for JSON.
-
-MAX_SHOWN_LENGTH = 100  # Characters of the first text.
 
 
 class Log:
@@ -30,11 +26,3 @@ class Log:
             self.readings.append({"file": place, "format": format, "records": 0})
             self._by_place[place, format] = self.readings[-1]
         return self._by_place[place, format]
-
-
-def count(reading: Reading, record: Record) -> None:
-    """Note one more record. The first is kept, so that a wrong encoding or column can be seen."""
-    reading["records"] += 1
-    if reading["records"] == 1:
-        label = None if record.label is None else str(record.label)[:MAX_SHOWN_LENGTH]
-        reading["first"] = {"text": record.text[:MAX_SHOWN_LENGTH], "label": label}

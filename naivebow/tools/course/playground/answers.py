@@ -47,15 +47,11 @@ def answer(typed: Mapping[str, Any], saved: Model | None = None) -> Parts:
     return {**parts, "message": "".join(map(results.paragraph, messages))}
 
 
-def weightings_for(variant: str) -> tuple[str, ...]:
-    """Those that the page offers with it. The first stands in for any other."""
-    return NAMED_TRAITS[variant].weightings
-
-
 def _learned(typed: Mapping[str, Any], parts: Parts, say: Say, lang: str) -> TextClassifier:
     texts, labels = _examples(checks.text(typed.get("examples", ""), "examples"), say)
     variant = checks.choice(typed.get("variant", "multinomial"), "variant", NAMED_TRAITS)
-    offered, alpha = weightings_for(variant), checks.number(typed.get("alpha", 1), "alpha")
+    alpha = checks.number(typed.get("alpha", 1), "alpha")
+    offered = NAMED_TRAITS[variant].weightings  # The first stands in for any other.
     weighting = typed["weighting"] if typed.get("weighting") in offered else offered[0]
     if variant == "nbsvm" and not alpha:
         raise _Unfinished(say("needs alpha"))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import html
 
-from naivebow.engine.variants import VARIANTS
+from naivebow.engine.variants import NAMED_TRAITS
 from naivebow.engine.weighting import WEIGHTINGS
 from naivebow.render.phrases import Say
 from naivebow.render.table import FOR
 from naivebow.render.text import escaped
-from naivebow.tools.course.playground.answers import Model, answer, weightings_for
+from naivebow.tools.course.playground.answers import Model, answer
 from naivebow.tools.course.playground.phrases import playground_phrasebook
 
 # Every rule is for this element alone, since the book puts it inside a page of its own.
@@ -111,8 +111,8 @@ def _examples(say: Say) -> str:
 
 def _settings(say: Say) -> str:
     variants = "".join(
-        f'<option value="{v}" data-weightings="{" ".join(weightings_for(v))}">{say(v)}</option>'
-        for v in VARIANTS
+        f'<option value="{name}" data-weightings="{" ".join(its.weightings)}">{say(name)}</option>'
+        for name, its in NAMED_TRAITS.items()
     )
     weightings = "".join(f'<option value="{w}">{say(f"by {w}")}</option>' for w in WEIGHTINGS)
     return f"""<label for="alpha">{say("alpha")}:
