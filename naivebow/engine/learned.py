@@ -173,10 +173,11 @@ class Learned:
         if label in self.counts.documents:
             return
         if self.calibration:
-            offsets = _without(self.calibration.offsets, label)
+            offsets = {c: x for c, x in self.calibration.offsets.items() if c != label}
             self.calibration = self.calibration._replace(offsets=offsets)
         if self.stacking:
-            self.stacking = self.stacking._replace(sizes=_without(self.stacking.sizes, label))
+            sizes = {c: N for c, N in self.stacking.sizes.items() if c != label}
+            self.stacking = self.stacking._replace(sizes=sizes)
 
     def undoing(self, other: Learned) -> Callable[[], Learned]:
         """Note what adding or subtracting `other` will change. The result puts that back."""
@@ -202,7 +203,3 @@ class Learned:
             return self.copy(**fields)
 
         return undo
-
-
-def _without(numbers: dict[Label, float], gone: Label) -> dict[Label, float]:
-    return {label: number for label, number in numbers.items() if label != gone}

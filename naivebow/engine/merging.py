@@ -37,17 +37,13 @@ def merged(one: Core, other: Core) -> Learned | None:
     before = total.counts.documents
     settings.estimation.check_labels_stay(before, {*before, *more.counts.documents})
     _keep_tuning(total, more)
-    _keep_columns(total, more)
-    total.add(more)
-    return total
-
-
-def _keep_columns(total: Learned, more: Learned) -> None:
     total.columns = total.columns or more.columns
-    ours, theirs = ((part.columns or {}).get("text") for part in (total, more))
+    ours, theirs = ((part.columns or {}).get("text") for part in parts)
     if theirs and str(ours).casefold() != str(theirs).casefold():
         problem = f"the models read other columns, {ours} and {theirs}"
-        warnings.warn(f"{problem}; the merged one reads the first", stacklevel=4)
+        warnings.warn(f"{problem}; the merged one reads the first", stacklevel=3)
+    total.add(more)
+    return total
 
 
 def _keep_tuning(total: Learned, more: Learned) -> None:

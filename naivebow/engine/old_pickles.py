@@ -43,8 +43,8 @@ def _from_1_0(state: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-class _Attributes:
-    """Stands for a class of which only the attributes are wanted."""
+class _Attributes(dict[Any, Any]):
+    """Stands for a class, or a dict, of which at most the attributes are wanted."""
 
 
 class _Tokenizer:
@@ -58,10 +58,6 @@ class _Tokenizer:
         return _tokens(options, text)
 
     _replacement = tokens
-
-
-class _Memory(dict[Any, Any]):
-    pass
 
 
 def _tokens(options: Analysis, text: str) -> list[str]:
@@ -84,7 +80,7 @@ OLD_PLACES: dict[str, dict[str, object]] = {
     "engine.learner": {"Learner": _Attributes},
     "engine.settings": {"Estimation": variants.Estimation},
     "engine.weighting": {"Pruning": pruning.Pruning},
-    "fast.memo": {"Memo": _Memory},
+    "fast.memo": {"Memo": _Attributes},
     "fast.tokens": {"_Tokenizer": _Tokenizer, "_sklearn_words": _sklearn_words},
 }
 

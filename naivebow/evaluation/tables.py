@@ -40,10 +40,8 @@ def _coverage(report: Figures) -> Table:
     header, note = ["min confidence", "answered", "accuracy"], ""
     if report.unlearned:
         header.append("turned away")
-        note = (
-            f"{report.unlearned:,} texts have a label that the model never learned. The last "
-            "column says how many of them get no answer."
-        )
+        note = f"{report.unlearned:,} texts have a label that the model never learned. "
+        note += "The last column says how many of them get no answer."
     return Table(header, rows, note=note)
 
 

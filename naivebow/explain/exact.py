@@ -17,10 +17,7 @@ MAX_DIGITS = 4300  # Python will not print a longer number.
 def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction]:
     """The lesson's exact scores, or a quick refusal."""
     if predictor.traits.learns_weights or predictor.learned.corrections:
-        raise ValueError(
-            "NBSVM's weights are no fractions, so a model that has such weights has "
-            "no exact scores; use predict_joint_log_proba"
-        )
+        raise ValueError("with NBSVM's weights there are no exact scores; use predict_log_proba")
     weighting = predictor.learned.settings.counted_as
     if weighting not in WHOLE_WEIGHTINGS:
         raise ValueError(

@@ -10,15 +10,7 @@ from naivebow.bayes import NBSVM, NaiveBayes
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector
 from naivebow.engine.backend import SKLEARN_PATTERN, Analyzer, Backend, Scorer, Share, Vectorize
-from naivebow.fast import (
-    counts,
-    ngrams,
-    scoring,
-    tfidf,
-    tokenization,
-    variants,
-    vectors,
-)
+from naivebow.fast import counts, ngrams, scoring, tfidf, tokenization, variants, vectors
 
 
 class FastBackend(Backend):

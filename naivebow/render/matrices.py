@@ -62,10 +62,14 @@ def class_table(
     first = first or sorted(counts.labels, key=lambda c: -counts.documents[c])
     labels = sorted(first[:MAX_CLASSES])
     asked = V if terms is None else len(terms)
-    terms = _commonest(counts) if terms is None else terms
+    if terms is None:  # The commonest.
+        overall = counts.overall
+        terms = sorted(nsmallest(MAX_TERMS, counts.vocabulary, lambda t: (-overall.get(t, 0), t)))
     count_name, factor_name = names_of(model)
     header = [say("term"), *(f"{count_name}({c})" if model else c for c in labels)]
-    rows = _count_rows(counts, terms, labels, say)
+    rows = [[term, *(number(counts.of(term, c)) for c in labels)] for term in terms]
+    rows.append([f"({say('total')})", *(number(counts.totals[c]) for c in labels)])
+    rows.append([f"({say('documents')})", *(number(counts.documents[c]) for c in labels)])
     note = say("size", V)
     if model:
         header += [factor_name.format(t="t", c=label) for label in labels]
@@ -78,18 +82,6 @@ def class_table(
     if (len(terms), len(labels)) != (asked, len(counts.documents)):
         note += " " + say("some terms", len(terms), asked, len(labels), len(counts.documents))
     return Table(header, rows, note=note)
-
-
-def _commonest(counts: Any) -> list[str]:
-    overall = counts.overall
-    return sorted(nsmallest(MAX_TERMS, counts.vocabulary, lambda t: (-overall.get(t, 0), t)))
-
-
-def _count_rows(counts: Any, terms: Sequence[str], labels: list[Any], say: Say) -> list[list[str]]:
-    rows = [[term, *(number(counts.of(term, c)) for c in labels)] for term in terms]
-    rows.append([f"({say('total')})", *(number(counts.totals[c]) for c in labels)])
-    rows.append([f"({say('documents')})", *(number(counts.documents[c]) for c in labels)])
-    return rows
 
 
 def _add_factors(

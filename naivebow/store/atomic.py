@@ -83,15 +83,11 @@ def _copy_acl(target: str, draft: str) -> bool:
 def _swap(draft: str, target: str) -> None:
     """Windows will not replace a file while another program reads it, so wait a little."""
     for seconds in WAITS:
-        try:
+        with suppress(PermissionError):
             return os.replace(draft, target)
-        except PermissionError:
-            time.sleep(seconds)
-    try:
-        os.replace(draft, target)
-    except PermissionError as error:
-        advice = "it is left as it was; close any program that has it open, and try again"
-        raise PermissionError(error.errno, f"{error.strerror}; {advice}") from None
+        time.sleep(seconds)
+    advice = "it is left as it was; close any program that has it open, and try again"
+    raise PermissionError(errno.EACCES, f"it cannot be replaced; {advice}")
 
 
 @contextmanager

@@ -65,13 +65,6 @@ def gzipped(text: str) -> bytes:
     return packed.getvalue()
 
 
-def name_of(source: Source) -> str:
-    """What to call a model's file in a message."""
-    if isinstance(source, (str, os.PathLike)):
-        return os.fspath(source)
-    return str(getattr(source, "name", "the open file"))
-
-
 def read(source: Source, max_bytes: int) -> str:
     """Read the text, stopping as soon as it unpacks to more than `max_bytes`."""
     if isinstance(source, (str, os.PathLike)):
@@ -159,7 +152,8 @@ class Saved(ABC):
         `path` may also be an open file or a `zipfile.Path`.
         Code is not saved, so pass again any of your own: `tokenizer=...`, `variant=...`.
         """
-        with blamed_on(name_of(path)):
+        is_a_path = isinstance(path, (str, os.PathLike))
+        with blamed_on(os.fspath(path) if is_a_path else getattr(path, "name", "the open file")):
             content = read(path, max_bytes)
             return cls._restored(model_format.decode(content, functions, cls._kind))
 

@@ -55,18 +55,11 @@ def _tell(text: str) -> None:
         if sys.stderr:
             print(text, end="", file=sys.stderr, flush=True)
     except OSError:
-        _discard(sys.stderr)
+        discard(sys.stderr)
 
 
-def abandon_output() -> None:
-    """Keep Python from trying the output again at exit, and complaining."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        _discard(sys.stdout)
-
-
-def _discard(stream: TextIO) -> None:
+def discard(stream: TextIO) -> None:
+    """Keep Python from trying a broken stream again at exit, and complaining."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 

@@ -24,9 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Return the exit status. It is 0 if the output file was written, whatever came after that."""
     output = sys.stdout
     if output is None:
-        console.message(
-            "error: standard output is closed; to discard it, send it to the null device"
-        )
+        console.message("error: standard output is closed; send it to the null device instead")
         return FAILED
     if isinstance(output, io.TextIOWrapper):
         output.reconfigure(errors="backslashreplace")  # It may not be able to show Chinese.
@@ -42,7 +40,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = SIGNALLED + (error.args[0] if error.args else signal.SIGINT)
         problem = "interrupted"
     except OSError as error:
-        console.abandon_output()
+        try:
+            sys.stdout.flush()
+        except OSError:
+            console.discard(sys.stdout)
         problem = f"error: {error.filename or 'input or output'}: {error.strerror or error}"
         if isinstance(error, BrokenPipeError) and not error.filename:
             status, problem = 0, ""  # The reader has all that it wants, as `head` does.

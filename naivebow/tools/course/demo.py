@@ -1,33 +1,28 @@
 """The textbook examples, worked in full."""
 
-from typing import Any
-
 from naivebow.classifier import TextClassifier
 from naivebow.examples import CHINA, CHINA_TEST, POSTS
 from naivebow.render.table import Table
 from naivebow.tools.course.phrases import course_phrasebook
 
 POST = "my dog has flea"
-MODELS: list[dict[str, Any]] = [
-    {"variant": "multinomial", "weighting": "count"},
-    {"variant": "multinomial", "weighting": "binary"},
-    {"variant": "multinomial", "weighting": "tfidf"},
-    {"variant": "bernoulli", "weighting": "binary"},
-    {"variant": "complement", "weighting": "count"},
-    {"variant": "mlia", "weighting": "count"},
-    {"variant": "mlia", "weighting": "binary"},
-]
+WEIGHTINGS = {
+    "multinomial": ["count", "binary", "tfidf"],
+    "bernoulli": ["binary"],
+    "complement": ["count"],
+    "mlia": ["count", "binary"],
+}
 
 
 def demo(lang: str) -> list[object]:
     """Classify the China document by hand and with every variant, then one of the book's posts."""
     say, rows = course_phrasebook(lang), []
-    for settings in MODELS:
-        model = TextClassifier(**settings).fit(*CHINA)
-        exact = settings["weighting"] != "tfidf"
-        scores = model.exact_scores(CHINA_TEST).values() if exact else ("-", "-")
-        label, probabilities = model.classify(CHINA_TEST)
-        rows.append([*settings.values(), *scores, f"{probabilities['yes']:.5f}", label])
+    for variant, weightings in WEIGHTINGS.items():
+        for weighting in weightings:
+            model = TextClassifier(variant=variant, weighting=weighting).fit(*CHINA)
+            scores = model.exact_scores(CHINA_TEST).values() if weighting != "tfidf" else "--"
+            label, probabilities = model.classify(CHINA_TEST)
+            rows.append([variant, weighting, *scores, f"{probabilities['yes']:.5f}", label])
     header = [say("variant"), say("weighting"), "no", "yes", "P(yes)", say("verdict")]
     return [
         say("demo china"),

@@ -109,10 +109,8 @@ def additions(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
     if isinstance(node, (ast.Name, ast.Call, ast.BinOp, ast.Subscript)):
         yield from (ast.Call(parsed(name), [node], []) for name in FUNCTIONS[3:-1])
         yield from (ast.BinOp(node, op(), parsed("1")) for op in (ast.Add, ast.Sub))
-        yield from (
-            ast.BinOp(parsed("1"), ast.Sub(), node),
-            ast.BinOp(parsed("2"), ast.Mult(), node),
-        )
+        yield ast.BinOp(parsed("1"), ast.Sub(), node)
+        yield ast.BinOp(parsed("2"), ast.Mult(), node)
 
 
 def products(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:

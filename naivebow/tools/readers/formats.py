@@ -42,11 +42,6 @@ class Clues:
 Rule = Callable[[Clues], Optional[str]]
 
 
-def as_flagged(clues: Clues) -> str | None:
-    """--format tsv"""
-    return clues.options.format
-
-
 def refused_by_name(clues: Clues) -> str | None:
     """reviews.xlsx"""
     if clues.extension in REFUSED:
@@ -142,7 +137,6 @@ def table_by_its_tabs(clues: Clues) -> str | None:
 
 
 RULES: list[Rule] = [
-    as_flagged,
     refused_by_name,
     mail_by_name,
     mail_by_its_start,
@@ -159,6 +153,6 @@ RULES: list[Rule] = [
 
 
 def format_of(source: Source, lines: Lines, options: Options) -> str:
-    """With no sign of anything else, each line is a text."""
+    """A flag decides first. With no sign of anything else, each line is a text."""
     clues = Clues(source, lines, options)
-    return next(filter(None, (rule(clues) for rule in RULES)), "lines")
+    return options.format or next(filter(None, (rule(clues) for rule in RULES)), "lines")

@@ -116,10 +116,6 @@ def _is_no_class(key: str, columns: dict[str, list[Any]]) -> bool:
         return True
     if names.plain(key) in names.LABEL or names.contains(key, names.LABEL):
         return cells.could_be_labels(sample)
-    return _looks_like_labels(sample, columns)
-
-
-def _looks_like_labels(sample: list[str], columns: dict[str, list[Any]]) -> bool:
     is_words = not any(cells.is_prose([value]) for value in sample)
     if is_words and any(names.plain(other) in names.TEXT for other in columns):
         return True

@@ -108,20 +108,23 @@ class _Labels:
     def checked(self, label: Label, place: str) -> Label:
         if isinstance(label, str) and len(label) < 2 * MAX_LABEL_LENGTH:
             label = unicodedata.normalize("NFC", label.strip())
-        _check(label, next(iter(self.places), label), place)
+        if label in ("", None):
+            raise DataError(f"{place}: this text has no label; give it one")
+        if isinstance(label, str) and len(label) > MAX_LABEL_LENGTH:
+            raise DataError(f"{place}: the label is as long as a text; check --text and --label")
+        try:
+            checks.labels([label], next(iter(self.places), None), whose=checks.OF_THE_FIRST)
+        except ValueError as error:
+            raise DataError(f"{place}: {error}".replace("labels[0]", "this label")) from None
         if label not in self.places:
             self.places[label] = place
-            _warn_of_a_slip(label, self.spellings.setdefault(loosely(label), label), place)
+            if (twin := self.spellings.setdefault(loosely(label), label)) != label:
+                slip = "letter case" if f"{twin}".lower() == f"{label}".lower() else "spelling"
+                warn(place, f"the labels {twin!r} and {label!r} differ only in {slip}; kept apart")
+            if NO_VALUE.fullmatch(str(label)):
+                warn(place, f"the label {label!r} looks like a missing value")
         self.sizes[label] += 1
         return label
-
-
-def _warn_of_a_slip(label: Label, twin: Label, place: str) -> None:
-    if twin != label:
-        slip = "letter case" if f"{twin}".lower() == f"{label}".lower() else "spelling"
-        warn(place, f"the labels {twin!r} and {label!r} differ only in {slip}; kept apart")
-    if NO_VALUE.fullmatch(str(label)):
-        warn(place, f"the label {label!r} looks like a missing value")
 
 
 def _warn_of_rare_labels(sizes: Counter[Label], places: dict[Label, str]) -> None:
@@ -142,17 +145,6 @@ def _lists_among(labels: Iterable[Label]) -> list[Label]:
             parts[label] = set(tag_cells.tags_in(label))
     repeated = {tag for tag, n in Counter(chain.from_iterable(parts.values())).items() if n > 1}
     return [label for label, tags in parts.items() if len(tags) > 1 and tags & repeated]
-
-
-def _check(label: Label, first: Label, place: str) -> None:
-    if label in ("", None):
-        raise DataError(f"{place}: this text has no label; give it one")
-    if isinstance(label, str) and len(label) > MAX_LABEL_LENGTH:
-        raise DataError(f"{place}: the label is as long as a text; check --text and --label")
-    try:
-        checks.labels([label], first, whose=checks.OF_THE_FIRST)
-    except ValueError as error:
-        raise DataError(f"{place}: {error}".replace("labels[0]", "this label")) from None
 
 
 def loosely(label: Label) -> str:
