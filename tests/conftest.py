@@ -13,6 +13,8 @@ from hypothesis import HealthCheck, is_hypothesis_test, settings
 ROOT = Path(__file__).parent.parent
 CORPORA = ROOT.parent / "shared" / "corpora"
 
+os.environ.update(LC_ALL="", LC_MESSAGES="C")  # The course's commands follow the locale.
+
 collect_ignore = ["sklearn_suite"]  # Importing its plugin replaces scikit-learn's classes.
 
 

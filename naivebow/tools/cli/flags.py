@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import locale
+import os
 import re
 from collections.abc import Callable
 from typing import Any
@@ -38,7 +40,11 @@ class Switch(Once, argparse.BooleanOptionalAction):
 
 
 def add_language(p: argparse.ArgumentParser) -> None:
-    p.add_argument("--lang", choices=LANGUAGES, default="en", help="English or Chinese")
+    """The default follows the locale. Windows has no variable for that, and calls it Chinese."""
+    names = filter(None, map(os.environ.get, ["LC_ALL", "LC_MESSAGES", "LANG"]))
+    is_chinese = next(names, locale.setlocale(locale.LC_CTYPE)).startswith(("zh", "Chinese"))
+    about = "English or Chinese (default: as the locale says)"
+    p.add_argument("--lang", choices=LANGUAGES, default="zh" if is_chinese else "en", help=about)
 
 
 def add_model(p: argparse.ArgumentParser) -> None:
