@@ -1,5 +1,6 @@
 """Each exercise, done rightly and in each wrong way, as a learner would write it."""
 
+import doctest
 import json
 import math
 import re
@@ -14,6 +15,7 @@ from strategies import anchors, arithmetic, slow
 from naivebow import check
 from naivebow.tools.course.exercises import EXERCISES
 from naivebow.tools.course.quiz import make_quiz
+from naivebow.tools.course.starter import starter_file
 
 ROOT = Path(__file__).parent.parent
 IDF, P = (
@@ -140,6 +142,36 @@ def test_an_answer_of_any_kind_fails_without_a_crash(answer):
 def test_fractions_pass_and_changing_the_input_harms_nothing():
     assert check(lambda n, T, V, a: (n + Fraction(a)) / (T + Fraction(a) * V), "likelihood")
     assert check(lambda tokens: Counter(tokens.pop() for _ in tokens[:]), "bag_of_words")
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_starters_examples_fail_at_first_and_pass_for_right_answers(lang):
+    starter = written(starter_file(lang))
+    for name in EXERCISES:
+        for names, passes in (starter, False), (written(RIGHT), True):
+            test = doctest.DocTestParser().get_doctest(starter[name].__doc__, names, name, None, 0)
+            assert (not doctest.DocTestRunner().run(test, out=len).failed) == passes
+
+
+def test_an_answer_that_calls_an_unwritten_one_names_it():
+    names = written(RIGHT + "def prior(label, labels): raise NotImplementedError")
+    assert repr(check(names["classify"])) == "classify: it calls prior, which is not written yet"
+    assert repr(check(names["prior"])) == "prior: not written yet"
+
+
+@pytest.mark.parametrize(
+    "locale, flag, start",
+    [
+        ({"LANG": "zh_CN.UTF-8"}, "", "测验"),
+        ({"LANG": "zh_TW"}, "--lang en", "Quiz"),
+        ({"LANG": "zh_CN.UTF-8", "LC_ALL": "en_US.UTF-8"}, "", "Quiz"),
+        ({"LANG": "de_DE.UTF-8", "LC_MESSAGES": "zh_SG"}, "", "测验"),
+    ],
+)
+def test_the_commands_follow_the_locale(command, monkeypatch, locale, flag, start):
+    for name, value in {"LC_MESSAGES": "", **locale}.items():
+        monkeypatch.setenv(name, value)
+    assert command(f"quiz {flag}").stdout.startswith(start)
 
 
 def test_the_commands(python, tmp_path):

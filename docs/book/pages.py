@@ -9,7 +9,6 @@ from pathlib import Path
 
 from naivebow.tools.course.playground.page import playground
 from naivebow.tools.course.playground.phrases import playground_phrasebook
-from naivebow.tools.course.starter import starter_parts
 
 DOCS = Path(__file__).resolve().parent.parent
 ROOT = DOCS.parent

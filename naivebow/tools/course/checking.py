@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
+from traceback import walk_tb
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -90,7 +91,9 @@ def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
     elif failure is None:
         yield verdict(name, lang, "ok")
     elif isinstance(failure.got, NotImplementedError):
-        yield verdict(name, lang, "to do")
+        *_, (frame, _) = walk_tb(failure.got.__traceback__)
+        other = frame.f_code.co_name
+        yield verdict(name, lang, "waits" if other in EXERCISES.keys() - {name} else "to do", other)
     else:
         yield failed(name, lang, failure)
         with _quiet():

@@ -65,7 +65,7 @@ class Exercise(NamedTuple):
     parameters: str
     chapter: str
     draw: Callable[[Random, int], tuple[Any, ...]]
-    right: Callable[..., object]
+    right: Callable[..., Any]
     mistakes: dict[str, Callable[..., object]]
     is_valid: Callable[..., object]
 
@@ -281,7 +281,7 @@ EXERCISES = {
         bool,
     ),
     "idf": Exercise(
-        "df, documents", "tfidf",
+        "df, document_count", "tfidf",
         lambda rng, size: (rng.randint(1, size), size + rng.randint(1, size)),
         bow.inverse_document_frequency,
         {
@@ -329,14 +329,14 @@ EXERCISES = {
         lambda n, total, V, alpha: 0 <= n <= total and total > 0 and V > 2 and alpha > 0,
     ),
     "likelihoods": Exercise(
-        "documents, vocabulary", "variants",
+        "documents, vocabulary", "smoothing",
         lambda rng, size: (_labelled(rng, size)[0], sorted(WORDS[: size + 2])),
         partial(_likelihoods, RIGHT_FACTOR),
         {name: partial(_likelihoods, factor) for name, factor in FACTORS.items()},
         lambda D, V: D and all(D) and len(V) > 1 and set(sum(D, [])) <= set(V),
     ),
     "bernoulli": Exercise(
-        "present, containing, documents, alpha", "variants", _coins, _bernoulli,
+        "present, containing, document_count, alpha", "bernoulli", _coins, _bernoulli,
         {
             "absent words forgotten": _tosses(lambda alpha, V: (alpha, 2 * alpha), absent=False),
             "alpha ignored": _tosses(lambda alpha, V: (1, 2)),
@@ -347,7 +347,7 @@ EXERCISES = {
         ),
     ),
     "book_estimator": Exercise(
-        "n, total, alpha", "variants", _counts,
+        "n, total, alpha", "book", _counts,
         lambda n, total, alpha: _estimate(n, total, 2, alpha),
         {
             "alpha ignored": lambda n, T, alpha: (n + 1) / (T + 2),
