@@ -19,9 +19,9 @@ WORDS = {
         "before",
         "after",
         'times that "{}" occurs',
-        "margin = 0",
+        "log-odds = 0",
     ],
-    ".zh": ["数出来的", "平滑加上的", "平滑前", "平滑后", "“{}”出现的次数", "差距 = 0"],
+    ".zh": ["数出来的", "平滑加上的", "平滑前", "平滑后", "“{}”出现的次数", "对数几率 = 0"],
 }
 
 
@@ -63,7 +63,7 @@ def smoothing(words):
 
 
 def line(words):
-    """The label of each text of two words, and the line on which the margin is 0."""
+    """The label of each text of two words, and the line on which the log-odds are 0."""
     model, most_x, most_y = TextClassifier().fit(*CHINA), 6, 5
     why = model.explain("chinese tokyo")
     w, b = dict(why.evidence), why.baseline
@@ -86,7 +86,7 @@ def line(words):
     )
     shapes.append(text(x2 + 6, y2 + 4, words[5], anchor="start"))
     shapes += [text(*at(1.5, 3.4), "no", ORANGE), text(*at(4.5, 1.4), "yes", BLUE)]
-    return svg(510, 335, shapes)
+    return svg(530, 335, shapes)
 
 
 def figures():

@@ -29,7 +29,7 @@ def picture():
         text(560, 1, ">>> model.explain(...)", "#59636e"),
         text(560, 2, str(why).split("\n")[0]),
     ]
-    for number, (term, weight) in enumerate([*why.evidence, ("(baseline)", why.baseline)], 3):
+    for number, (term, weight) in enumerate([*why.evidence, ("(bias)", why.baseline)], 3):
         left, colour = MIDDLE + UNIT * min(weight, 0), FOR if weight > 0 else AGAINST
         size = f'width="{UNIT * abs(weight):.0f}" height="13"'
         shapes.append(text(560, number, f"{term:<11}{weight:+.2f}".replace(" ", "\xa0")))

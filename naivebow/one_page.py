@@ -1,6 +1,7 @@
 """Naive Bayes on one page: split, count, smooth, add logs.
 
 This file needs nothing else. Copy it, change it, and run `python -m doctest one_page.py`.
+中文导读：docs/source/one-page.zh.md
 
 >>> texts = ["Chinese Beijing Chinese", "Chinese Chinese Shanghai", "Chinese Macao"]
 >>> model = train([*texts, "Tokyo Japan Chinese"], ["yes", "yes", "yes", "no"])

@@ -1,8 +1,8 @@
 """Lesson 2: from a vector to a label.
 
 Read `counts`, `model`, the four variants (`multinomial`, `bernoulli`, `complement`,
-`mlia`), then `scoring`. `selection`, `nbsvm`, `corrections`, `stacking` and `em`
-go further.
+`mlia`), then `scoring`. `selection`, `nbsvm`, `corrections`, `stacking` and `em` go further.
+中文导读：docs/source/bayes.zh.md, docs/source/further.zh.md
 
 >>> from naivebow.bayes import Counts, Multinomial, classify
 >>> counts = Counts([{"warm": 1, "tea": 2}, {"milk": 1}], ["a", "b"])

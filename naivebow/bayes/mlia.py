@@ -2,7 +2,7 @@
 
 It divides by the class's words, as the multinomial model does, but adds 2 to the denominator,
 as the Bernoulli model does. So it is neither, and its factors do not sum to 1. It favours
-the class with less text: use it to follow the book, and `Multinomial` for real work.
+the class with fewer words: use it to follow the book, and `Multinomial` for real work.
 
 The book's two models differ only in their vectors: sets of words, or bags of words.
 """

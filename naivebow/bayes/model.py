@@ -104,7 +104,7 @@ def smooth(n: float, total: float, alpha: float, outcomes: int) -> Ratio:
     """(n + alpha) / (total + alpha * outcomes): a frequency, with Laplace's smoothing.
 
     alpha is a pseudo-count: it is added to the count of each outcome. So one unseen word cannot
-    multiply all the other evidence by zero.
+    multiply all the other evidence by zero. The result is the MAP estimate under a Dirichlet prior.
 
     >>> smooth(0, total=8, alpha=1, outcomes=6), smooth(0, total=8, alpha=2, outcomes=6)
     ((1, 14), (2, 20))

@@ -1,14 +1,14 @@
 """Choose the terms that say most about the classes, and drop the rest.
 
-For one term and one class, each document falls into one of four cells:
+For one term and one class, each document falls into one cell of a contingency table:
 
                         in the class    not in it
     holds the term          n11            n10
     lacks it                n01            n00
 
-If the term said nothing about the class, each cell would be its row's total times its
-column's, over all the documents. Both measures ask how far the cells are from that. The
-larger examples are "export" and poultry, from section 13.5 of *Introduction to
+If the term and the class were independent, we would expect each cell to be its row's total times
+its column's total, divided by all the documents. Both measures say how far the observed counts are
+from the expected ones. The larger examples are from section 13.5 of *Introduction to
 Information Retrieval*.
 """
 

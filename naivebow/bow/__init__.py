@@ -1,7 +1,7 @@
 """Lesson 1: from a text to a vector.
 
-Read `tokenization`, `ngrams`, `vectors`, `vocabulary`, then `tfidf`. `subwords` and `spelling` can
-wait.
+Read `tokenization`, `ngrams`, `vectors`, `vocabulary`, then `tfidf`. The others can wait.
+中文导读：docs/source/bow.zh.md
 
 >>> from naivebow.bow import bag_of_words, tokenize
 >>> bag_of_words(tokenize("Tea, warm tea"))

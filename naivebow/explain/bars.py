@@ -14,7 +14,7 @@ SHOWN = 15
 
 
 class Bars(ABC):
-    """baseline + the sum of the evidence = margin. A subclass says what that is a margin of."""
+    """baseline + the sum of the evidence = margin. `titles` has the phrases for those two."""
 
     text: str
     baseline: float
@@ -22,6 +22,7 @@ class Bars(ABC):
     margin: float
     ignored: list[str]
     lang: str
+    titles = "bias", "log-odds"
 
     @abstractmethod
     def _verdict(self) -> str:
@@ -34,7 +35,7 @@ class Bars(ABC):
             (name, f"{w:+.3f}", ("-" if w < 0 else "+") * round(BAR * min(abs(w) / longest, 1)))
             for name, w in rows
         ]
-        bars.append((phrasebook(self.lang)("margin"), f"{self.margin:+.3f}", ""))
+        bars.append((phrasebook(self.lang)(self.titles[1]), f"{self.margin:+.3f}", ""))
         return f"{self._verdict()}\n{Table([], bars, '<><', self._ignored())}"
 
     def _repr_html_(self) -> str:
@@ -47,13 +48,13 @@ class Bars(ABC):
         )
 
     def rows(self) -> list[tuple[str, float]]:
-        """The strongest terms, the sum of the rest, and the baseline."""
+        """The strongest terms, the sum of the rest, and the bias."""
         say = phrasebook(self.lang)
         # A character n-gram may start or end with a space, which could not be seen.
         rows = [(shorten(re.sub("^ | $", "_", term), 40), w) for term, w in self.evidence[:SHOWN]]
         if rest := self.evidence[SHOWN:]:
             rows.append((say("rest", len(rest)), math.fsum(weight for _, weight in rest)))
-        return [*rows, (say("baseline"), self.baseline)]
+        return [*rows, (say(self.titles[0]), self.baseline)]
 
     def _ignored(self) -> str:
         terms = shorten(", ".join(self.ignored), 200)

@@ -1,4 +1,4 @@
-"""Why this label? The gap between the two best scores, before it is summed."""
+"""Why this label? Its log-odds against another label, taken apart word by word."""
 
 import math
 from collections.abc import Mapping
@@ -16,12 +16,11 @@ from naivebow.render.text import printable, shorten
 
 @dataclass(frozen=True)
 class Explanation(Bars):
-    """baseline + the sum of the evidence = margin, all in natural logs.
+    """The `margin` is the log-odds of `label` against `runner_up`: ln(P(label) / P(runner_up)).
 
-    A positive weight speaks for `label`, and a negative one for `runner_up`, which is the
-    label that it was explained against. The baseline
-    is all that does not come from the text's words: the prior, Bernoulli's absent words,
-    and a calibration's offsets. With one class, `runner_up` is None and the margin is 0.
+    It is the sum of each term's evidence and of the bias, which is called `baseline` here. The
+    bias is what does not come from the text's words: the prior, and Bernoulli's absent words.
+    With one class, `runner_up` is None and the log-odds are 0.
     """
 
     text: str

@@ -28,6 +28,7 @@ class TagExplanation(Bars):
     margin: float
     ignored: list[str]
     lang: str = "en"
+    titles = "tag bias", "tag lead"
 
     def _verdict(self) -> str:
         key = "tagged" if self.is_given else "not tagged"

@@ -88,7 +88,8 @@ class _Work:
             self.writer.say("no prior")
             return
         for label, powers in self.starts.items():
-            if powers[:1] == [(self.model.priors[label], 1)]:
+            is_one_ratio = [x for _, x in powers] == [1] and self.predictor.traits.uses_prior
+            if is_one_ratio or powers[:1] == [(self.model.priors[label], 1)]:
                 self.writer.equation(formula("P(", name(label), ")"), _ratio(powers[0][0]))
             else:
                 self.writer.equation(self._of("start", label), self._product(powers))

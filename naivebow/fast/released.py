@@ -9,7 +9,7 @@ from typing import Any
 # For each file: the checksum of its text, which is quick to find, and that of its code alone.
 # After a change to a lesson, bring its twin into line. A test then prints the new checksums.
 CHECKSUMS = {
-    "bow/__init__.py": (3554029042, 1196360246),
+    "bow/__init__.py": (745974151, 1196360246),
     "bow/ngrams.py": (3852970280, 1965140685),
     "bow/spelling.py": (1055973181, 3410099707),
     "bow/subwords.py": (2666936142, 1544697312),
@@ -17,19 +17,19 @@ CHECKSUMS = {
     "bow/tokenization.py": (261951193, 776260557),
     "bow/vectors.py": (3943354010, 2626564683),
     "bow/vocabulary.py": (3057021427, 2281338826),
-    "bayes/__init__.py": (2626901713, 259980527),
+    "bayes/__init__.py": (2256032961, 259980527),
     "bayes/bernoulli.py": (2182032078, 1202121508),
     "bayes/complement.py": (3321568014, 4097188723),
     "bayes/corrections.py": (2389547659, 347688208),
     "bayes/counts.py": (1600662048, 3435335726),
     "bayes/em.py": (2685221236, 3428061365),
     "bayes/exact.py": (841998242, 768708182),
-    "bayes/mlia.py": (2920520873, 1057564794),
-    "bayes/model.py": (3637089951, 893352610),
+    "bayes/mlia.py": (3175098454, 1057564794),
+    "bayes/model.py": (2378868978, 893352610),
     "bayes/multinomial.py": (4272012771, 3893562396),
     "bayes/nbsvm.py": (2028911394, 2920488846),
     "bayes/scoring.py": (2972005156, 2052101263),
-    "bayes/selection.py": (813433166, 2096370484),
+    "bayes/selection.py": (4265472790, 2096370484),
     "bayes/stacking.py": (3233864802, 2600950177),
 }
 
