@@ -159,7 +159,21 @@ def visit(browser):
     def open_page(site, path=""):
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: problems.append(dialog) or dialog.dismiss())
+        replies = []
+
+        def reply(dialog):
+            if not replies:
+                problems.append(dialog.message)
+            dialog.accept() if replies and replies.pop() else dialog.dismiss()
+
+        def answer(is_yes, action):
+            """Click, or call a function. The page must ask a question, which gets this answer."""
+            replies.append(is_yes)
+            with page.expect_event("dialog"):
+                action() if callable(action) else page.click(action)
+
+        page.on("dialog", reply)
+        page.answer = answer
         context.on("request", lambda r: r.url.startswith(site) or problems.append(r.url))
         context.on("response", lambda r: r.status != 404 or problems.append(r.url))
         page.goto(site + path)

@@ -11,12 +11,13 @@ from pathlib import Path
 import pytest
 
 import naivebow
-from naivebow import TextClassifier, TextTagger
+from naivebow import TextClassifier, TextTagger, tune
 from naivebow.examples import CHINA, CHINA_TEST
 from naivebow.tools.course.playground.answers import answer
 from naivebow.tools.course.playground.server import MAX_BYTES, Server
 
 EXAMPLES = "\n".join(f"{label}: {text}" for text, label in zip(*CHINA))
+ROWS = "thead tr", "tbody tr"
 EVIL = "<img src=x onerror=alert(1)><script>alert(1)</script>"
 
 
@@ -108,6 +109,23 @@ def test_in_a_long_text_only_real_terms_are_coloured_and_small_weights_can_be_re
         assert {word for _, word in marked} == {"milk"} and all(float(w) for w, _ in marked)
 
 
+@pytest.mark.parametrize(
+    "line, label",
+    [("1：5星好评", "1"), ("1:50 is cheap", "1"), ("top10:30 of them", "top10"), ("a\t10:30", "a")],
+)
+def test_a_number_may_stand_on_either_side_of_the_colon(line, label):
+    parts = answer({"examples": f"{line}\nz: other", "query": line})
+    assert f"is “{label}”" in parts["probabilities"]
+
+
+def test_each_sign_in_the_evidence_is_explained():
+    assert "inf means" in answer({"examples": EXAMPLES, "query": "macao", "alpha": 0})["evidence"]
+    tuned = tune([f"{drink} {n}" for n in range(20) for drink in ("tea", "ale")], ["a", "b"] * 20)
+    parts = answer({"query": "tea"}, tuned)
+    assert "start of the text" in parts["evidence"] and "log-odds" in parts["evidence"]
+    assert "highest calibrated score wins" in parts["arithmetic"]
+
+
 def test_users_text_stays_text(server):
     examples = f"{EVIL}: {EVIL}\nb: tea"
     shown = "".join(ask(server.port, examples=examples, query=EVIL).values())
@@ -175,7 +193,7 @@ def test_the_page_follows_the_keyboard_in_a_narrow_window(page):
     assert page.locator("#weighting option:enabled").count() == 1
     page.fill("#examples", f"{EVIL}: {EVIL}\nb: tea")
     page.shows("#probabilities", "<img src=x")
-    widths = "[...document.querySelectorAll('html, pre')].map(e => e.scrollWidth - e.clientWidth)"
+    widths = "[...document.querySelectorAll('html, .work')].map(e => e.scrollWidth - e.clientWidth)"
     assert not any(page.evaluate(widths))
 
 
@@ -186,8 +204,43 @@ def test_what_was_typed_is_kept(page):
     page.shows("#evidence", "macao")
     page.click("text=中文")
     page.shows("#arithmetic", "P(macao | yes)")
-    page.click("button[type=reset]")
+    page.answer(False, "[name=restore]")
+    assert page.input_value("#query") == "macao"
+    page.answer(True, "[name=restore]")
     page.shows("#probabilities", "好评")
+
+
+@pytest.mark.slow
+def test_going_through_every_model_and_back_changes_nothing(page):
+    for variant in "bernoulli", "complement", "mlia", "nbsvm":
+        page.select_option("#variant", variant)
+        page.wait_for_selector("[aria-busy=false]")
+        assert "0.68976" not in page.inner_text("#probabilities")
+        page.select_option("#variant", "multinomial")
+        page.shows("#probabilities", "0.68976")
+    page.select_option("#weighting", "tfidf")
+    page.select_option("#variant", "bernoulli")
+    page.shows("#evidence", "words that are absent")
+    page.reload()
+    page.select_option("#variant", "multinomial")
+    page.shows("#probabilities", "0.67043")
+    page.select_option("#variant", "bernoulli")
+    page.click("[name=restore]")
+    page.shows("#probabilities", "0.68976")
+
+
+@pytest.mark.slow
+def test_a_second_tab_shows_the_same_texts_and_loses_none(server, visit):
+    first, second = visit(server.address), visit(server.address)
+    lines = "".join(f"a rather long name for class {n % 3}: word{n}\n" for n in range(9))
+    first.fill("#examples", lines)
+    second.shows("#arithmetic", "name for class 2")
+    second.fill("#query", "word1")
+    first.shows("#probabilities", "“a rather long name for class 1”")
+    assert first.input_value("#examples") == lines
+    assert first.locator("#examples").evaluate("box => box.scrollHeight <= box.clientHeight")
+    name, count = (first.locator(f"#arithmetic {row} > :last-child").first for row in ROWS)
+    assert name.bounding_box()["x"] == count.bounding_box()["x"]
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from naivebow.render.phrases import phrasebook
 from naivebow.render.table import MAX_NAME_LENGTH, Table
-from naivebow.render.text import in_markdown, look_alikes, number, printable, shorten
+from naivebow.render.text import escaped, in_markdown, look_alikes, number, printable, shorten
 
 COMMANDS = {"×": r"\times", "|": r"\mid", "¬": r"\neg ", "ln": r"\ln", "inf": r"\infty"}
 
@@ -64,10 +64,15 @@ class Board:
     def __init__(self) -> None:
         self._text: list[str] = []
         self._markdown: list[str] = []
+        self._html: list[str] = []
 
     def markdown(self) -> str:
         """The calculation as Markdown, with its formulas in LaTeX."""
         return "\n\n".join(self._markdown)
+
+    def html(self) -> str:
+        """The plain text as lines of a page, with its tables as tables."""
+        return "".join(self._html)
 
     def __repr__(self) -> str:
         return "\n".join(self._text)
@@ -103,8 +108,9 @@ class BoardWriter:
 
     def table(self, table: Table) -> None:
         """Write a table."""
-        self._write(str(table), table.markdown())
+        self._write(str(table), table.markdown(), page=table.html())
 
-    def _write(self, text: str, markdown: str, indent: str = "   ") -> None:
+    def _write(self, text: str, markdown: str, indent: str = "   ", page: str = "") -> None:
         self.board._text += [indent + line for line in text.split("\n")]
         self.board._markdown.append(markdown)
+        self.board._html.append(page or f"<samp>{indent}{escaped(text)}\n</samp>")

@@ -19,8 +19,8 @@ from naivebow.tools.course.playground.phrases import playground_phrasebook
 
 MAX_TEXTS = 200  # The model is fitted again at each key press.
 MAX_CHARACTERS = 100_000  # Of all that was typed, for the same reason.
-# A label is short. The colons of 10:30 and http:// do not end one.
-LABELLED = re.compile(r"([^:：\t]{1,60})(?:\t|(?<!\d)[:：](?!//)|[:：](?![\d/]))(.*)")
+LABELLED = re.compile(r"([^:：\t]{1,60})[:：\t](.*)")  # A label is short.
+TIME_OR_ADDRESS = re.compile(r"[^:：\t]*([^\d:：\ta-z]\d\d?[:：][0-5]\d|://)")  # As in "at 10:30".
 
 Model = Union[TextClassifier, TextTagger]
 Parts = dict[str, str]  # The id of each part of the page, and its HTML.
@@ -64,7 +64,7 @@ def _examples(lines: str, say: Say) -> tuple[list[str], list[str]]:
     for number, line in enumerate(lines.split("\n"), 1):
         if not line.strip():
             continue
-        if not (labelled := LABELLED.match(line.lstrip())):
+        if not (labelled := LABELLED.match(line.lstrip())) or TIME_OR_ADDRESS.match(line.lstrip()):
             raise _Unfinished(say("no label", number))
         if not tokenize(labelled[2]):
             raise _Unfinished(say("no text", number))

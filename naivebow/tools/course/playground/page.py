@@ -43,9 +43,11 @@ STYLE = """
   padding: 0 .5em; margin: .15em 0 }
 #playground table { border-collapse: collapse; overflow-wrap: normal; white-space: nowrap }
 #playground :is(th, td) { padding: .15em .5em; border-bottom: 1px solid #eaeef2 }
-#playground pre { background: #f6f8fa; padding: .7em; margin: 0; font-size: 12.5px;
+#playground textarea { field-sizing: content; min-height: 3.6em; max-height: 70vh }
+#playground .work { background: #f6f8fa; padding: .7em; font: 12.5px/1.5 monospace }
+#playground .work samp { display: block; padding-left: 6ch; text-indent: -6ch;
   white-space: pre-wrap }
-#playground pre span { display: block; padding-left: 6ch; text-indent: -6ch }
+#playground thead th { white-space: normal !important; overflow-wrap: anywhere; min-width: 4em }
 #playground #message p { background: #fff4d6; border-left: 4px solid #c88600; padding: .4em .7em }
 #playground .busy { visibility: hidden; float: right; margin-top: 1em }
 #playground[aria-busy=true] .busy { visibility: visible }
@@ -87,7 +89,8 @@ def playground(lang: str, model: Model | None = None, name: str | None = None) -
         for id in ("vocabulary", "vectors", "source")
     )
     return f"""<div id="playground" aria-busy="false" data-model="{html.escape(name or "")}"
-data-too-long="{say("too long")}" data-no-server="{say("no server")}"><style>{STYLE}</style>
+data-too-long="{say("too long")}" data-no-server="{say("no server")}" data-lose="{say("lose")}">
+<style>{STYLE}</style>
 <p class="help">{say("about")}{"" if model else say("about the example")}</p>
 <form autocomplete="off"><input type="hidden" name="lang" value="{lang}">
 <div>{"" if model else _examples(say)}
@@ -106,7 +109,7 @@ data-too-long="{say("too long")}" data-no-server="{say("no server")}"><style>{ST
 def _examples(say: Say) -> str:
     return f"""<label for="examples">{say("examples")}
 <span class="help">{say("examples help")}</span></label>
-<textarea id="examples" name="examples" rows="5">{html.escape(say("first examples"))}</textarea>"""
+<textarea id="examples" name="examples" rows="8">{html.escape(say("first examples"))}</textarea>"""
 
 
 def _settings(say: Say) -> str:
@@ -122,4 +125,4 @@ def _settings(say: Say) -> str:
 <label for="variant">{say("variant")}</label><select id="variant" name="variant">{variants}</select>
 <label for="weighting">{say("weighting")}</label>
 <select id="weighting" name="weighting">{weightings}</select>
-<button type="reset">{say("reset")}</button>"""
+<button type="button" name="restore">{say("reset")}</button>"""

@@ -2,17 +2,19 @@
 
 import html
 import inspect
+import math
 import textwrap
 from collections.abc import Sequence
 
 from naivebow.bayes import NaiveBayes
 from naivebow.bayes.counts import Label
 from naivebow.classifier import TextClassifier
+from naivebow.engine.analysis import END, START
 from naivebow.explain.bars import Bars
 from naivebow.explain.highlight import highlighted, signed
 from naivebow.render.phrases import Say
 from naivebow.render.table import AGAINST, FOR
-from naivebow.render.text import escaped, printable, shorten
+from naivebow.render.text import escaped, shorten
 from naivebow.tagger import TextTagger
 from naivebow.tools.course.playground.phrases import playground_phrasebook
 
@@ -33,9 +35,9 @@ def of_a_classifier(model: TextClassifier, query: str, say: Say, lang: str) -> d
     rows = [(label, p, f"{p:.5f}") for label, p in ranked]
     parts = {"probabilities": paragraph(verdict, "verdict") + _bars(rows, say("bars"), say)}
     if why.runner_up is not None:
-        blue, orange = _swatches(say)
-        names = escaped(_name(why.label)), escaped(_name(why.runner_up))
-        parts["evidence"] = _words(why, say("legend", blue, names[0], orange, names[1]), why.label)
+        parts["evidence"] = _words(why, "legend", why.label, why.runner_up)
+        if model.variant == "bernoulli":
+            parts["evidence"] += paragraph(say("bias of bernoulli"), "help")
     return parts
 
 
@@ -44,28 +46,14 @@ def of_a_tagger(tagger: TextTagger, query: str, say: Say, lang: str) -> dict[str
     [tags], [scores] = tagger.predict([query]), tagger.scores([query])
     verdict = say("has tags", ", ".join(map(_name, tags))) if tags else say("no tags")
     rows = [(tag, (score + 1) / 2, f"{score:.3f}") for tag, score in scores.items()]
-    bars, (blue, orange) = _bars(rows, say("tag scores", tagger.threshold_), say), _swatches(say)
-    evidence = [
-        _words(
-            tagger.explain(query, t, lang), say("tag legend", blue, escaped(_name(t)), orange), t
-        )
-        for t in tags[:MAX_ROWS] or list(scores)[:1]
-    ]
-    return {
-        "probabilities": paragraph(verdict, "verdict") + bars,
-        "evidence": "<hr>".join(evidence),
-    }
+    top = paragraph(verdict, "verdict") + _bars(rows, say("tag scores", tagger.threshold_), say)
+    shown = tags[:MAX_ROWS] or list(scores)[:1]
+    evidence = [_words(tagger.explain(query, tag, lang), "tag legend", tag) for tag in shown]
+    return {"probabilities": top, "evidence": "<hr>".join(evidence)}
 
 
 def _name(label: Label) -> str:
     return shorten(label, 60)
-
-
-def _swatches(say: Say) -> list[str]:
-    colours = {"blue": FOR, "orange": AGAINST}
-    return [
-        f'<span style="background:rgba({c},.5)">{say(name)}</span>' for name, c in colours.items()
-    ]
 
 
 def _bars(rows: Sequence[tuple[Label, float, str]], note: str, say: Say) -> str:
@@ -79,31 +67,36 @@ def _bars(rows: Sequence[tuple[Label, float, str]], note: str, say: Say) -> str:
     return f'<div class="bars">{cells}</div>{paragraph(note + more, "help")}'
 
 
-def _words(why: Bars, legend: str, label: Label) -> str:
-    say = playground_phrasebook(why.lang)
+def _words(why: Bars, legend: str, *labels: Label) -> str:
+    """`legend` is the key of a phrase that names the two colours, each before its label."""
+    say, rows = playground_phrasebook(why.lang), why.rows()
+    blue = f'<span style="background:rgba({FOR},.5)">{say("blue")}</span>'
+    orange = f'<span style="background:rgba({AGAINST},.5)">{say("orange")}</span>'
+    first, last = escaped(_name(labels[0])), escaped(_name(labels[-1]))
     chips = "".join(
         f'<span class="chip" style="border-color:rgb({FOR if weight >= 0 else AGAINST})">'
         f"<bdi>{escaped(name)}</bdi> {signed(weight)}</span> "
-        for name, weight in why.rows()
+        for name, weight in rows
     )
+    notes = [say(f"{legend} numbers", _name(labels[0]), _name(labels[-1]))]
+    if any(START in name or END in name for name, _ in rows):
+        notes.append(say("ends"))
+    if any(math.isinf(weight) for _, weight in rows):
+        notes.append(say("infinite"))
+    if why.ignored:
+        notes.append(say("ignored", shorten(", ".join(why.ignored), 200)))
     return (
         f'<p class="text" dir="auto">{highlighted(why.text, why.evidence)}</p>'
-        f'<p class="help">{legend}</p>'
-        f'<p>{chips}<b class="chip">{say("total of all")} {signed(why.margin)}</b></p>'
-        + paragraph(say("numbers", _name(label)), "help")
-        + (
-            paragraph(say("ignored", shorten(", ".join(why.ignored), 200)), "help")
-            if why.ignored
-            else ""
-        )
-    )
+        f'<p class="help">{say(legend, blue, first, orange, last)}</p>'
+        f'<p>{chips}<b class="chip">{say(why.titles[1])} {signed(why.margin)}</b></p>'
+    ) + "".join(paragraph(note, "help") for note in notes)
 
 
 def arithmetic(model: TextClassifier, query: str, say: Say, lang: str) -> str:
     """The calculation by hand."""
-    is_plain = model.variant in ("multinomial", "bernoulli") and not model.calibration_
-    how = paragraph(say("how" if is_plain else "how otherwise"), "help")
-    return how + _preformatted(str(model.show_work(query, lang)))
+    how = "how" if model.variant in ("multinomial", "bernoulli") else "how otherwise"
+    work = f'<div class="work">{model.show_work(query, lang).html()}</div>'
+    return paragraph(say("how tuned" if model.calibration_ else how), "help") + work
 
 
 def source(model: NaiveBayes, say: Say) -> str:
@@ -115,10 +108,6 @@ def source(model: NaiveBayes, say: Say) -> str:
     except OSError:
         return paragraph(say("no source"))
     files = [hook.__module__.rpartition(".")[2] for hook in hooks]
-    return _preformatted("\n".join(f"# bayes/{f}.py\n{text}" for f, text in zip(files, sources)))
-
-
-def _preformatted(text: str) -> str:
-    """A long line wraps, with an indent, so that its result is never out of sight."""
-    lines = (html.escape(printable(line)) for line in text.split("\n"))
-    return "<pre>" + "".join(f"<span>{line}\n</span>" for line in lines) + "</pre>"
+    code = "\n".join(f"# bayes/{file}.py\n{text}" for file, text in zip(files, sources))
+    lines = "".join(f"<samp>{html.escape(line)}\n</samp>" for line in code.split("\n"))
+    return f'<div class="work">{lines}</div>'

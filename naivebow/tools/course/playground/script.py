@@ -7,7 +7,7 @@ SCRIPT = """
     .map(name => form.elements[name]).filter(Boolean);
   const key = `naivebow playground ${root.dataset.model}`;
   const firstValue = field => field.defaultValue ?? field.options[0].value;
-  let isBusy = false, isStale = false, timer;
+  let chosen = new Map(), isBusy = false, isStale = false, timer;
 
   // The book has no server, so it sets `naivebowAnswer` to a function that runs the same Python.
   const answer = window.naivebowAnswer ?? (async typed => {
@@ -45,40 +45,54 @@ SCRIPT = """
     else root.setAttribute("aria-busy", "false");
   }
 
-  function offerWhatFits() {
-    const {alpha, shown, variant, weighting} = form.elements;
-    if (!alpha) return;
-    shown.value = alpha.value;
-    const offered = variant.selectedOptions[0].dataset.weightings.split(" ");
-    for (const option of weighting.options) {
-      option.hidden = option.disabled = !offered.includes(option.value);
+  // The form only shows what was chosen. So a model that cannot use the weighting does not lose it.
+  function fill() {
+    for (const field of fields) {
+      const value = chosen.get(field.name) ?? firstValue(field);
+      if (field.value !== value) field.value = value;
     }
-    if (!offered.includes(weighting.value)) weighting.value = offered[0];
-  }
-
-  function changed() {
-    offerWhatFits();
-    const own = fields.filter(field => field.value !== firstValue(field));
-    // The two texts belong together, also on the page in the other language.
-    const texts = [...form.querySelectorAll("textarea")];
-    if (texts.some(field => own.includes(field))) own.push(...texts);
-    try {
-      localStorage.setItem(key, JSON.stringify(own.map(field => [field.name, field.value])));
-    } catch {}  // The browser may keep nothing.
+    const {alpha, shown, variant, weighting} = form.elements;
+    if (alpha) {
+      shown.value = alpha.value;
+      const offered = variant.selectedOptions[0].dataset.weightings.split(" ");
+      for (const option of weighting.options) option.disabled = !offered.includes(option.value);
+      if (!offered.includes(weighting.value)) weighting.value = offered[0];
+    }
+    if (!chosen.size && !timer) return;  // The page comes with the answer to its first example.
     isStale = true;
     root.setAttribute("aria-busy", "true");
     clearTimeout(timer);
     timer = setTimeout(ask, 60);
   }
 
-  form.addEventListener("input", changed);
+  function load() {
+    try {
+      chosen = new Map(JSON.parse(localStorage.getItem(key)));
+    } catch {}  // The browser may keep nothing.
+    fill();
+  }
+
+  function keep() {
+    try {
+      localStorage.setItem(key, JSON.stringify([...chosen]));
+    } catch {}
+    fill();
+  }
+
+  form.addEventListener("input", ({target}) => {
+    // The two texts belong together, also on the page in the other language.
+    const changed = target.type === "textarea" ? form.querySelectorAll("textarea") : [target];
+    for (const field of changed) chosen.set(field.name, field.value);
+    keep();
+  });
+  form.elements.restore?.addEventListener("click", () => {
+    if (chosen.has("query") && !confirm(root.dataset.lose)) return;
+    chosen.clear();
+    keep();
+  });
   form.addEventListener("submit", event => event.preventDefault());
-  form.addEventListener("reset", () => setTimeout(changed));
-  try {
-    const kept = JSON.parse(localStorage.getItem(key)) ?? [];
-    for (const [name, value] of kept) form.elements[name].value = value;
-  } catch {}
-  // The page comes with the answer to its first example.
-  if (fields.some(field => field.value !== firstValue(field))) changed();
+  addEventListener("storage", event => event.key === key && load());  // Another tab has typed.
+  addEventListener("pageshow", load);
+  load();
 })();
 """
