@@ -18,7 +18,7 @@ def code_of(file, name):
     source = (HERE.parent / "naivebow" / file).read_text("utf-8")
     node, lines = ast.parse(source), source.split("\n")
     for part in name.split("."):
-        [node] = [own for own in node.body if part == name_of(own)]
+        [node] = [child for child in node.body if part == name_of(child)]
     kept = range(node.lineno, node.end_lineno + 1)
     if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
         kept = [n for n in kept if not node.body[0].lineno <= n <= node.body[0].end_lineno]

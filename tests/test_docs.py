@@ -147,7 +147,7 @@ def test_the_figures_and_the_excerpts_are_todays(script, function):
 def test_the_chinese_guide_quotes_every_lesson():
     guide = "".join(page.read_text("utf-8") for page in PAGES if page.parent.name == "source")
     lessons = {f"{p.parent.name}/{p.name}" for p in ROOT.glob("naivebow/b[oa]*/[!_]*.py")}
-    assert {own for own in lessons if f"<!-- {own}: " not in guide} == {"bow/spelling.py"}
+    assert {file for file in lessons if f"<!-- {file}: " not in guide} == {"bow/spelling.py"}
 
 
 def test_the_notebook_runs():
