@@ -235,3 +235,17 @@ def test_a_name_in_a_zip_that_does_not_say_its_encoding(command, save, name, enc
     save(zipped({"x" * len(written) + ".py": RIGHT}).replace(b"x" * len(written), written), "a.zip")
     result = command("check a.zip --only idf --json --encoding gbk")
     assert json.loads(result.stdout)["files"][0]["file"].endswith(f"{name}.py")
+
+
+def test_each_part_of_a_file_that_the_book_saved_is_judged_on_its_own_code(command, save):
+    parts = {
+        "vocabulary": 'def vocabulary(documents):\n    """Never closed',
+        "set_of_words": '"""Sets."""\ndef set_of_words(t): return {w: 1 for w in bag_of_words(t)}',
+        "bag_of_words": "def bag_of_words(t): return Counter(t)\ndef set_of_words(t): return 0",
+        "prior": "Counter = None\ndef prior(label, labels):\n    return label / 2",
+    }
+    boxes = "".join(f"# %% exercise: {name}\n{code}\n" for name, code in parts.items())
+    save(f"from collections import Counter\n{boxes}", "mine.py")
+    said = command("check mine.py").stdout
+    assert "set_of_words: ok\nbag_of_words: ok" in said and said.endswith("2 of 13 passed\n")
+    assert "vocabulary: not run (line 4" in said and "line 14" in said.lower()

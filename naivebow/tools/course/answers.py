@@ -24,6 +24,7 @@ MAX_TOP_LINES = 30  # Of one statement in a file with a syntax error, as in a lo
 # A line that only a notebook understands: %time, !pip, x = !ls, len?
 MAGIC = r"\s*(?:[%!?]|[\w, ]+=\s*[%!]|(?:pip|conda) +install\b|[\w.]+\?\??\s*$)"
 RUN_THEIR_CELL = "time", "capture", "prun"  # Any other cell magic defines nothing.
+BOX = rf"(?m)^(?=# %% exercise: ({'|'.join(EXERCISES)})$)"  # In a file that the book saved.
 PROMPT = r"(?m)^(?:>>>|\.\.\.|In \[\d+\]:| +\.\.\.+:)(?: |$)"
 
 
@@ -33,6 +34,7 @@ class Statement(NamedTuple):
     place: str
     code: CodeType | str  # Or its syntax error,
     defines: str = ""  # with the name of the function that it was to define.
+    box: str = ""  # The exercise in whose box of the book it was written.
 
 
 class Unreadable(ValueError):
@@ -57,7 +59,11 @@ def statements_of_file(path: str, encodings: Any, scratch: str, say: Say) -> Ite
     with open(path, "rb") as file:
         text = text_of(file.read(), encodings, say)
     if ".ipynb" not in os.path.basename(path).lower() and not text.lstrip().startswith("{"):
-        yield from statements(text, path, say)
+        parts, blank_lines = ["", *re.split(BOX, text)], ""
+        for box, code in zip(parts[::2], parts[1::2]):
+            found = statements(blank_lines + code, f"{path}, {box}" if box else path, say)
+            yield from (statement._replace(box=box) for statement in found)
+            blank_lines += "\n" * code.count("\n")
         return
     try:
         cells = json.loads(text)["cells"]
@@ -112,28 +118,32 @@ def _parsed(lines: list[str], name: str) -> ast.Module:
 
 
 class Answers:
-    """What the statements have defined so far."""
+    """What the statements have defined so far. A box has its own names, and the other answers."""
 
     def __init__(self, names: dict[str, Any], say: Say) -> None:
-        self.names, self.say = names, say
+        self.boxes, self.say = {"": names}, say
         self.functions: dict[str, Any] = {}  # Each exercise's last one.
         self.errors: dict[str, str] = {}  # For an exercise whose function has a syntax error.
 
     def run(self, statement: Statement) -> Iterator[str]:
         """Run one, and yield any notes on it. Even an exit costs only this statement."""
-        if isinstance(statement.code, str):
-            self.errors[statement.defines] = self.say("note", statement.place, statement.code)
-            yield self.errors[statement.defines]
+        place, code, defines, box = statement
+        names = self.boxes.setdefault(box, {**self.boxes[""], **self.functions})
+        if isinstance(code, str):
+            self.errors[box or defines] = self.say("note", place, code)
+            yield self.errors[box or defines]
             return
         try:
-            exec(statement.code, self.names)
+            exec(code, names)
         except BaseException as error:
-            yield self.say("note", statement.place, f"{type(error).__name__}: {error}")
-        self.functions.update((n, self.names[n]) for n in EXERCISES if callable(self.names.get(n)))
+            yield self.say("note", place, f"{type(error).__name__}: {error}")
+        answered = [box] if box else EXERCISES
+        self.functions.update((name, names[name]) for name in answered if callable(names.get(name)))
 
     def finish(self) -> None:
         """After `prior = prior(...)`, the function counts again, also for those that call it."""
-        self.names.update(self.functions)
+        for box, names in self.boxes.items():
+            names.update({**self.functions, **names} if box else self.functions)
 
 
 def code_of(cell: str, folder: str) -> str:
