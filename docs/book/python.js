@@ -1,7 +1,7 @@
 // Call runner.py, one call at a time. Python is loaded by the first call, and again after a stop.
 import {element, say} from "./words.js";
 
-let worker, waiting, sign, queue = Promise.resolve(), stops = 0;
+let worker, waiting, sign, reason, queue = Promise.resolve(), stops = 0;
 
 function start() {
   const bar = element("progress", {value: 0.05});
@@ -12,13 +12,11 @@ function start() {
   worker.onmessage = ({data}) => {
     if (data.progress === 1) sign.remove();
     else if (data.progress) bar.value = data.progress;
-    else if (data.broken) stop(say("broken"));
+    else if (data.broken) stop(`${say("broken")} (${data.broken})`);
     else if (data.crashed) stop(`${say("crashed")} ${data.crashed}`);
     else waiting.resolve(data.result);
   };
 }
-
-let reason;
 
 export function stop(why = say("stopped")) {
   worker?.terminate();

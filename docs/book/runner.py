@@ -10,9 +10,8 @@ import traceback
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
 
-from naivebow.tools.course.answers import Answers, statements
-from naivebow.tools.course.checking import steps_for
-from naivebow.tools.course.phrases import course_phrasebook
+import marker
+
 from naivebow.tools.course.playground.answers import answer
 
 MAX_PRINTED = 20_000  # Characters. An endless loop may print.
@@ -36,9 +35,10 @@ def run(code, names, name):
                 tree = ast.Module([node], []) if is_a_definition else ast.Interactive([node])
                 exec(compile(tree, name, "exec" if is_a_definition else "single"), names)
         except BaseException as error:
-            frames = None if isinstance(error, SyntaxError) else error.__traceback__.tb_next
-            problem = "".join(traceback.format_exception(type(error), error, frames))
-            return output.getvalue() + problem, True
+            report = traceback.TracebackException.from_exception(error)
+            ours = __file__, marker.__file__, ast.__file__
+            report.stack[:] = [frame for frame in report.stack if frame.filename not in ours]
+            return output.getvalue() + "".join(report.format()), True
     return output.getvalue(), False
 
 
@@ -54,8 +54,8 @@ def example(code, earlier, module):
         Session.done, Session.names = None, dict(vars(importlib.import_module(module)))
     elif Session.done != earlier:
         Session.names = {"__name__": "__main__"}
-        for number, own in enumerate(earlier, 1):
-            text, failed = run(own, Session.names, f"<example {number}>")
+        for number, source in enumerate(earlier, 1):
+            text, failed = run(source, Session.names, f"<example {number}>")
             if failed:
                 Session.done = None
                 return {"text": text, "failed": True, "earlier": number}
@@ -64,21 +64,25 @@ def example(code, earlier, module):
     return {"text": text, "failed": failed}
 
 
-def exercise(name, cells, lang):
-    """Each answer is a cell, as in a notebook, so one may use the others."""
-    say, notes = course_phrasebook(lang), []
-    answers = Answers({"__name__": "answers"}, say)
-    with redirect_stdout(Output()):
-        for title, code in cells.items():
-            found = [note for each in statements(code, title, say) for note in answers.run(each)]
-            notes += [say("note", title, note) for note in found]
-    answers.finish()
-    *_, result = steps_for(answers, name, lang)
-    return {"text": "\n".join([str(result), *notes]), "failed": not result}
+def trial(name, boxes, code, lang):
+    """Run the reader's own input, after the code of an exercise's box."""
+    with redirect_stdout(Output()) as printed:
+        answers, used, notes = marker.prepared(name, boxes, lang)
+    with marker.time_limit():
+        text, failed = run(code, answers.boxes.get(name, answers.boxes[""]), "<input>")
+    return {"text": "\n".join([*notes, printed.getvalue() + text]), "failed": failed, "used": used}
+
+
+def exercise(name, boxes, lang):
+    with redirect_stdout(Output()) as printed:
+        answers, used, notes = marker.prepared(name, boxes, lang)
+    result = marker.checked(name, answers, lang)
+    text = printed.getvalue() + "\n".join([str(result), *notes])
+    return {"text": text, "failed": not result, "used": used}
 
 
 def respond(request):
     sys.stdin = io.StringIO()  # No one can type into a worker.
     name, arguments = json.loads(request)
-    functions = {"example": example, "exercise": exercise, "playground": answer}
+    functions = {"example": example, "exercise": exercise, "trial": trial, "playground": answer}
     return json.dumps(functions[name](*arguments))

@@ -1,5 +1,7 @@
-// What the book's own buttons and messages say, in English and in Chinese.
+// Where the page is, and what the book's own buttons and messages say, in English and in Chinese.
 export const lang = document.documentElement.lang === "zh" ? "zh" : "en";
+export const root = new URL("..", import.meta.url).href;  // The address of the English site.
+export const pageName = location.pathname.slice(new URL(root).pathname.length).replace(/^zh\//, "") || "index.html";
 
 const WORDS = {
   run: ["Run", "运行"],
@@ -23,17 +25,43 @@ const WORDS = {
   needs: ["This needs {}, which the browser lacks. Run it on your own computer.", "这个例子需要{}，浏览器里没有，请在自己的电脑上运行。"],
   corpus: ["a corpus", "语料文件"],
   processes: ["several processes", "多进程"],
-  kept: [
-    "Write your answers here. This browser keeps them, and one may call another. Tab indents; Esc and then Tab leaves the box.",
-    "可以直接在这里作答。答案保存在这个浏览器里，各题之间可以互相调用。Tab 键用来缩进；先按 Esc 再按 Tab 可以离开输入框。",
+  about: [
+    "This browser keeps your answers. One answer may call another, and math is already imported. Put any other import or helper in the box that uses it. Ctrl+Enter checks a box. Tab indents; Esc and then Tab leaves the box.",
+    "答案保存在这个浏览器里。各题的答案可以互相调用，math 已经导入；其他导入和辅助函数，请写在用到它的那个框里。Ctrl+Enter 检查答案；Tab 用来缩进，先按 Esc 再按 Tab 可以离开输入框。",
   ],
-  notKept: ["This browser cannot keep your answers, so save them before you leave.", "这个浏览器无法保留答案，离开前请先保存。"],
+  notKept: [
+    "This browser cannot keep your answers. Write them on the page of exercises, and save them before you leave it.",
+    "这个浏览器无法保留答案。请在练习页作答，并在离开前保存。",
+  ],
+  answer: ["Your answer to {}", "{} 的答案"],
+  reset: ["Reset", "重置"],
+  ownInput: ["Try your own input", "试试自己的输入"],
+  try: ["Run", "运行"],
+  lose: ["What you wrote here will be lost. Go on?", "你在这里写的内容将会丢失，继续吗？"],
+  changed: ["The code has changed since this result.", "这是修改代码之前的结果。"],
+  passed: ["✓ passed", "✓ 已通过"],
+  count: ["{} of {} passed", "已通过 {} 题，共 {} 题"],
+  checkAll: ["Check all", "全部检查"],
+  open: ["Open a saved file", "打开保存的文件"],
+  replace: ["The file will replace your answers to {}. Go on?", "文件里的内容将替换你对这些题的答案：{}。继续吗？"],
+  noAnswers: [
+    "{} has no answer that can be read. Choose a Python file of these exercises, saved as UTF-8.",
+    "{} 里没有能读取的答案。请选择写有这些练习的 Python 文件，编码须为 UTF-8。",
+  ],
+  fileNote: [
+    "To mark it: python -m naivebow check mine.py\n\nEach exercise is judged on the code of its own part. Code above the first part is shared.\n",
+    "批改方法：python -m naivebow check mine.py --lang zh\n\n每道题只按它自己那一段的代码评分。写在第一段之前的代码各题共用。\n",
+  ],
 };
 
-export const say = key => WORDS[key]?.[lang === "zh" ? 1 : 0] ?? key;
+export function say(key, ...values) {
+  return (WORDS[key]?.[lang === "zh" ? 1 : 0] ?? key).replaceAll("{}", () => values.shift());
+}
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
 }
+
+export const button = (name, onclick) => element("button", {type: "button", className: name, onclick}, say(name));

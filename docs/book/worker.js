@@ -1,6 +1,13 @@
 // Python runs here, off the page's own thread, so that an endless loop cannot freeze the page.
 const here = name => new URL(name, import.meta.url).href;
 
+// The browser's own function refuses the file if the server gives it the wrong content type.
+WebAssembly.instantiateStreaming = async (response, imports) =>
+  WebAssembly.instantiate(await (await response).arrayBuffer(), imports).catch(error => {
+    postMessage({broken: String(error)});  // Pyodide would only wait.
+    throw error;
+  });
+
 async function start() {
   const {loadPyodide} = await import(here("pyodide/pyodide.js"));
   const files = ["pyodide/pyodide.asm.wasm", "pyodide/python_stdlib.zip", "naivebow.zip"];
