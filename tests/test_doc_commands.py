@@ -83,7 +83,7 @@ model = TextClassifier().fit(["tea"], ["a"]).partial_fit(["milk"], ["b"])
 model.compact(2000).save("small.json.gz")
 tagger = TextTagger.load(home / "format3-tagger.json")
 answers = [pickle.loads(pickle.dumps(model)).predict(["milk"]), tagger.predict(["password reset"])]
-print(json.dumps([*answers, tagger.fit(["tea"], [["a"]]).tags_]))
+print(json.dumps([*answers, tagger.relabel({"account": "a"}).tags_[:1]]))
 """
 
 
