@@ -71,7 +71,7 @@ if TYPE_CHECKING:  # Editors, type checkers and PyInstaller read these.
     from naivebow.tuning.calibrating import suspect_labels as suspect_labels
     from naivebow.tuning.recipe import tune as tune
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 # Each name is imported on first use, so that importing a lesson loads nothing but the lessons.
 _PUBLIC = {
