@@ -54,7 +54,7 @@ def loops(right, wrong):
     return winner""".replace(right, wrong)
 
 
-COIN = "(n + alpha) / (documents + 2 * alpha)"
+COIN = "(n + alpha) / (document_count + 2 * alpha)"
 WORDS = "words = sum(documents, []); "
 # An exercise, the body of a wrong answer, and some words of the hint that it should get.
 WRONG = [
@@ -72,11 +72,11 @@ WRONG = [
     ("bag_of_words", "return Counter(tokens[1:])", "place of `tokens[1:]`"),
     ("bag_of_words", "math.seen = getattr(math, 'seen', Counter()); math.seen.update(tokens); return math.seen", "changes between calls"),
     ("bag_of_words", "return {t: min(tokens.count(t), 2) for t in tokens}", "place of `min("),
-    ("idf", "return math.log((df + 1) / (documents + 1)) + 1", "place of `(df + 1) / (documents + 1)`"),
-    ("idf", "return math.log((documents + 1) / (df + 1) + 1)", "(df + 1)) + 1` in place"),
-    ("idf", "return math.log(documents + 1) / (df + 1) + 1", "(df + 1))` in place"),
-    ("idf", "return math.log((documents + 1) / df) + 1", "`df + 1` in place"),
-    ("idf", "return math.log(documents + 1) + 1", "Changing df"),
+    ("idf", "return math.log((df + 1) / (document_count + 1)) + 1", "place of `(df + 1) / (document_count + 1)`"),
+    ("idf", "return math.log((document_count + 1) / (df + 1) + 1)", "(df + 1)) + 1` in place"),
+    ("idf", "return math.log(document_count + 1) / (df + 1) + 1", "(df + 1))` in place"),
+    ("idf", "return math.log((document_count + 1) / df) + 1", "`df + 1` in place"),
+    ("idf", "return math.log(document_count + 1) + 1", "Changing df"),
     ("unit", "return {t: x / max(vector.values()) for t, x in vector.items()}", "right proportion"),
     ("unit", "return [x / math.hypot(*vector.values()) for x in vector.values()]", "type list"),
     ("unit", "return {t: x * x / sum(y * y for y in vector.values()) for t, x in vector.items()}", "math.sqrt"),
@@ -101,7 +101,7 @@ WRONG = [
     ("likelihoods", WORDS + "return {t: (words.count(t) + 1, len(words) + len(vocabulary)) for t in vocabulary}", "divide them"),
     ("bernoulli", f"return sum({COIN} if t in present else 1 - {COIN} for t, n in containing.items())", "`math.prod(...)` in place"),
     ("bernoulli", f"return math.prod({COIN} for t, n in containing.items())", "Changing present made no difference"),
-    ("bernoulli", "return math.prod(n / documents if t in present else 1 - n / documents for t, n in containing.items())", "Changing alpha"),
+    ("bernoulli", "return math.prod(n / document_count if t in present else 1 - n / document_count for t, n in containing.items())", "Changing alpha"),
     ("bernoulli", f"return sum(math.log({COIN} if t in present else 1 - {COIN}) for t, n in containing.items())", "math.exp"),
     ("book_estimator", "return (n + alpha) / (total + alpha)", "`2 * alpha`"),
     ("book_estimator", "return n + alpha / total + 2 * alpha", "with `(n + alpha) / (total +"),
