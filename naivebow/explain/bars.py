@@ -31,10 +31,8 @@ class Bars(ABC):
     def __str__(self) -> str:
         rows = self.rows()
         longest = max([abs(w) for _, w in rows if math.isfinite(w)], default=0) or 1
-        bars = [
-            (name, f"{w:+.3f}", ("-" if w < 0 else "+") * round(BAR * min(abs(w) / longest, 1)))
-            for name, w in rows
-        ]
+        lengths = {w: round(BAR * min(abs(w) / longest, 1)) for _, w in rows}
+        bars = [(name, f"{w:+.3f}", ("-" if w < 0 else "+") * lengths[w]) for name, w in rows]
         bars.append((phrasebook(self.lang)(self.titles[1]), f"{self.margin:+.3f}", ""))
         return f"{self._verdict()}\n{Table([], bars, '<><', self._ignored())}"
 

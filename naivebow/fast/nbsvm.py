@@ -58,9 +58,8 @@ def fit(
         descent.run(examples, insides, model.passes)
         for c, label in enumerate(block):
             weights = descent.numbers(map(descent.rows.__getitem__, ratios[c]), c)
-            counts.add(
-                dict(zip(map(terms.__getitem__, ratios[c]), weights)), label, len(insides[c])
-            )
+            its_terms = map(terms.__getitem__, ratios[c])
+            counts.add(dict(zip(its_terms, weights)), label, len(insides[c]))
             [biases[label]] = descent.numbers([descent.bias], c)
     model.counts, model.biases = counts, biases
 

@@ -42,14 +42,12 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     are_plain = bool(rest) and not any(re.match("-[^ ]+$", word) for word in rest)
     needs_a_text = arguments.command == "explain" and arguments.text is None
     if are_plain and hasattr(arguments, "data"):
-        arguments.data += rest
+        arguments.data, rest = arguments.data + rest, []
     elif are_plain and hasattr(arguments, "files"):
-        arguments.files += rest
+        arguments.files, rest = arguments.files + rest, []
     elif needs_a_text and (are_plain or rest[:1] == ["--"]):
-        arguments.text, *others = rest[1:] if rest[0] == "--" and rest[1:] else rest
-        if others:
-            main.error(f"unrecognized arguments: {' '.join(others)}")
-    elif rest:
+        arguments.text, *rest = rest[1:] if rest[0] == "--" and rest[1:] else rest
+    if rest:
         main.error(f"unrecognized arguments: {' '.join(rest)}")
     if arguments.command == "predict":
         arguments.data = arguments.data or ["-"]

@@ -38,11 +38,6 @@ class Attempt(NamedTuple):
         return EXERCISES[self.name]
 
     @property
-    def parameters(self) -> list[str]:
-        """The names of its arguments."""
-        return self.exercise.parameters.split(", ")
-
-    @property
     def answered(self) -> list[Call]:
         """The calls that raised nothing."""
         return [call for call in self.calls if not is_error(call.got)]

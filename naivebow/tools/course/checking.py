@@ -77,8 +77,7 @@ def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
 
     So whoever has to stop an endless loop knows where it was, and what was found before it.
     """
-    course_phrasebook(lang)
-    exercise, calls = EXERCISES[name], []
+    say, exercise, calls = course_phrasebook(lang), EXERCISES[name], []
     cases = cases_of(name)
     for number, (case, right) in enumerate(zip(cases, [exercise.right(*c) for c in cases])):
         yield number
@@ -100,7 +99,7 @@ def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
             failure = _shrunk(function, name, failure)
             with _quiet() as printed:
                 outcome(function, failure.case)
-            attempt = Attempt(name, function, [*calls, failure], failure, course_phrasebook(lang))
+            attempt = Attempt(name, function, [*calls, failure], failure, say)
             attempt = attempt._replace(mistake=_mistake(attempt))
             found = hints(attempt)
         yield failed(name, lang, failure, attempt.mistake, found, printed.getvalue())

@@ -161,7 +161,7 @@ def _ignores_an_argument(attempt: Attempt) -> Iterator[str]:
     calls, exercise = attempt.answered[:MAX_CALLS], attempt.exercise
     if all(call.got is None for call in calls):
         return
-    for position, name in enumerate(attempt.parameters):
+    for position, name in enumerate(exercise.parameters.split(", ")):
         unmoved = []
         for call, other in (*zip(calls, calls[1:]), *zip(calls[8:], calls)):
             case = replaced(call.case, position, other.case[position])

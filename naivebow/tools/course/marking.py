@@ -45,7 +45,7 @@ class Marks(NamedTuple):
     @property
     def total(self) -> int | None:
         """How many exercises passed."""
-        return len(list(filter(None, self.results))) if self.results else None
+        return sum(map(bool, self.results)) if self.results else None
 
     @property
     def passed(self) -> bool:

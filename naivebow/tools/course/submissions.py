@@ -79,9 +79,8 @@ def _owners(marked: list[Marked]) -> Iterator[str]:
     for found in marked:
         for folder in found.file.folders:
             inside[folder].append(found)
-    clear = {
-        f for f, its in inside.items() if _is_one_students(f, its, inside[its[0].file.folders[0]])
-    }
+    all_given = {folder: inside[files[0].file.folders[0]] for folder, files in inside.items()}
+    clear = {f for f, files in inside.items() if _is_one_students(f, files, all_given[f])}
     # cs_101_2023001_mine.py only looks like Canvas's. Its start and its end come again together.
     names = Counter((f.file.folders, *_exported(os.path.basename(f.file.name))) for f in marked)
     shared = {student for (_, student, _), n in names.items() if n > 1}

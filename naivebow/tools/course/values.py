@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 import pickle
 from collections.abc import Callable, Iterator, KeysView, Mapping, ValuesView
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import Any
 
 Case = tuple[Any, ...]  # The arguments of one call.
 Function = Callable[..., Any]
 
 MAX_ITEMS = 10_000  # Taken from a generator.
-LONG_RUN = 5  # So many equal items are written as [item] * n.
+MIN_REPEATS = 5  # So many equal items are written as [item] * n.
 
 
 def outcome(function: Function, case: Case) -> Any:
@@ -101,20 +101,14 @@ def written(value: object, digits: int = 10) -> str:
 
 
 def _written_list(items: list[Any], digits: int) -> str:
-    parts: list[str] = []
-    loose: list[str] = []
-    for item, run in groupby(written(item, digits) for item in items):
-        size = len(list(run))
-        if size < LONG_RUN:
-            loose += [item] * size
-            continue
-        if loose:
-            parts.append(f"[{', '.join(loose)}]")
-        parts.append(f"[{item}] * {size}")
-        loose = []
-    if loose or not parts:
-        parts.append(f"[{', '.join(loose)}]")
-    return " + ".join(parts)
+    repeats = [list(group) for _, group in groupby(written(item, digits) for item in items)]
+    parts = []
+    for are_long, groups in groupby(repeats, key=lambda group: len(group) >= MIN_REPEATS):
+        if are_long:
+            parts += [f"[{group[0]}] * {len(group)}" for group in groups]
+        else:
+            parts.append(f"[{', '.join(chain(*groups))}]")
+    return " + ".join(parts) or "[]"
 
 
 def replaced(case: Case, position: int, value: object) -> Case:

@@ -119,9 +119,7 @@ def _inner_names(record: dict[str, Any], keys: list[str]) -> str:
 
 
 def _cells(values: list[Any]) -> list[str]:
-    plain = [
-        v for v in values if v is not None and v is not MISSING and not json_shapes.is_nested(v)
-    ]
+    plain = [v for v in values if v not in (None, MISSING) and not json_shapes.is_nested(v)]
     return [", ".join(map(str, v[:3])) if isinstance(v, list) else str(v) for v in plain]
 
 

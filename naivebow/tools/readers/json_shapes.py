@@ -179,9 +179,8 @@ def _containers(document: Document) -> Document:
 
 def _flat(document: Document) -> dict[str, list[Any]]:
     """Each key's list of values, if none of them holds records. A label may be a list."""
-    inner = {
-        k: list(v.values()) if isinstance(v, dict) else v for k, v in _containers(document).items()
-    }
+    containers = _containers(document)
+    inner = {k: list(v.values()) if isinstance(v, dict) else v for k, v in containers.items()}
     nested = [key for key, values in inner.items() if isinstance(values[0], (list, dict))]
     are_labels = all(names.plain(key) in names.LABEL_OR_TAGS for key in nested)
     return inner if are_labels and len(nested) < len(inner) else {}

@@ -148,11 +148,8 @@ def _parts(part: Any) -> Iterator[tuple[bytes, bool, tuple[str, str]]]:
     elif part.get_content_maintype() in ("text", "multipart"):
         content, is_html = _content(part), part.get_content_subtype() == "html"
         meta = CHARSET_IN_A_PAGE.search(content) if is_html else None
-        yield (
-            content,
-            is_html,
-            (part.parameters.get("charset", ""), meta[1].decode() if meta else ""),
-        )
+        charsets = part.parameters.get("charset", ""), meta[1].decode() if meta else ""
+        yield content, is_html, charsets
 
 
 def _content(part: Any) -> bytes:
@@ -168,11 +165,9 @@ def _header(value: str, named: list[str]) -> str:
     if "=?" not in text:
         return text
     # A charset may have a language after it, as in utf-8*en. Latin-1 carries any bytes through.
-    carried = (
-        re.sub(r"(=\?[\w-]+)\*[\w-]*", r"\1", text).encode("utf-8", "replace").decode("latin-1")
-    )
+    carried = re.sub(r"(=\?[\w-]+)\*[\w-]*", r"\1", text).encode("utf-8", "replace")
     try:
-        words = decode_header(carried)
+        words = decode_header(carried.decode("latin-1"))
     except HeaderParseError:  # It is not base64 after all.
         return text
     return "".join(decoded(*word) for word in words) if any(label for _, label in words) else text

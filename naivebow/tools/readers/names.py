@@ -40,8 +40,4 @@ def contains(name: str, usual: frozenset[str]) -> bool:
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[^\W_]+", name)
     parts = words if name.isascii() else [name[i : i + 2] for i in range(len(name))]
     short = len(words) <= 3 if name.isascii() else len(name) <= 6
-    return (
-        short
-        and not INDEX.intersection(map(plain, words))
-        and any(plain(p) in usual for p in parts)
-    )
+    return short and INDEX.isdisjoint(map(plain, words)) and not usual.isdisjoint(map(plain, parts))

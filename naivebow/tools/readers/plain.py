@@ -58,6 +58,5 @@ def read_fasttext(lines: Lines, options: Options) -> Iterator[Record]:
 
 def read_whole(lines: Lines, label: Label) -> Iterator[Record]:
     """The whole file is one text."""
-    yield Record(
-        lines.rest(MAX_RECORD_LENGTH, "split it"), label, lines.name, ["file"], [lines.name], True
-    )
+    text = lines.rest(MAX_RECORD_LENGTH, "split it")
+    yield Record(text, label, lines.name, ["file"], [lines.name], True)

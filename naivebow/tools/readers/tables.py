@@ -95,9 +95,8 @@ def _check_has_labels(
     ahead: list[str], dialect: Dialect | None, options: Options, file: str
 ) -> None:
     guess = None if options.separator else likely_separator(ahead)
-    is_numbered = not options.separator and all(
-        re.match(r"[+-]?\d{1,3} +[^\t]*$", a) for a in ahead
-    )
+    numbered = [re.match(r"[+-]?\d{1,3} +[^\t]*$", line) for line in ahead]
+    is_numbered = not options.separator and all(numbered)
     if dialect is not None and not (is_numbered and guess == " "):
         return
     fix = "add a column of labels, or say --format lines if the file's name is the label"
