@@ -20,15 +20,15 @@ class TooSlow(BaseException):
 
 
 @contextmanager
-def time_limit():
+def time_limit(lang):
     """A browser has no signals, so look at the clock in each loop and each call of a box's code."""
-    monitoring, deadline = sys.monitoring, time.monotonic() + SECONDS
+    say, monitoring, deadline = course_phrasebook(lang), sys.monitoring, time.monotonic() + SECONDS
 
     def look(code, *_):
         if code.co_filename not in EXERCISES:
             return monitoring.DISABLE
         if time.monotonic() > deadline:
-            raise TooSlow(code.co_filename)
+            raise TooSlow(say("note", code.co_filename, say("too slow", SECONDS)))
 
     monitoring.use_tool_id(TOOL, "time limit")
     for event in monitoring.events.JUMP, monitoring.events.PY_START:
@@ -50,7 +50,7 @@ def prepared(name, boxes, lang):
     answers, notes = Answers({"__name__": "answers", "math": math}, say), []
     for box in EXERCISES:
         for statement in found.get(box, []):
-            with time_limit():
+            with time_limit(lang):
                 notes += [
                     say("note", box, note) for note in answers.run(statement._replace(box=box))
                 ]
@@ -59,12 +59,12 @@ def prepared(name, boxes, lang):
 
 
 def checked(name, answers, lang):
-    say, result = course_phrasebook(lang), None
+    result = None
     try:
-        with time_limit():
+        with time_limit(lang):
             for result in steps_for(answers, name, lang):  # noqa: B007 - the last is the best.
                 pass
     except TooSlow as error:
         if not isinstance(result, Result):  # Or only the search for hints was stopped.
-            return verdict(name, lang, "not run", say("note", error, say("too slow", SECONDS)))
+            return verdict(name, lang, "not run", error)
     return result

@@ -68,7 +68,7 @@ def trial(name, boxes, code, lang):
     """Run the reader's own input, after the code of an exercise's box."""
     with redirect_stdout(Output()) as printed:
         answers, used, notes = marker.prepared(name, boxes, lang)
-    with marker.time_limit():
+    with marker.time_limit(lang):
         text, failed = run(code, answers.boxes.get(name, answers.boxes[""]), "<input>")
     return {"text": "\n".join([*notes, printed.getvalue() + text]), "failed": failed, "used": used}
 
