@@ -19,7 +19,7 @@ from naivebow import TextClassifier, TextTagger
 from naivebow.examples import POSTS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "README.zh.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def examples(page):
@@ -61,6 +61,20 @@ def test_each_chapter_teaches_the_same_code_in_chinese_and_works_in_chinese(page
     assert calls(page) >= calls(str(page).replace(".zh", "")) != set()
     output = "".join(example.want for example in examples(page))
     assert not re.search("Verdict|Priors|rather than|different terms|documents learned", output)
+
+
+def test_the_chinese_readme_has_the_same_commands_and_figures():
+    english, chinese = (page.read_text("utf-8") for page in PAGES[:2])
+    for pattern in r"(?s)```.*?```", r"`(?:python3|pip) [^`]*`", r"\b\d+(?:\.\d+)*%?":
+        assert re.findall(pattern, english) == re.findall(pattern, chinese) != []
+    assert "(README.zh.md)" in english[:100]
+
+
+def test_the_readmes_figures_are_those_of_the_benchmarks():
+    section = PAGES[0].read_text("utf-8").partition("## How good")[2].partition("\n## ")[0]
+    measured = (ROOT / "docs" / "benchmarks.md").read_text("utf-8")
+    figures = re.findall(r"\d+\.\d", section)
+    assert figures and [f for f in figures if not re.search(rf"[ *]{f}[ x]", measured)] == []
 
 
 def test_the_api_page_has_every_public_name_and_setting():
