@@ -193,9 +193,10 @@ def test_the_output_can_be_standard_output(with_a_model, python, tmp_path, line,
 
 
 SIGNAL_AT = """
-import os, sys
+import os, signal, sys
 from naivebow.tools.cli.main import main
 name, number = sys.argv[1], int(sys.argv[2])
+signal.signal(number, signal.SIG_DFL)  # A background job may start with this signal ignored.
 def signalled(*arguments, call=getattr(os, name)):
     call(*arguments)
     os.kill(os.getpid(), number)
