@@ -405,7 +405,7 @@ def test_a_lock_on_a_network_drive(tmp_path, monkeypatch, has_locks):
         assert taken == ([True] if has_locks else [])
 
 
-@pytest.mark.parametrize("refusals", [2, 99])
+@pytest.mark.parametrize("refusals", [2, 5, 99])
 def test_saving_while_windows_lets_another_program_read(tmp_path, monkeypatch, refusals):
     def replace(*paths):
         if next(left, None) is not None:
@@ -416,13 +416,13 @@ def test_saving_while_windows_lets_another_program_read(tmp_path, monkeypatch, r
     path.write_text("old")
     monkeypatch.setattr(os, "replace", replace)
     monkeypatch.setattr(atomic, "WAITS", [0] * 5)
-    if refusals == 2:
+    if refusals <= 5:  # There is one more try after the last wait.
         TextClassifier().fit(*TEA).save(path)
     else:
         with pytest.raises(OSError, match="close any program that has it open"):
             TextClassifier().fit(*TEA).save(path)
     assert os.listdir(tmp_path) == ["m.json"]
-    assert path.read_bytes() == (GOOD if refusals == 2 else b"old")
+    assert path.read_bytes() == (GOOD if refusals <= 5 else b"old")
 
 
 @pytest.mark.parametrize("side", [0, 1])

@@ -82,10 +82,10 @@ def _copy_acl(target: str, draft: str) -> bool:
 
 def _swap(draft: str, target: str) -> None:
     """Windows will not replace a file while another program reads it, so wait a little."""
-    for seconds in WAITS:
+    for seconds in 0, *WAITS:
+        time.sleep(seconds)
         with suppress(PermissionError):
             return os.replace(draft, target)
-        time.sleep(seconds)
     advice = "it is left as it was; close any program that has it open, and try again"
     raise PermissionError(errno.EACCES, f"it cannot be replaced; {advice}")
 
