@@ -89,17 +89,17 @@ def labels(
     like, whose = (plain[0], OF_THE_FIRST) if like is None else (_plain(like), whose)
     for index, label in enumerate(plain, offset):
         kind = type(label)
-        found = f"labels[{index}] is {label!r} ({kind.__name__})"
         if kind not in LABEL_TYPES or (kind is float and not math.isfinite(label)):
             raise InputTypeError(
-                f"{found}; give each document one label: a str, int, bool or finite float"
+                f"labels[{index}] is {label!r} ({kind.__name__}); "
+                "give each document one label: a str, int, bool or finite float"
                 + ("; for several, use TextTagger" if kind in (list, tuple, set) else "")
             )
         if kind is not type(like):
             wanted = type(like).__name__
             raise InputTypeError(
-                f"labels of mixed types: {found}, but {whose} {like!r} ({wanted}); "
-                f"convert them all to {wanted}"
+                f"labels of mixed types: labels[{index}] is {label!r} ({kind.__name__}), "
+                f"but {whose} {like!r} ({wanted}); convert them all to {wanted}"
             )
     return plain
 
