@@ -79,7 +79,7 @@ class Analysis(NamedTuple):
         for cause, is_given, overridden in [
             ("preprocessor", self.preprocessor is not None, ["strip_accents"]),
             ("token_pattern", self.token_pattern is not None, DEFAULT_TOKENIZER_SETTINGS),
-            ("tokenizer", self.tokenizer, ["token_pattern", *DEFAULT_TOKENIZER_SETTINGS]),
+            ("tokenizer", callable(self.tokenizer), ["token_pattern", *DEFAULT_TOKENIZER_SETTINGS]),
             ("analyzer", self.analyzer != "word", WORD_SETTINGS + DEFAULT_TOKENIZER_SETTINGS),
             ("analyzer", callable(self.analyzer), ["strip_accents", "preprocessor", "ngram_range"]),
         ]:
