@@ -29,7 +29,7 @@ COMPACTED = (None, "exact", "approximate")
 MAX_WEIGHT = 700  # e ** 710 does not fit in a float.
 MAX_K = 2  # So that count ** k fits in a float.
 MAX_CORRECTION = 200  # So that count ** k * e ** weight fits too.
-MAX_COEFFICIENT = 20  # `tune` fits none that is larger.
+MAX_COEFFICIENT = 20.0  # So that a count to this power still fits in a float.
 MAX_IDF = 1000  # ln(documents) + 1 is nowhere near this.
 
 

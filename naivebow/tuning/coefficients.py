@@ -10,11 +10,11 @@ from operator import mul
 from typing import NamedTuple
 
 from naivebow.bayes.stacking import Coefficients, stacked
+from naivebow.store.model_format import MAX_COEFFICIENT
 
 MAX_STEPS = 30  # It usually takes five.
 MIN_STEP = 0.005  # A smaller change of a coefficient changes no answer.
 SWEEPS = 200  # Of the small problem inside one step.
-MAX_COEFFICIENT = 20.0  # So that a count to this power still fits in a float.
 
 # For one held-out text: the position of its label, and the three lists that `stacked` takes.
 Example = tuple[int, tuple[Sequence[float], Sequence[float], Sequence[float]]]

@@ -15,7 +15,8 @@ from naivebow.evaluation.copies import copy_keys
 from naivebow.evaluation.folds import Scored
 from naivebow.evaluation.metrics import measure
 from naivebow.evaluation.splitting import FOLDS, assign_folds, fair_folds
-from naivebow.tuning.coefficients import MAX_COEFFICIENT, Example, Prior, fitted
+from naivebow.store.model_format import MAX_COEFFICIENT
+from naivebow.tuning.coefficients import Example, Prior, fitted
 
 MAX_UNJUDGED = 0.02  # More folds are held out while a larger share of the rows is not judged.
 MAX_SCORES = 50_000  # Texts times classes, to fit on. Three numbers need no more.
