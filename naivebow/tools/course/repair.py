@@ -25,7 +25,7 @@ from naivebow.tools.course.values import Function, same, written
 
 KINDS = [edits.cuts, edits.swaps, edits.additions, edits.products]
 MAX_EDITS = 4000
-MAX_FUNCTION = 60  # Lines. An answer needs about twenty.
+MAX_FUNCTION_LINES = 60  # An answer needs about twenty.
 MAX_FUNCTIONS = 5
 LONG_PART = 30  # Characters.
 
@@ -98,7 +98,7 @@ def _tree_of(function: FunctionType) -> ast.FunctionDef | None:
     with suppress(Exception):  # Its source may be gone, or be that of something else by now.
         block = inspect.getblock(lines)
         [tree] = ast.parse(textwrap.dedent("".join(block))).body
-        if isinstance(tree, ast.FunctionDef) and len(block) <= MAX_FUNCTION:
+        if isinstance(tree, ast.FunctionDef) and len(block) <= MAX_FUNCTION_LINES:
             return ast.increment_lineno(tree, code.co_firstlineno - 1)
     return None
 

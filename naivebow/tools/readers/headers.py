@@ -20,8 +20,8 @@ Tops = list[tuple[str, Cells]]  # Each column's first cell, and the cells below 
 Rule = Callable[[Tops], Optional[bool]]  # True for a header, False for data, None if unsure.
 
 MAX_NOTICES = 10_000  # Lines above a header whose columns the user or the model names.
-MAX_TITLE_LENGTH = 20  # Rows above a header whose names are not known.
-MAX_HEADER_LENGTH = 10  # Lines. A quoted name may have several.
+MAX_TITLE_ROWS = 20  # Rows above a header whose names are not known.
+MAX_HEADER_LINES = 10  # A quoted name may have several.
 NAME = r"[\w.-]{1,30}"
 
 
@@ -130,7 +130,7 @@ def lines_above_header(lines: Lines, options: Options) -> list[str]:
         # A notice may be just a column's name, so a row of one cell is the second choice.
         for fewest in (2, 1) if count > 1 else (2,):
             for start in range(len(ahead)):
-                rows = first_rows(ahead[start : start + MAX_HEADER_LENGTH], options)
+                rows = first_rows(ahead[start : start + MAX_HEADER_LINES], options)
                 if any(_has_the_names(row, options, fewest) for row in rows):
                     return lines.skip(start)
     return []
@@ -154,7 +154,7 @@ def find_header(sample: list[TableRow], options: Options, width: int, file: str)
     # A title fills one cell, or has fewer cells than the table.
     whole = (i for i, row in enumerate(sample) if row.filled > 1 and len(row.cells) >= width - 1)
     position = next(whole, 0)
-    if position > MAX_TITLE_LENGTH:
+    if position > MAX_TITLE_ROWS:
         position = 0
     return position if is_promised or _by_the_rules(sample[position:], width, file) else None
 
