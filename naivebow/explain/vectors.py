@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Optional
 
 from naivebow.bow import vectors, vocabulary
 from naivebow.bow.tfidf import term_frequency
@@ -43,11 +43,11 @@ def show_tfidf(text: str, documents: Iterable[str], lang: str = "en") -> Board:
 
 
 def write_tfidf(
-    writer: BoardWriter, bag: Vector, options: Tfidf, idf: Vector, df: Any, documents: float
+    writer: BoardWriter, bag: Vector, options: Tfidf, idf: Vector, df: Optional[Vector], D: float
 ) -> None:
-    """Write the step. `df` is None for a model that was imported with its idf alone."""
+    """Write the step, for D documents. `df` is None if only the idf was imported."""
     writer.step("tfidf")
-    writer.say("corpus", number(documents))
+    writer.say("corpus", number(D))
     tf = term_frequency(options.bag(bag), sublinear=options.sublinear_tf)
     x = options.weigh(bag, idf, PLAIN)
     if not x:
@@ -57,7 +57,7 @@ def write_tfidf(
     shown, hidden = list(x)[:MAX_TERMS], max(len(x) - MAX_TERMS, 0)
     if df is not None and options.use_idf:
         for term in shown:
-            working = _idf_working(df.get(term, 0), documents, options.smooth_idf, idf[term])
+            working = _idf_working(df.get(term, 0), D, options.smooth_idf, idf[term])
             writer.equation(formula(name("idf"), "(", name(term), ")"), working, number(idf[term]))
     if options.norm:
         working = _length_working([number(raw[term]) for term in shown], hidden, options.norm)
@@ -103,5 +103,5 @@ def show_vectors(
     documents = [analyze(text) for chunk in checks.chunks(texts) for text in chunk]
     learned = learn([(documents, [0] * len(documents))], list, checked)
     columns = checked.pruning.vocabulary or sorted(learned.kept().vocabulary)
-    vectors = list(map(learned.vectorizer(), documents[:MAX_DOCUMENTS]))
-    return document_table(vectors, columns, len(documents), lang)
+    rows = list(map(learned.vectorizer(), documents[:MAX_DOCUMENTS]))
+    return document_table(rows, columns, len(documents), lang)

@@ -71,8 +71,9 @@ def _only(used: Learned, cells: list[Cell]) -> Learned:
         left = tuple(sorted({term for term, _, _ in cells}))
         settings = settings._replace(pruning=settings.pruning._replace(vocabulary=left))
     svm = _corrections_of(terms, used.corrections, lambda w: round(w / WEIGHT_STEP) * WEIGHT_STEP)
-    changes = {"settings": settings, "terms": terms, "idf": idf, "corrections": svm}
-    return used.copy(**changes, compacted="approximate")
+    return used.copy(
+        settings=settings, terms=terms, idf=idf, corrections=svm, compacted="approximate"
+    )
 
 
 def _corrections_of(

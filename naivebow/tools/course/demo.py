@@ -20,7 +20,8 @@ def demo(lang: str) -> list[object]:
     for variant, weightings in WEIGHTINGS.items():
         for weighting in weightings:
             model = TextClassifier(variant=variant, weighting=weighting).fit(*CHINA)
-            scores = model.exact_scores(CHINA_TEST).values() if weighting != "tfidf" else "--"
+            is_exact = weighting != "tfidf"
+            scores = model.exact_scores(CHINA_TEST).values() if is_exact else ("-", "-")
             label, probabilities = model.classify(CHINA_TEST)
             rows.append([variant, weighting, *scores, f"{probabilities['yes']:.5f}", label])
     header = [say("variant"), say("weighting"), "no", "yes", "P(yes)", say("verdict")]

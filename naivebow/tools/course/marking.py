@@ -67,8 +67,9 @@ def mark(path: str, rules: Rules, is_quiet: bool = True) -> Marks:
     marker = _Marker(path, rules.names, rules.lang, rules.seconds)
     while marker.left:
         job = {**rules._asdict(), "path": path, "names": marker.left, "skipped": marker.skipped}
-        with TemporaryDirectory() as job["scratch"], _worker(job, is_quiet) as events:
-            marker.follow(events)
+        with TemporaryDirectory() as scratch:
+            with _worker({**job, "scratch": scratch}, is_quiet) as events:
+                marker.follow(events)
     results = [marker.results[name] for name in rules.names if name in marker.results]
     return Marks(path, results, list(marker.notes), marker.has_answers)
 
