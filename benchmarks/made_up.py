@@ -70,3 +70,42 @@ def tagged(count=12_000, tags=700):
         texts.append(" ".join(text))
         tag_lists.append(sorted({f"tag {tag}" for tag in own}))
     return texts, tag_lists
+
+
+def _word(chance):
+    return "".join(chance.choice("bcdfglmnprst") + chance.choice("aeiou") for _ in range(3))
+
+
+def payments(size, seed, shops, stray=0.0, skew=0.0, labels=6):
+    """Bank rows, each with its own reference number. Every seed has the same shops.
+
+    A `stray` share of the rows has a random label. With `skew`, a few shops have most of the rows.
+    """
+    names = random.Random(0)
+    known = [(f"{_word(names)} {_word(names)}".upper(), f"c{n % labels}") for n in range(shops)]
+    chance, rows = random.Random(seed), []
+    for shop, label in chance.choices(known, [n**-skew for n in range(1, shops + 1)], k=size):
+        if chance.random() < stray:
+            label = f"c{chance.randrange(labels)}"
+        rows.append((f"CARD PAYMENT TO {shop} REF {chance.randrange(10**6)}", label))
+    return tuple(map(list, zip(*rows)))
+
+
+def addresses(size, seed):
+    """Addresses on six hosts, in three classes. One in five has a random label."""
+    names, chance, rows = random.Random(0), random.Random(seed), []
+    hosts = [(_word(names), f"c{n % 3}") for n in range(6)]
+    for host, label in chance.choices(hosts, k=size):
+        if chance.random() < 0.2:
+            label = f"c{chance.randrange(3)}"
+        rows.append((f"https://www.{host}.example/item/{chance.randrange(10**5)}", label))
+    return tuple(map(list, zip(*rows)))
+
+
+def near_copies(texts, labels, times):
+    """Each text several times, with a ticket number before it."""
+    chance = random.Random(0)
+    rows = [
+        (f"#{chance.randrange(10**4)} {t}", c) for t, c in zip(texts, labels) for _ in range(times)
+    ]
+    return tuple(map(list, zip(*rows)))

@@ -21,7 +21,7 @@ from naivebow import (
     suspect_labels,
     tune,
 )
-from naivebow.evaluation.copies import copy_keys
+from naivebow.evaluation.copies import find_copies
 from naivebow.evaluation.splitting import assign_folds
 from naivebow.examples import POSTS
 
@@ -104,7 +104,7 @@ def test_splits_are_stratified_seeded_and_keep_copies_together():
     }
     assert folds == assign_folds(texts, labels, 5, seed=0) != assign_folds(texts, labels, 5, seed=1)
     texts, labels = texts + [text.upper() for text in texts], labels * 2
-    folds = assign_folds(copy_keys(texts, labels), labels, 5, seed=0)
+    folds = assign_folds(find_copies(texts, labels).keys, labels, 5, seed=0)
     _, (held_out, their_labels) = hold_out(texts, labels, 0.25)
     assert folds[:100] == folds[100:] and {text.upper() for text in held_out} <= set(held_out)
     assert Counter(their_labels) == {"a": 40, "b": 10}
@@ -144,7 +144,7 @@ def test_near_copies_do_not_make_noise_look_learnable(form):
 def test_a_long_footer_does_not_make_all_texts_copies():
     texts, labels = unlearnable(100)
     footer = " ".join(f"legal{letter}{other}" for letter in "abcdef" for other in "abcdef")
-    assert len(set(copy_keys([f"{text} {footer}" for text in texts], labels))) == 100
+    assert len(set(find_copies([f"{text} {footer}" for text in texts], labels).keys)) == 100
 
 
 @pytest.mark.parametrize("judge", [cross_validate, learning_curve, alpha_curve])
@@ -265,3 +265,38 @@ def test_small_classes_get_a_warning_whose_advice_works(recwarn):
     assert not recwarn
     with pytest.warns(UserWarning, match="too little to calibrate on"):
         calibrate(TextClassifier(), list("abcd"), list("xxyy"))
+
+
+def payments(size, seed, shops=12, skew=0):
+    """Bank rows that differ only in the shop and the reference. Each shop has one label."""
+    rng, names = random.Random(seed), unlearnable(shops)[0]
+    chosen = rng.choices(range(shops), [(n + 1) ** -skew for n in range(shops)], k=size)
+    texts = [f"CARD PAYMENT TO {names[n][:11]} REF {rng.randrange(10**6)}" for n in chosen]
+    return texts, [f"c{n % 6}" for n in chosen]
+
+
+@pytest.mark.parametrize("shops, skew", [(6, 0), (12, 0), (40, 1)])
+def test_the_report_holds_for_new_rows_of_the_same_templates(shops, skew):
+    train, new_rows = payments(400, 0, shops, skew), payments(500, 1, shops, skew)
+    model = tune(*train)
+    report = evaluate(model, *new_rows)
+    assert model.tuning_.accuracy == pytest.approx(report.accuracy, abs=0.04)
+    assert report.accuracy > 0.95 and report.calibration_error < 0.05
+    assert cross_validate(TextClassifier(), *train).accuracy > 0.9
+    assert len(hold_out(*train)[1][0]) == pytest.approx(80, abs=4)
+
+
+def test_templates_that_share_their_labels_can_be_held_out():
+    texts = [f"{start} {n}" for n in range(200) for start in ("error 404 on host", "status 500 at")]
+    assert len(hold_out(texts, ["a", "a", "b", "b"] * 100)[1][0]) == 80
+
+
+def test_holding_out_says_when_copies_are_the_cause():
+    with pytest.raises(ValueError, match="400 documents, of which only 4 differ"):
+        hold_out(["tea", "ale", "milk", "rum"] * 100, list("aabb") * 100)
+
+
+def test_one_row_teaches_a_new_label_among_templates():
+    (texts, labels), new = payments(360, 0), "CARD PAYMENT TO PAWS VETS REF 4411"
+    assert tune([*texts, new], [*labels, "pets"]).predict([new]) == ["pets"]
+    assert tune(texts, labels).partial_fit([new], ["pets"]).predict([new]) == ["pets"]

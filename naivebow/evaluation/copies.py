@@ -3,12 +3,16 @@
 A held-out text with a copy in training would be recognised, and not classified. Near copies differ
 in a ticket number, a mark or a word or two. We measure that by the Jaccard similarity of their sets
 of words, with each word weighted by its idf. So a footer that many texts share counts little.
+
+A template is different. A hundred payments to one shop differ only in their reference numbers, but
+next month's payments will be just like them. So a template's texts are split like any others.
 """
 
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import chain, filterfalse
+from typing import NamedTuple
 
 from naivebow.bayes.counts import Label
 from naivebow.engine.learning import SharedStrings
@@ -19,6 +23,14 @@ CODE_WEIGHT = 0.1  # A word with a digit in it is often a code, which differs be
 RARE_WORDS = 3  # Near copies share one of their rarest words, so only such texts are compared.
 END_LENGTH = 600  # Characters. The two ends of a long text are enough to compare it by.
 MAX_COMPARED = 5  # For each of those words, which keeps the time linear.
+MAX_VERSIONS = 10  # Of one text. A group with more different texts is a template.
+
+
+class Copies(NamedTuple):
+    """Which texts must be held out together."""
+
+    keys: list[Hashable]  # One for each text, which it shares with its copies and near copies.
+    templated: float  # The share of the texts that follow a template.
 
 
 def spelling(text: str) -> str:
@@ -26,20 +38,38 @@ def spelling(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def copy_keys(texts: Sequence[str], labels: Sequence[Label]) -> list[Hashable]:
-    """A key for each text, which it shares with its near copies.
+def find_copies(texts: Sequence[str], labels: Sequence[Label]) -> Copies:
+    """Group the near copies. In a template, only exact copies share a key.
 
-    Where all of a label's texts are near copies, only exact copies share a key. Otherwise that
-    label could not be tested at all.
-
-    >>> keys = copy_keys(["#17 my tea is cold", "#93 My tea is cold!", "late"], ["a", "a", "a"])
+    >>> keys, _ = find_copies(["#17 my tea is cold", "#93 My tea is cold!", "late"], list("aaa"))
     >>> keys[0] == keys[1] != keys[2]
     True
+    >>> keys, templated = find_copies([f"tea shop, bill {n}" for n in range(20)], ["a"] * 20)
+    >>> len(set(keys)), templated
+    (20, 1.0)
     """
     spellings = list(map(spelling, texts))
     near = _near_keys(set(spellings))
-    groups = Counter(label for label, _ in set(zip(labels, map(near.__getitem__, spellings))))
-    return [near[text] if groups[label] > 1 else text for text, label in zip(spellings, labels)]
+    groups = [near[text] for text in spellings]
+    in_template = _in_template(groups, labels, versions=Counter(near.values()))
+    keys = [text if flag else group for text, group, flag in zip(spellings, groups, in_template)]
+    return Copies(keys, sum(in_template) / max(len(texts), 1))
+
+
+def _in_template(
+    groups: list[Hashable], labels: Sequence[Label], versions: Counter[Hashable]
+) -> list[bool]:
+    """Whether each text follows a template. `versions` counts each group's different texts."""
+    in_large_groups = sum(size for size in versions.values() if size > MAX_VERSIONS)
+    # In a ledger or a log, a small group is only a template that is seldom used.
+    is_a_ledger = in_large_groups > sum(versions.values()) / 2
+    most = 1 if is_a_ledger else MAX_VERSIONS
+    # A label that has only one group could not be tested at all, unless that group is split.
+    groups_of = Counter(label for label, _ in set(zip(labels, groups)))
+    return [
+        versions[group] > (most if groups_of[label] > 1 else 1)
+        for group, label in zip(groups, labels)
+    ]
 
 
 def _near_keys(texts: set[str]) -> dict[str, Hashable]:

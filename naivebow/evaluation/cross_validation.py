@@ -9,7 +9,7 @@ from naivebow.bayes.scoring import posteriors, winner
 from naivebow.classifier import TextClassifier, checked_model, core_of, untrained
 from naivebow.engine import checks
 from naivebow.engine.settings import Settings
-from naivebow.evaluation.copies import copy_keys
+from naivebow.evaluation.copies import find_copies
 from naivebow.evaluation.figures import tally_answer
 from naivebow.evaluation.folds import Folds, Scored
 from naivebow.evaluation.metrics import Report
@@ -51,7 +51,7 @@ def score_folds(
     folds, seed = checks.whole_number(folds, "folds", 2), checks.whole_number(seed, "seed", 0)
     if len(texts) < 2:
         raise ValueError("got 1 document; holding one out takes at least 2")
-    keys = copy_keys(texts, labels)
+    keys = find_copies(texts, labels).keys
     # Every row must get an answer, so a label that has only copies of one text is spread out.
     groups = Counter(label for label, _ in set(zip(labels, keys)))
     keys = [key if groups[labels[i]] > 1 else i for i, key in enumerate(keys)]

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from naivebow.bayes.counts import Label
 from naivebow.engine import checks
-from naivebow.evaluation.copies import copy_keys
+from naivebow.evaluation.copies import find_copies, spelling
 
 FOLDS = 5  # In tuning. A model of four fifths of the texts is nearly as good as one of all.
 
@@ -89,7 +89,7 @@ def hold_out(
     (['a', 'b'], ['a', 'b'])
     """
     texts, labels = checks.example_lists(texts, labels)
-    return _split(texts, labels, _held_out(copy_keys(texts, labels), labels, share, seed))
+    return _split(texts, labels, _held_out(find_copies(texts, labels).keys, labels, share, seed))
 
 
 def hold_out_tagged(
@@ -97,7 +97,8 @@ def hold_out_tagged(
 ) -> tuple[Examples, Examples]:
     """The same for lists of tags, which have too many combinations to spread evenly."""
     texts, tag_lists = list(texts), list(tag_lists)
-    keys, one_label = copy_keys(texts, list(map(frozenset, tag_lists))), [0] * len(texts)
+    keys = find_copies(texts, list(map(frozenset, tag_lists))).keys
+    one_label = [0] * len(texts)
     held_out = _held_out(keys, one_label, share, seed)
     learned = {tag for i, tags in enumerate(tag_lists) if i not in held_out for tag in tags}
     for groups in _strata(keys, one_label, seed):
@@ -111,7 +112,12 @@ def hold_out_tagged(
 
 def _split(texts: list[str], labels: list[Label], held_out: set[int]) -> tuple[Examples, Examples]:
     if not held_out:
-        raise ValueError(f"{len(texts)} documents are too few to hold any out; raise the share")
+        different = len(set(map(spelling, texts)))
+        copies = f", of which only {different} differ," if different < len(texts) else ""
+        raise ValueError(
+            f"{len(texts)} documents{copies} are too few to hold any out, since copies stay "
+            "together and each label keeps a text; raise the share"
+        )
 
     def picked(positions: list[int]) -> Examples:
         return [texts[i] for i in positions], [labels[i] for i in positions]

@@ -11,7 +11,7 @@ from naivebow.bayes.scoring import winner
 from naivebow.bayes.stacking import Coefficients, Stacking, stacked
 from naivebow.engine.calibration import Trial, Tuning, damping_of
 from naivebow.engine.settings import Settings
-from naivebow.evaluation.copies import copy_keys
+from naivebow.evaluation.copies import find_copies
 from naivebow.evaluation.folds import Scored
 from naivebow.evaluation.metrics import measure
 from naivebow.evaluation.splitting import FOLDS, assign_folds, fair_folds
@@ -45,7 +45,7 @@ class Split:
     """The fold of each row, and the folds to judge on. Each of those costs one more fit."""
 
     def __init__(self, texts: list[str], labels: list[Label], seed: int, enough: int) -> None:
-        self.texts, self.labels, self.keys = texts, labels, copy_keys(texts, labels)
+        self.texts, self.labels, self.keys = texts, labels, find_copies(texts, labels).keys
         different = [label for label, _ in dict.fromkeys(zip(labels, self.keys))]
         self.fold_of = assign_folds(self.keys, labels, fair_folds(different, FOLDS), seed)
         # A label that lies in one fold is never both learned and held out.

@@ -11,7 +11,7 @@ from naivebow.bayes.counts import Label
 from naivebow.engine.learned import Learned
 from naivebow.engine.learning import learn, unchanged
 from naivebow.engine.pruning import no_terms
-from naivebow.evaluation.copies import copy_keys
+from naivebow.evaluation.copies import find_copies
 from naivebow.evaluation.folds import Folds, Scored
 from naivebow.evaluation.splitting import FOLDS, assign_folds
 from naivebow.tuning import STEPS
@@ -50,7 +50,7 @@ def learn_tags(
     settings = settings_of(params)
     if not settings.learns_weights:
         raise ValueError("only NBSVM sets each tag against the rest; leave out the variant")
-    keys = copy_keys(texts, list(map(frozenset, tags)))
+    keys = find_copies(texts, list(map(frozenset, tags))).keys
     fold_of = assign_folds(keys, [0] * len(texts), FOLDS, seed=0)
     folds = Folds(for_size(settings, len(set(texts))), texts, tags, fold_of)
     if not any(folds.documents):
