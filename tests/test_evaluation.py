@@ -24,6 +24,7 @@ from naivebow import (
 from naivebow.evaluation.copies import find_copies
 from naivebow.evaluation.splitting import assign_folds
 from naivebow.examples import POSTS
+from naivebow.tuning.calibrating import SUSPECT_SETTINGS
 
 
 def noisy(size, seed, shares=(1, 1, 1)):
@@ -300,3 +301,12 @@ def test_one_row_teaches_a_new_label_among_templates():
     (texts, labels), new = payments(360, 0), "CARD PAYMENT TO PAWS VETS REF 4411"
     assert tune([*texts, new], [*labels, "pets"]).predict([new]) == ["pets"]
     assert tune(texts, labels).partial_fit([new], ["pets"]).predict([new]) == ["pets"]
+
+
+@pytest.mark.parametrize("length", [None, 27], ids=["references differ", "exact copies"])
+def test_a_rows_copies_vouch_for_its_label(length):
+    texts, labels = payments(300, 0, shops=40)
+    labels[7] = "c0" if labels[7] != "c0" else "c1"
+    model = TextClassifier(**SUSPECT_SETTINGS)
+    suspects = suspect_labels(model, [text[:length] for text in texts], labels)
+    assert [suspect.position for suspect in suspects] == [7]

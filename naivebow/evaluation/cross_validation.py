@@ -13,7 +13,7 @@ from naivebow.evaluation.copies import find_copies
 from naivebow.evaluation.figures import tally_answer
 from naivebow.evaluation.folds import Folds, Scored
 from naivebow.evaluation.metrics import Report
-from naivebow.evaluation.splitting import assign_folds, usual_size
+from naivebow.evaluation.splitting import assign_folds, spread_folds, usual_size
 
 SMALL_CLASS = 10  # Texts. A larger class hardly misses one.
 
@@ -45,19 +45,28 @@ def not_tuned(model: TextClassifier) -> TextClassifier:
 
 
 def score_folds(
-    settings: Settings, texts: list[str], labels: list[Label], folds: int, seed: int
+    settings: Settings,
+    texts: list[str],
+    labels: list[Label],
+    folds: int,
+    seed: int,
+    keeps_copies_together: bool = True,
 ) -> tuple[Folds, dict[int, Scored]]:
     """Split the texts into folds, and score each text by the other folds."""
     folds, seed = checks.whole_number(folds, "folds", 2), checks.whole_number(seed, "seed", 0)
     if len(texts) < 2:
         raise ValueError("got 1 document; holding one out takes at least 2")
     keys = find_copies(texts, labels).keys
-    # Every row must get an answer, so a label that has only copies of one text is spread out.
-    groups = Counter(label for label, _ in set(zip(labels, keys)))
-    keys = [key if groups[labels[i]] > 1 else i for i, key in enumerate(keys)]
-    data, scored = Folds(settings, texts, labels, assign_folds(keys, labels, folds, seed)), {}
-    for fold in sorted(set(data.fold_of)):
-        scored.update(data.cross_validated(fold))
+    if keeps_copies_together:
+        # Every row must get an answer, so a label that has only copies of one text is spread out.
+        groups = Counter(label for label, _ in set(zip(labels, keys)))
+        keys = [key if groups[labels[i]] > 1 else i for i, key in enumerate(keys)]
+        fold_of = assign_folds(keys, labels, folds, seed)
+    else:
+        fold_of = spread_folds(keys, labels, folds, seed)
+    data, scored = Folds(settings, texts, labels, fold_of), {}
+    for fold in sorted(set(fold_of)):
+        scored.update(data.cross_validated(data.inside(fold)))
     return data, dict(sorted(scored.items()))
 
 

@@ -44,19 +44,19 @@ class Folds:
         """The positions of a fold's documents."""
         return [i for i, its_fold in enumerate(self.fold_of) if its_fold == fold]
 
-    def outside(self, fold: int) -> list[int]:
-        """The positions of the others."""
-        return [i for i, its_fold in enumerate(self.fold_of) if its_fold != fold]
+    def others(self, positions: Sequence[int]) -> list[int]:
+        """The positions of all the documents but these."""
+        return sorted(set(range(len(self.labels))).difference(positions))
 
     def chunks(self, positions: Sequence[int]) -> Chunks:
         """These documents and their labels, as `learn` takes them."""
         return [([self.documents[i] for i in positions], [self.labels[i] for i in positions])]
 
-    def cross_validated(self, fold: int) -> dict[int, Scored]:
-        """The scores that the other folds give to a fold's documents."""
-        inside, settings = self.inside(fold), self.settings
+    def cross_validated(self, inside: Sequence[int]) -> dict[int, Scored]:
+        """The scores that the other documents give to these."""
+        settings = self.settings
         if not settings.adds_up:
-            return self.scored(inside, learn(self.chunks(self.outside(fold)), unchanged, settings))
+            return self.scored(inside, learn(self.chunks(self.others(inside)), unchanged, settings))
         part = learn(self.chunks(inside), unchanged, settings)
         self.whole.subtract(part)
         try:

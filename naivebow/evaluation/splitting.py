@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
 
 from naivebow.bayes.counts import Label
 from naivebow.engine import checks
@@ -44,6 +45,21 @@ def assign_folds(
             sizes[fold] += len(group)
             for position in group:
                 assigned[position] = fold
+    return assigned
+
+
+def spread_folds(
+    keys: Sequence[Hashable], labels: Sequence[Label], folds: int, seed: int
+) -> list[int]:
+    """Give each document a fold. Equal keys get different ones, as far as there are enough.
+
+    >>> spread_folds(["tea", "tea", "ale", "ale"], ["a", "a", "b", "b"], folds=2, seed=0)
+    [0, 1, 0, 1]
+    """
+    assigned = [0] * len(keys)
+    groups = chain.from_iterable(_strata(keys, labels, seed))
+    for turn, position in enumerate(chain.from_iterable(groups)):
+        assigned[position] = turn % folds
     return assigned
 
 

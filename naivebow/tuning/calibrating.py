@@ -56,13 +56,17 @@ def suspect_labels(
 ) -> list[Mistake]:
     """List the documents that the others would label differently, likeliest error first.
 
+    A document's copies are among those others, so they vouch for its label.
+
     >>> texts = [f"tea {n}" for n in range(9)] + [f"milk {n}" for n in range(9, 18)]
     >>> labels = ["a"] * 8 + ["b"] * 10
     >>> [(s.text, s.label, s.predicted) for s in suspect_labels(TextClassifier(), texts, labels)]
     [('tea 8', 'b', 'a')]
     """
     settings, (texts, labels) = settings_of_model(model), checks.example_lists(texts, labels)
-    _, scored = score_folds(without_prior(settings), texts, labels, folds, seed)
+    _, scored = score_folds(
+        without_prior(settings), texts, labels, folds, seed, keeps_copies_together=False
+    )
     held_out, suspects = HeldOut(texts, labels, settings.counted_as, scored), []
     coefficients = held_out.stacking(ANY_MODEL).together
     for i, (classes, known, _) in held_out.scored.items():

@@ -124,8 +124,9 @@ class Contest:
         vectors, split = _Vectors(self, self.trial_size), self.split
         scored: dict[int, Scored] = {}
         for fold in split.folds:
-            learned = vectors.learned(vectors.folds.outside(fold), TRIAL_ROUNDS, balance, 1.0)
-            scored.update(vectors.folds.scored(vectors.folds.inside(fold), learned))
+            inside = vectors.folds.inside(fold)
+            learned = vectors.learned(vectors.folds.others(inside), TRIAL_ROUNDS, balance, 1.0)
+            scored.update(vectors.folds.scored(inside, learned))
         return HeldOut(split.texts, split.labels, "tfidf", scored)
 
     def _is_clearly_better(self, one: dict[int, Label], other: dict[int, Label]) -> bool:

@@ -106,7 +106,10 @@ class Recipe:
 
             # 2. Score held-out texts with naive Bayes and with NBSVM.
             self.announce(STEPS[1])
-            parts = [*map(folds.outside, split.folds), range(len(sample.texts))]
+            parts = [
+                *(folds.others(folds.inside(f)) for f in split.folds),
+                range(len(sample.texts)),
+            ]
             svms = svm.fit_each(folds, parts if self.has_svm else [], self.map)
             bayes_scores: dict[int, Scored] = {}
             svm_scores: dict[int, Scored] = {}
@@ -114,7 +117,7 @@ class Recipe:
                 with suppress(ValueError):  # The other folds may have no term.
                     if weights := next(svms, None):
                         svm_scores.update(folds.scored(folds.inside(fold), weights))
-                    bayes_scores.update(folds.cross_validated(fold))
+                    bayes_scores.update(folds.cross_validated(folds.inside(fold)))
             weighting = settings.counted_as
             held_out = HeldOut(sample.texts, sample.labels, weighting, bayes_scores, svm_scores)
 

@@ -61,7 +61,7 @@ def learn_tags(
     for fold in sorted(set(fold_of)):
         if len(scored) < ENOUGH_HELD_OUT:
             with suppress(ValueError):  # The other folds have no tag, or no term.
-                scored.update(folds.cross_validated(fold))
+                scored.update(folds.cross_validated(folds.inside(fold)))
     good, right = _good_thresholds(scored, tags, metric)
     threshold = good[len(good) // 2]
 
