@@ -2,7 +2,7 @@
 
 import codecs
 import tarfile
-from base64 import b64encode
+from base64 import b64encode, encodebytes
 from collections import Counter
 from email import message_from_bytes
 from email.message import EmailMessage
@@ -226,3 +226,28 @@ def test_real_mail_in_many_charsets(corpora):
                 read_mail(archive.extractfile(member).read())
             )
     assert labels.keys() == {"ham", "spam"} and sum(labels.values()) == 6046
+
+
+SPAM = bytes(message("Claim your jackpot", "Lottery prize"))
+
+
+@pytest.mark.parametrize(
+    "headers, content",
+    [
+        (b"Content-Type: message/rfc822\nContent-Disposition: attachment", SPAM),
+        (b"Content-Type: message/rfc822", SPAM),
+        (b"Content-Transfer-Encoding: base64\nContent-Type: message/rfc822", encodebytes(SPAM)),
+        (b"Content-Type: application/octet-stream; name=held.EML", SPAM),
+        (b'Content-Disposition: attachment; filename="a b.eml"', SPAM),
+        (b"Content-Type: multipart/digest; boundary=c", b"--c\n\n" + SPAM + b"\n--c--"),
+    ],
+)
+def test_an_attached_mail_is_read(headers, content):
+    wrapper = b"Subject: Held\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nJunk?\n--b\n"
+    text = read_mail(wrapper + headers + b"\n\n" + content + b"\n--b--")
+    assert text == "Held\nJunk?\nLottery prize\na@example.com\nClaim your jackpot"
+
+
+def test_mails_inside_mails_have_a_limit():
+    with pytest.raises(DataError, match="nested"):
+        read_mail(b"Content-Type: text/plain; name=a.eml\n\n" * (MAX_DEPTH + 2))

@@ -9,7 +9,7 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple, Union
 
 from naivebow.tools.readers.charsets import decoded, decoded_by_any
 from naivebow.tools.readers.html_text import words_of
@@ -29,6 +29,8 @@ MIME_HEADERS = {
     "content-transfer-encoding": "cte",
     "content-disposition": "content_disposition",
 }
+MAIL_TYPES = "message/rfc822", "message/global"
+MAIL_FILE = "application/x-eml"  # Our name for a part whose content is still to be read as a mail.
 # The way that a mail came is half of its header, and would cost the parser time for nothing.
 ROUTE = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:(?:From |Return-Path:|Delivered-To:|Received:|[ \t])[^\r\n]*\r?\n){,500}"
@@ -62,11 +64,12 @@ class _Limits:
 class _Part(Message):
     """It keeps only the headers that we read, since the parser searches them for every part."""
 
-    def __init__(self, limits: _Limits, policy: Any) -> None:
+    def __init__(self, limits: _Limits, depth: int, policy: Any) -> None:
         super().__init__(policy)
-        self.limits, self.depth = limits, 0
+        self.limits, self.depth = limits, depth
         self.parameters: dict[str, str] = {}
         self.raw: dict[str, str] = {}
+        self.is_named_eml = False
 
     def attach(self, payload: Any) -> None:
         payload.depth = self.depth + 1
@@ -83,6 +86,17 @@ class _Part(Message):
             super().set_raw(name, word)
             if name == "content-type":
                 self.parameters = parameters
+            file_name = parameters.get("filename") or parameters.get("name", "")
+            self.is_named_eml |= file_name.lower().endswith(".eml")
+
+    def get_content_type(self) -> str:
+        """`email` opens an attached mail only if it has the right type, and is not encoded."""
+        declared = super().get_content_type()
+        if declared in MAIL_TYPES:
+            encoding = self.get("content-transfer-encoding", "").lower()
+            return MAIL_FILE if encoding in ("base64", "quoted-printable") else declared
+        is_a_file = not declared.startswith(("multipart/", "message/"))
+        return MAIL_FILE if self.is_named_eml and is_a_file else declared
 
     def get_boundary(self, failobj: Any = None) -> Any:
         return self.parameters.get("boundary", "").rstrip() or failobj
@@ -111,7 +125,7 @@ def _parsed(name: str, value: str) -> tuple[str, dict[str, str]]:
 
 
 def read_mail(message: bytes) -> str:
-    r"""The subject, the sender and the text parts, each on lines of its own.
+    r"""The subject, the sender and the text parts, and then those of each attached mail.
 
     >>> read_mail(b"Subject: =?utf-8?q?Caf=C3=A9?=\nContent-Type: text/html\n\n<p>Fr<b>ee</b>!</p>")
     'Café\nFree!'
@@ -122,34 +136,63 @@ def read_mail(message: bytes) -> str:
         )
     if len(message) > MAX_BYTES:
         raise DataError(f"this mail is larger than {MAX_BYTES:,} bytes")
-    limits = _Limits(message)
-    limits.check(0)
-    mail = email.message_from_bytes(ROUTE.sub(b"", message, count=1), partial(_Part, limits))
+    return "\n".join(filter(None, map(str.strip, _texts(_opened(message, _Limits(message), 0)))))
+
+
+def _opened(message: bytes, limits: _Limits, depth: int) -> _Part:
+    limits.check(depth)
+    without_route = ROUTE.sub(b"", message, count=1)
+    return email.message_from_bytes(without_route, partial(_Part, limits, depth))
+
+
+class _Text(NamedTuple):
+    """One text part."""
+
+    content: bytes
+    is_html: bool
+    charset: str  # That of its header.
+    charset_in_page: str
+
+
+def _texts(mail: _Part) -> Iterator[str]:
+    """One mail's headers and text parts, and then the texts of the mails inside it."""
     headers, parts = [mail.raw.get(name, "") for name in ("subject", "from")], list(_parts(mail))
+    texts = [part for part in parts if isinstance(part, _Text)]
     # A text that names no charset of its own is read by one that the mail names elsewhere.
-    named = [label for *_, labels in parts for label in labels]
+    named = [label for text in texts for label in (text.charset, text.charset_in_page)]
     named += [mail.parameters.get("charset", ""), *CHARSET_IN_A_HEADER.findall("".join(headers))]
     named = list(dict.fromkeys(named))[:MAX_CHARSETS]
-    texts = [_header(value, named) for value in headers]
-    for content, is_html, (label, in_the_page) in parts:
-        text = decoded_by_any(content, label, [in_the_page, *named])
-        texts.append(words_of(text) if is_html else text)
-    return "\n".join(filter(None, map(str.strip, texts)))
+    for value in headers:
+        yield _header(value, named)
+    for text in texts:
+        content = decoded_by_any(text.content, text.charset, [text.charset_in_page, *named])
+        yield words_of(content) if text.is_html else content
+    for part in parts:
+        if isinstance(part, _Part):
+            yield from _texts(part)
 
 
-def _parts(part: Any) -> Iterator[tuple[bytes, bool, tuple[str, str]]]:
-    """Each text part's content, whether it is HTML, and the charsets of its header and its page."""
-    if part.get_content_disposition() == "attachment":
-        return
-    if part.is_multipart():
+def _parts(part: Any) -> Iterator[Union[_Text, _Part]]:
+    """The text parts and the attached mails. Other attachments are skipped."""
+    content_type = part.get_content_type()
+    if content_type == MAIL_FILE:
+        yield _opened(_content(part), part.limits, part.depth + 1)
+    elif content_type in MAIL_TYPES:
+        yield from part.get_payload()
+    elif part.is_multipart():
         for inner in part.get_payload():
             yield from _parts(inner)
     # A multipart whose boundary never comes is left as one text.
-    elif part.get_content_maintype() in ("text", "multipart"):
-        content, is_html = _content(part), part.get_content_subtype() == "html"
-        meta = CHARSET_IN_A_PAGE.search(content) if is_html else None
-        charsets = part.parameters.get("charset", ""), meta[1].decode() if meta else ""
-        yield content, is_html, charsets
+    elif content_type.startswith(("text/", "multipart/")):
+        if part.get_content_disposition() != "attachment":
+            yield _text_of(part)
+
+
+def _text_of(part: _Part) -> _Text:
+    content, is_html = _content(part), part.get_content_subtype() == "html"
+    meta = CHARSET_IN_A_PAGE.search(content) if is_html else None
+    charset_in_page = meta[1].decode() if meta else ""
+    return _Text(content, is_html, part.parameters.get("charset", ""), charset_in_page)
 
 
 def _content(part: Any) -> bytes:
