@@ -251,3 +251,17 @@ def test_an_attached_mail_is_read(headers, content):
 def test_mails_inside_mails_have_a_limit():
     with pytest.raises(DataError, match="nested"):
         read_mail(b"Content-Type: text/plain; name=a.eml\n\n" * (MAX_DEPTH + 2))
+
+
+@pytest.mark.parametrize(
+    "page, words",
+    [
+        ('fr<a href="https://me@watch.example:80/9?a=b">e</a>e', "free watch.example"),
+        ("<A title='href=//no.example' HREF=//yes.example>", "yes.example"),
+        ('<a href="mailto:a@b.example">me</a><a href="/local">', "me"),
+        ("<img src=a.jpg ALT = 'cheap &amp; good'><img src=alt>", "cheap & good"),
+        ('<!-- <img alt="hidden"> -->', ""),
+    ],
+)
+def test_a_links_host_and_a_pictures_alt_text_count(page, words):
+    assert read_mail(b"Content-Type: text/html\n\n" + page.encode()) == words
