@@ -8,6 +8,7 @@ import re
 import pytest
 
 from naivebow import DataError, TextTagger, read_examples
+from naivebow.tools.readers.tag_cells import tags_in
 
 
 def table(*rows):
@@ -231,3 +232,25 @@ def test_a_maildirs_deleted_mail_is_skipped(save, tmp_path):
     for name in "cur/1!2,ST", "cur/2!2,S", "new/3":
         save(f"Subject: {name[4]}\n\n", f"ham/{name}")
     assert list(read_examples(tmp_path / "ham")) == [("2", "ham"), ("3", "ham")]
+
+
+@pytest.mark.parametrize(
+    "cell, tags",
+    [
+        ("{'80s,'90s}", ["'80s", "'90s"]),
+        ("{None,mild}", ["None", "mild"]),
+        ("[None, mild]", ["None", "mild"]),
+        ("[None, 'mild']", ["mild"]),
+        ("{[wip],bug}", ["[wip]", "bug"]),
+        ('{(new),a...b,"say \\"hi\\"",NULL}', ["(new)", "a...b", 'say "hi"']),
+        ("{'b','a'}", ["a", "b"]),
+    ],
+)
+def test_an_arrays_tags_stay_as_they_are_written(cell, tags):
+    assert tags_in(cell) == tags
+
+
+@pytest.mark.parametrize("cell", ["{'80s,rockin'}", "['80s, '90s]"])
+def test_apostrophes_that_may_be_quotes_are_refused(cell):
+    with pytest.raises(ValueError, match="as JSON"):
+        tags_in(cell)

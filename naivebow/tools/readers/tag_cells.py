@@ -28,11 +28,15 @@ IS_A_LIST = re.compile(
 IS_A_CALL = re.compile(r"""c\(.*\)$|character\(0\)|[\w.]+\((["'\[{)]|[^()]*,)""")
 # One item of a list, and the comma after it. numpy puts a type round each item, or no commas.
 ITEM = re.compile(
-    rf"""\s* (?: (?:np\.\w+\()? (?P<quoted>{QUOTED}) \)? \s* [,;|]?
+    rf"""\s* (?: (?:np\.\w+\()? (?P<quoted>{QUOTED}) \)? (?: \s*[,;|] | \s | $ )
               | (?:np\.\w+\()? (?P<number>-?\d[\d.]*) \)? \s* (?:,|$)
               | (?P<bare>[^\s,'"\[\]{{}}] [^,"\[\]{{}}]*) (?:,|$) )""",
     re.VERBOSE,
 )
+# PostgreSQL writes no space in an array, and only double quotes are special to it.
+ARRAY_ITEM = r""""(?:[^"\\]|\\["\\])*"|[^\s,"{}\\]+"""
+IS_AN_ARRAY = re.compile(rf"{{(?:{ARRAY_ITEM})(?:,(?:{ARRAY_ITEM}))*}}")
+IS_A_SET = re.compile(r"{'[^']*'(?:,'[^']*')*}")  # Python's, with no spaces.
 MAX_SIGNS = 30
 MAX_CELL_LENGTH = 100_000  # Characters. Python's own parser may crash on a far longer one.
 
@@ -93,21 +97,48 @@ def _in_list(cell: str) -> list[Label]:
     """As JSON, Python, numpy, Spark or PostgreSQL writes it. A number stays as it is written."""
     if re.match(rf"{{\s*(?:{QUOTED})\s*:", cell):
         return [str(tag) for tag in tags_in(_literal(cell))]
+    if IS_AN_ARRAY.fullmatch(cell):
+        return _in_array(cell)
     closing = {"[": "]", "{": "}", "(": ")"}.get(cell[0], "")
     if not cell.endswith(closing):
         raise ValueError
     if cell[0] == "[" and re.fullmatch(r"[-\d.\s]+", cell[1:-1]):  # numpy's numbers have no commas.
         return list(cell[1:-1].split())
-    rest, tags = (cell[1:-1] if closing else cell).strip(), []
+    tags = _items(cell[1:-1] if closing else cell)
+    return tags_in(sorted(tags) if cell.startswith("{'") else tags)  # A set has no order.
+
+
+def _in_array(cell: str) -> list[Label]:
+    """PostgreSQL's array, unless each item is in Python's quotes."""
+    items = re.findall(ARRAY_ITEM, cell[1:-1])
+    if IS_A_SET.fullmatch(cell):
+        tags = _items(cell[1:-1])
+        if len(tags) != len(items):  # {'80s,rockin'} is one tag or two.
+            raise ValueError
+        return tags_in(sorted(tags))
+    tags = [item for item in items if item.upper() != "NULL"]
+    return tags_in([re.sub(r"\\(.)", r"\1", tag[1:-1]) if tag[0] == '"' else tag for tag in tags])
+
+
+def _items(listed: str) -> list[str]:
+    """What stands between a list's brackets, without the missing values."""
+    rest, items = listed.strip(), []
     while rest:
         item = ITEM.match(rest)
         if not item or re.search(r"\.\.\.|: |^\(", item["bare"] or ""):  # numpy leaves items out.
             raise ValueError
-        tag = _literal(item["quoted"]) if item["quoted"] else item["number"] or item["bare"].strip()
-        if item["quoted"] or tag not in ("None", "NULL", "null"):
-            tags.append(tag)
+        items.append(item)
         rest = rest[item.end() :].strip()
-    return tags_in(sorted(tags) if cell.startswith("{'") else tags)  # A set has no order.
+    missing = {"NULL", "null", "None"}
+    if any(item["bare"] and item["bare"].strip() not in missing for item in items):
+        missing.remove("None")  # Python would have put the other tags in quotes.
+    tags = []
+    for item in items:
+        if item["quoted"]:
+            tags.append(_literal(item["quoted"]))
+        elif (tag := item["number"] or item["bare"].strip()) not in missing:
+            tags.append(tag)
+    return tags
 
 
 def _literal(text: str) -> Any:
