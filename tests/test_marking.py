@@ -249,3 +249,11 @@ def test_each_part_of_a_file_that_the_book_saved_is_judged_on_its_own_code(comma
     said = command("check mine.py").stdout
     assert "set_of_words: ok\nbag_of_words: ok" in said and said.endswith("2 of 13 passed\n")
     assert "vocabulary: not run (line 4" in said and "line 14" in said.lower()
+
+
+def test_canvas_keeps_every_word_character_of_a_name(command, save):
+    students = "张三_12347 garcíajosé_12346 group1_12348 anon_aB3xZ a_team_LATE_12349 राम_12350"
+    for student in students.split():
+        save(WRONG, f"hw/{student}_900001_draft.py"), save(RIGHT, f"hw/{student}_900002_mine.py")
+    rows = json.loads(command("check hw --only idf --json").stdout)["files"]
+    assert [row["total"] for row in rows] == [1] * 6

@@ -22,7 +22,8 @@ MAX_READ = 1 << 26  # Bytes that are searched for definitions.
 # How Moodle, Blackboard and Canvas put the student before the name of a file or a folder.
 EXPORTED = re.compile(
     r"(.+_\d+)_assignsubmission_[a-z]*_?(.*)|(.+)_attempt_[\d-]{19}_?(.*)"
-    r"|([a-z]+(?:_LATE|_late)?_\d{3,})_\d{3,}_(.+)"
+    # Canvas keeps a name's letters and digits, in lower case, or else makes up a code.
+    r"|(anon(?:_LATE)?_[^\W_]{5}|[^\s.A-Z]+?(?:_LATE)?_\d{3,})_\d{3,}_(.+)"
 )
 # The name of a file that is one version or one part of a student's work. It names no person.
 NO_PERSON = re.compile(r"(?i)((draft|final|mine|answer|exercise|solution|hw|part|v)[-_s\d]*)+")
