@@ -366,7 +366,7 @@ def test_ctrl_c(run):
     process.stdin.flush()
     process.stdout.readline()
     process.send_signal(signal.SIGINT)
-    assert (process.stderr.read(), process.wait()) == ("naivebow: interrupted\n", 130)
+    assert (process.stderr.read(), process.wait()) == ("naivebow: interrupted\n", -signal.SIGINT)
 
 
 @posix

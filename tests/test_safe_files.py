@@ -216,9 +216,7 @@ def test_the_status_says_whether_it_was_written(
 ):
     result = python("-c", SIGNAL_AT, after, number)
     documents = TextClassifier.load(tmp_path / "m.json").lesson_.counts.documents
-    assert (result.returncode, documents["a"]) == (
-        (0, 2) if is_written else (130 if number == 2 else -number, 1)
-    )
+    assert (result.returncode, documents["a"]) == ((0, 2) if is_written else (-number, 1))
     assert not list(tmp_path.glob(".naivebow*"))
 
 

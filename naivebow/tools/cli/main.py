@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import signal
 import sys
 import warnings
@@ -29,26 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(output, io.TextIOWrapper):
         output.reconfigure(errors="backslashreplace")  # It may not be able to show Chinese.
     handlers = {number: signal.getsignal(number) for number in STOPPING}
-    status, problem = FAILED, ""
     try:
-        try:
-            _handle({number: _stop for number in STOPPING if handlers[number] != signal.SIG_IGN})
-            status = _run(argv)
-        finally:
-            _ignore_signals()
-    except KeyboardInterrupt as error:
-        status = SIGNALLED + (error.args[0] if error.args else signal.SIGINT)
-        problem = "interrupted"
-    except OSError as error:
-        try:
-            sys.stdout.flush()
-        except OSError:
-            console.discard(sys.stdout)
-        problem = f"error: {error.filename or 'input or output'}: {error.strerror or error}"
-        if isinstance(error, BrokenPipeError) and not error.filename:
-            status, problem = 0, ""  # The reader has all that it wants, as `head` does.
-    except (ValueError, MemoryError) as error:
-        problem = f"error: {str(error) or 'out of memory; try less data, or shorter n-grams'}"
+        status, problem = _outcome(argv, [n for n in STOPPING if handlers[n] != signal.SIG_IGN])
     finally:
         sys.stdout = output
         if argv is not None:  # A program called us. Otherwise Python now only has to exit.
@@ -57,10 +40,42 @@ def main(argv: Sequence[str] | None = None) -> int:
         status, problem = 0, f"warning: {path} was written, but the report was cut short: {problem}"
     if problem:
         console.message(problem)
-    if argv is None and status - SIGNALLED in set(STOPPING) - {signal.SIGINT}:
-        signal.signal(status - SIGNALLED, signal.SIG_DFL)
-        signal.raise_signal(status - SIGNALLED)  # Its sender expects to see that it worked.
+    if argv is None and status - SIGNALLED in STOPPING and os.name == "posix":
+        _end_by_signal(status - SIGNALLED)
     return status
+
+
+def _outcome(argv: Sequence[str] | None, signals: list[signal.Signals]) -> tuple[int, str]:
+    """The command's status, and what went wrong. Each of these signals stops it."""
+    try:
+        try:
+            _handle(dict.fromkeys(signals, _stop))
+            return _run(argv), ""
+        finally:
+            _ignore_signals()
+    except KeyboardInterrupt as error:
+        return SIGNALLED + (error.args[0] if error.args else signal.SIGINT), "interrupted"
+    except OSError as error:
+        _flush()
+        if isinstance(error, BrokenPipeError) and not error.filename:
+            return 0, ""  # The reader has all that it wants, as `head` does.
+        return FAILED, f"error: {error.filename or 'input or output'}: {error.strerror or error}"
+    except (ValueError, MemoryError) as error:
+        return FAILED, f"error: {str(error) or 'out of memory; try less data, or shorter n-grams'}"
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        console.discard(sys.stdout)
+
+
+def _end_by_signal(number: int) -> None:
+    """A shell script goes on after Ctrl-C, unless it sees that the signal ended its command."""
+    signal.signal(number, signal.SIG_DFL)
+    _flush()
+    signal.raise_signal(number)
 
 
 def _run(argv: Sequence[str] | None) -> int:
