@@ -19,7 +19,7 @@ from naivebow.engine.learned import Learned
 from naivebow.engine.settings import DEFAULTS
 from naivebow.engine.variants import Variant
 from naivebow.store import model_format, pickles
-from naivebow.store.model_file import Saved
+from naivebow.store.saved import Saved
 
 if TYPE_CHECKING:
     from fractions import Fraction

@@ -13,7 +13,7 @@ from naivebow.engine import checks
 from naivebow.engine.learned import Learned
 from naivebow.engine.settings import DEFAULTS
 from naivebow.store import model_format
-from naivebow.store.model_file import Saved
+from naivebow.store.saved import Saved
 
 if TYPE_CHECKING:
     from naivebow.explain.tags import TagExplanation

@@ -24,7 +24,7 @@ from strategies import MODELS, corpora, queries, slow, tries
 from naivebow import CountVectorizer, ModelFileError, TextClassifier, calibrate, fit_parallel
 from naivebow.examples import POSTS
 from naivebow.store import atomic
-from naivebow.store.atomic import locked
+from naivebow.store.locking import locked
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXPECTED = json.loads((FIXTURES / "predictions.json").read_text("utf-8"))

@@ -1,4 +1,4 @@
-"""`save` and `load`: a model to and from a file, which is gzipped if its name ends in .gz."""
+"""A model's text to and from the bytes of its file, which is gzipped if its name ends in .gz."""
 
 from __future__ import annotations
 
@@ -6,14 +6,11 @@ import io
 import os
 import re
 import zlib
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
-from naivebow.engine.learned import Learned
-from naivebow.store import model_format
-from naivebow.store.atomic import Path, replacing
+from naivebow.store.atomic import Path
 
 MAX_BYTES = 1 << 29  # 512 MiB unpacked: over ten times a bigram model of 20 Newsgroups.
 BLOCK = 1 << 20
@@ -24,7 +21,6 @@ MODEL_START = (  # Also after a program has indented it, or sorted its keys.
 )
 
 Source = Any  # A path, an open file, or something with `open`, such as a `zipfile.Path`.
-Function = Callable[..., object]
 
 
 class ModelFileError(ValueError):
@@ -123,54 +119,3 @@ def check_size(size: int, max_bytes: int) -> None:
 def is_gzip(path: Path) -> bool:
     """Whether a model saved under this name is gzipped."""
     return os.fspath(path).lower().endswith(".gz")
-
-
-class Saved(ABC):
-    """A model that can be written as JSON, and read back."""
-
-    _kind: str  # The class whose files it opens.
-
-    @abstractmethod
-    def to_json(self) -> str:
-        """The model as a string, for hosts with no disk."""
-
-    @classmethod
-    @abstractmethod
-    def _restored(cls: type[S], learned: Learned) -> S:
-        """A new model with what was learned, and with its settings."""
-
-    def save(self, path: Path) -> None:
-        """Write the model as JSON, all or nothing; gzipped if the name ends in .gz."""
-        content = content_of(path, self.to_json())
-        with replacing(path) as file:
-            file.write(content)
-
-    @classmethod
-    def load(cls: type[S], path: Source, *, max_bytes: int = MAX_BYTES, **functions: Function) -> S:
-        """Read a saved model, running no code from it. A bad file raises `ModelFileError`.
-
-        `path` may also be an open file or a `zipfile.Path`.
-        Code is not saved, so pass again any of your own: `tokenizer=...`, `variant=...`.
-        """
-        is_a_path = isinstance(path, (str, os.PathLike))
-        with blamed_on(os.fspath(path) if is_a_path else getattr(path, "name", "the open file")):
-            content = read(path, max_bytes)
-            return cls._restored(model_format.decode(content, functions, cls._kind))
-
-    @classmethod
-    def from_json(
-        cls: type[S], text: str | bytes, *, max_bytes: int = MAX_BYTES, **functions: Function
-    ) -> S:
-        """Undo `to_json`, or read a file's bytes. The other arguments are those of `load`.
-
-        >>> from naivebow import TextClassifier
-        >>> text = TextClassifier().fit(["warm tea", "cold milk"], [1, 2]).to_json()
-        >>> TextClassifier.from_json(text).predict(["milk"])
-        [2]
-        """
-        with blamed_on("the model string"):
-            content = as_text(text, max_bytes)
-            return cls._restored(model_format.decode(content, functions, cls._kind))
-
-
-S = TypeVar("S", bound=Saved)  # Above the class it would need a string, which is slow.

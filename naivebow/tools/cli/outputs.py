@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import IO, Callable, NamedTuple
 
 from naivebow.store import model_file
-from naivebow.store.atomic import ANY_MODE, fingerprint, locked, replacing
+from naivebow.store.atomic import ANY_MODE, replacing
+from naivebow.store.locking import fingerprint, locked
 from naivebow.tools.cli.console import message
 from naivebow.tools.cli.models import Model
 from naivebow.tools.readers.lines import STANDARD_INPUT
