@@ -30,8 +30,9 @@ def trained(save, command):
 
 @pytest.mark.parametrize("line", ["train data.csv", "merge m.json m.json", "compact m.json"])
 @pytest.mark.parametrize("name", ["a.csv", "a.json", "a.json.gz"])
-def test_a_model_is_written_only_over_a_model(trained, save, command, line, name):
-    path = save('{"checksum": 1, "text": "tea"}', name)
+@pytest.mark.parametrize("start", ['"checksum": 1', '"calibration": {"gain": 1.5}', '"biases": []'])
+def test_a_model_is_written_only_over_a_model(trained, save, command, line, name, start):
+    path = save(f'{{{start}, "text": "tea"}}', name)
     before, refusal = path.read_bytes(), command(f"{line} -o {name}")
     assert "is not a model" in refusal.stderr and path.read_bytes() == before
     path.write_bytes(b"")

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import io
+import json
 import os
-import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from naivebow.store.atomic import Path
+from naivebow.store.model_format import FORMAT
 
 MAX_BYTES = 1 << 29  # 512 MiB unpacked: over ten times a bigram model of 20 Newsgroups.
 BLOCK = 1 << 20
 GZIP_START = b"\x1f\x8b"
-MODEL_START = (  # Also after a program has indented it, or sorted its keys.
-    rb'(\xef\xbb\xbf)?\s*{\s*("checksum":\s*\d+,\s*)?'
-    rb'("biases":\s*\[|"calibration":\s*(null|{)|"format":\s*"naivebow")'
-)
 
 Source = Any  # A path, an open file, or something with `open`, such as a `zipfile.Path`.
 
@@ -43,12 +40,14 @@ def content_of(path: Path, text: str) -> bytes:
     return gzipped(text) if is_gzip(path) else text.encode()
 
 
-def is_a_model(start: bytes) -> bool:
-    """Whether a file starts as a model does. So it may be one that is damaged."""
-    if start.startswith(GZIP_START):
-        with suppress(zlib.error):
-            start = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress(start, 4096)
-    return bool(re.match(MODEL_START, start))
+def is_a_model(path: Path) -> bool:
+    """Whether the file is JSON that says it is a model, of any version."""
+    try:
+        with open(path, "rb") as file:
+            content = json.loads(read(file, MAX_BYTES))
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(content, dict) and content.get("format") == FORMAT
 
 
 def gzipped(text: str) -> bytes:

@@ -17,7 +17,13 @@ from naivebow.tools.cli.console import amount, message, print_json, progress
 from naivebow.tools.cli.data import Input, columns, label_named, new_label
 from naivebow.tools.cli.learning_report import report, report_change
 from naivebow.tools.cli.models import Model, load, load_classifier
-from naivebow.tools.cli.outputs import MODEL, changing, check_output, is_standard_output
+from naivebow.tools.cli.outputs import (
+    MODEL,
+    changing,
+    check_output,
+    check_writable,
+    is_standard_output,
+)
 from naivebow.tools.readers.lines import Record
 
 NOT_A_SUM = "whose weights each depend on all the texts; train again with --tags on all of them"
@@ -64,7 +70,7 @@ def relabel(arguments: Namespace) -> None:
     """Rename a label or a tag, or join it to another."""
     with changing(arguments.model, []) as save:
         model = load(arguments.model)
-        check_output(arguments.model, [], MODEL)
+        check_writable(arguments.model)
         labels = list(classifier_of(model).classes_)
         old, new = label_named(arguments.old, model), new_label(arguments.new, model)
         model.relabel({old: new})
@@ -87,7 +93,7 @@ def merge(arguments: Namespace) -> None:
 
 def _opened(path: str) -> TextClassifier:
     model = load_classifier(path, NOT_A_SUM)
-    check_output(path, [], MODEL)
+    check_writable(path)
     return model
 
 

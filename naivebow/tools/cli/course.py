@@ -9,7 +9,7 @@ from threading import Thread
 
 from naivebow.render.text import printable
 from naivebow.tools.cli.models import load
-from naivebow.tools.cli.outputs import Kind, check_output, writing
+from naivebow.tools.cli.outputs import Kind, check_output, starting, writing
 from naivebow.tools.course import demo as worked_examples
 from naivebow.tools.course.phrases import course_phrasebook
 from naivebow.tools.course.playground.server import Server
@@ -27,7 +27,7 @@ def demo(arguments: Namespace) -> None:
 def exercises(arguments: Namespace) -> None:
     """Write the starter file, and never over a learner's work."""
     content = starter_file(arguments.lang).encode()
-    check_output(arguments.output, [], Kind("an untouched starter file", content.__eq__))
+    check_output(arguments.output, [], Kind("an untouched starter file", starting(content.__eq__)))
     with writing(arguments.output, []) as file:
         file.write(content)
     print(printable(course_phrasebook(arguments.lang)("written", arguments.output)))

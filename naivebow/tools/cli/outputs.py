@@ -27,21 +27,31 @@ START = 1 << 16  # So many bytes of a file show what kind it is.
 
 
 class Kind(NamedTuple):
-    """What a message calls it, and how to tell it by the start of a file."""
+    """What a message calls it, and how to tell whether the file at a path is one."""
 
     name: str
-    fits: Callable[[bytes], object]
+    fits: Callable[[str], bool]
 
 
-def _table(header: str) -> Callable[[bytes], object]:
+def starting(test: Callable[[bytes], object]) -> Callable[[str], bool]:
+    """For a kind that can be told by the start of the file."""
+
+    def fits(path: str) -> bool:
+        with open(path, "rb") as file:
+            return bool(test(file.read(START)))
+
+    return fits
+
+
+def _table(header: str) -> Callable[[str], bool]:
     """Our tables start with a byte-order mark. In the pattern, a space stands for the separator."""
-    return re.compile(f"\ufeff{header}\r\n".replace(" ", "[,;\t]").encode()).match
+    return starting(re.compile(f"\ufeff{header}\r\n".replace(" ", "[,;\t]").encode()).match)
 
 
 MODEL = Kind("a model", model_file.is_a_model)
 REPORT = Kind(
     "a report from evaluate",
-    re.compile(rb"(?s)<!DOCTYPE html>.*<h2>Summary</h2>\n<div style=").match,
+    starting(re.compile(rb"(?s)<!DOCTYPE html>.*<h2>Summary</h2>\n<div style=").match),
 )
 MARKS = Kind("a table of marks", _table(r"file (\w+ )+total note"))
 PREDICTIONS = Kind(
@@ -74,13 +84,16 @@ def check_output(output: str, inputs: Iterable[str], kind: Kind) -> None:
         raise ValueError(f"writing {output} would overwrite or join the input; name another file")
     if not os.path.isfile(target):
         return
-    if not (os.access(output, os.W_OK) and os.stat(output).st_mode & 0o222):
-        raise ValueError(f"{output} is read-only, so it is left alone; make it writable first")
-    with open(output, "rb") as file:
-        start = file.read(START)
-    if start and not kind.fits(start):
-        found = "is a model" if MODEL.fits(start) else f"is not {kind.name}"
+    check_writable(output)
+    if os.path.getsize(output) and not kind.fits(output):
+        found = "is a model" if MODEL.fits(output) else f"is not {kind.name}"
         raise ValueError(f"{output} {found}, so it is left alone; name another file, or delete it")
+
+
+def check_writable(path: str) -> None:
+    """Refuse a read-only file, although a new one could be swapped in for it."""
+    if not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
+        raise ValueError(f"{path} is read-only, so it is left alone; make it writable first")
 
 
 def _is_part_of(source: str, target: str) -> bool:
