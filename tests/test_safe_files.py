@@ -255,3 +255,20 @@ def test_an_acl_is_neither_lost_nor_gained(tmp_path, on_the_file):
     before = subprocess.check_output(["getfacl", "-p", path])
     model.save(path)
     assert subprocess.check_output(["getfacl", "-p", path]) == before
+
+
+def test_an_inode_of_0_proves_nothing(trained, command, monkeypatch):
+    def with_no_inode(call):
+        def status(*arguments, **named):
+            found = call(*arguments, **named)
+            fields = found.st_mode, 0, 1, *found[3:]
+            return os.stat_result(fields, {"st_mtime_ns": found.st_mtime_ns})
+
+        return status
+
+    for name in "stat", "fstat":
+        monkeypatch.setattr(os, name, with_no_inode(getattr(os, name)))
+    assert command("learn m.json data.csv").stdout.startswith("learned 2 texts")
+    assert TextClassifier.load("m.json").lesson_.counts.documents == {"a": 2, "b": 2}
+    assert command("train data.csv -o m.json").returncode == 0
+    assert "would overwrite" in command("train data.csv -o data.csv").stderr

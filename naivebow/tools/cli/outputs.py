@@ -62,15 +62,21 @@ PREDICTIONS = Kind(
     ),
 )
 
-# Each file that this command has begun to write, with the identity of its draft.
-_drafts: dict[str, os.stat_result] = {}
+# Each file that this command has begun to write, with the identity of its draft; or with None,
+# once it is known to be in its place.
+_drafts: dict[str, os.stat_result | None] = {}
 
 
 def is_standard_output(path: str) -> bool:
     """Whether the path is -, or a name such as /dev/stdout."""
     with suppress(OSError):
-        return path == "-" or os.path.samestat(os.stat(path), os.fstat(1))
+        return path == "-" or _are_one_file(os.stat(path), os.fstat(1))
     return False
+
+
+def _are_one_file(one: os.stat_result, other: os.stat_result) -> bool:
+    """Some network drives give every file the inode 0, which proves nothing."""
+    return one.st_ino != 0 and os.path.samestat(one, other)
 
 
 def check_output(output: str, inputs: Iterable[str], kind: Kind) -> None:
@@ -101,7 +107,8 @@ def _is_part_of(source: str, target: str) -> bool:
         return target.startswith(os.path.join(os.path.realpath(source), ""))
     with suppress(OSError):
         status = os.fstat(0) if source == STANDARD_INPUT else os.stat(source)
-        return os.path.isfile(target) and os.path.samestat(status, os.stat(target))
+        is_the_same = os.path.realpath(source) == target or _are_one_file(status, os.stat(target))
+        return is_the_same and os.path.isfile(target)
     return False
 
 
@@ -116,13 +123,15 @@ def writing(path: str, sources: Iterable[str]) -> Iterator[IO[bytes]]:
     with replacing(path, allowed_mode(path, sources)) as file:
         _drafts[path] = os.fstat(file.fileno())
         yield file
+    if os.path.isfile(path):
+        _drafts[path] = None
 
 
 def written_file() -> str | None:
     """The output, if it is in its place. We ask the disk, since a signal may come at any moment."""
     while _drafts:
         path, draft = _drafts.popitem()
-        if os.path.isfile(path) and os.path.samestat(draft, os.stat(path)):
+        if draft is None or (os.path.isfile(path) and _are_one_file(draft, os.stat(path))):
             return path
     return None
 
