@@ -272,3 +272,13 @@ def test_an_inode_of_0_proves_nothing(trained, command, monkeypatch):
     assert TextClassifier.load("m.json").lesson_.counts.documents == {"a": 2, "b": 2}
     assert command("train data.csv -o m.json").returncode == 0
     assert "would overwrite" in command("train data.csv -o data.csv").stderr
+
+
+@posix
+@pytest.mark.parametrize("output", ["loop", "loop/m.json"])
+def test_a_loop_of_links_gets_one_line(trained, command, output):
+    os.symlink("loop", "back"), os.symlink("back", "loop")
+    for line in "train data.csv", "predict m.json data.csv":
+        result = command(f"{line} -o {output}")
+        assert result.returncode == 1 and result.stderr.count("\n") == 1
+        assert f"cannot write {output}" in result.stderr

@@ -86,6 +86,8 @@ def check_output(output: str, inputs: Iterable[str], kind: Kind) -> None:
     target = os.path.realpath(output)
     if os.path.isdir(target) or not os.path.isdir(os.path.dirname(target)):
         raise ValueError(f"cannot write {output}; name a file in a folder that exists")
+    if os.path.islink(target):
+        raise ValueError(f"cannot write {output}, since its links run in a loop; name another file")
     if any(_is_part_of(path, target) for path in expanded(list(inputs))):
         raise ValueError(f"writing {output} would overwrite or join the input; name another file")
     if not os.path.isfile(target):
