@@ -282,3 +282,14 @@ def test_a_loop_of_links_gets_one_line(trained, command, output):
         result = command(f"{line} -o {output}")
         assert result.returncode == 1 and result.stderr.count("\n") == 1
         assert f"cannot write {output}" in result.stderr
+
+
+@posix
+@pytest.mark.parametrize("line", ["predict m.json bad.csv", "train bad.csv --analyzer char"])
+def test_a_terminal_gets_no_escape_code_from_a_text(trained, save, python, line):
+    save("text,label\nwarm \x1b[2J\x9b tea,a\ncold,b\n", "bad.csv")
+    ours, theirs = os.openpty()
+    python("-m", "naivebow", *line.split(), "-o", "-", stdout=theirs)
+    shown = os.read(ours, 10_000).decode()
+    os.close(ours), os.close(theirs)
+    assert "\\x9b" in shown and not {"\x1b", "\x9b"} & set(shown)

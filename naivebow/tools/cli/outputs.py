@@ -6,6 +6,7 @@ is no more readable than they are.
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import stat
@@ -15,6 +16,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Callable, NamedTuple
 
+from naivebow.render.text import printable
 from naivebow.store import model_file
 from naivebow.store.atomic import ANY_MODE, replacing
 from naivebow.store.locking import fingerprint, locked
@@ -117,6 +119,24 @@ def _is_part_of(source: str, target: str) -> bool:
 @contextmanager
 def writing(path: str, sources: Iterable[str]) -> Iterator[IO[bytes]]:
     """The command's output. `sources` are the files whose words it holds."""
+    with _opened(path, sources) as file:
+        if not file.isatty():
+            yield file
+            return
+        content = io.BytesIO()
+        yield content
+        file.write(_for_a_terminal(content.getvalue()))
+
+
+def _for_a_terminal(content: bytes) -> bytes:
+    """Escape all control characters but tabs and the ends of lines."""
+    pieces = re.split(r"(\t|\r?\n)", content.decode("utf-8-sig", "backslashreplace"))
+    pieces[::2] = map(printable, pieces[::2])
+    return "".join(pieces).encode()
+
+
+@contextmanager
+def _opened(path: str, sources: Iterable[str]) -> Iterator[IO[bytes]]:
     if is_standard_output(path):
         yield sys.stdout.buffer
         sys.stdout.flush()
