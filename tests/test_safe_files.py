@@ -293,3 +293,23 @@ def test_a_terminal_gets_no_escape_code_from_a_text(trained, save, python, line)
     shown = os.read(ours, 10_000).decode()
     os.close(ours), os.close(theirs)
     assert "\\x9b" in shown and not {"\x1b", "\x9b"} & set(shown)
+
+
+@pytest.mark.skipif(not shutil.which("setfacl"), reason="needs setfacl")
+@pytest.mark.parametrize(
+    "of_the_data, of_the_folder, expected",
+    [
+        ("u:5001:r,g::-,o::-", "d:g::r", 0o600),
+        ("u:5001:-,g::r,o::r", "d:u:5001:r", 0o600),
+        ("g::r,o::-", "d:u:5001:r", 0o600),
+        ("u:5001:r,g::r,o::-", "d:u:5001:r,d:g::r", 0o640),
+    ],
+)
+def test_the_group_bits_of_a_file_with_an_acl_are_only_a_mask(
+    save, command, tmp_path, of_the_data, of_the_folder, expected
+):
+    for rule, path in (of_the_data, save(DATA)), (of_the_folder, tmp_path):
+        if subprocess.run(["setfacl", "-m", rule, path]).returncode:
+            pytest.skip("this file system has no ACLs")
+    assert command("train data.csv -o m.json").returncode == 0
+    assert mode("m.json") & 0o644 == expected
