@@ -192,7 +192,7 @@ BROKEN = [
     ("foreign.json", b'{"version": 1}', "not a naivebow model"),
     ("edited.json", GOOD.replace(b'"tea":1', b'"tea":2'), "edited"),
     ("newer.json", GOOD.replace(b'"version":5', b'"version":6'), "upgrade"),
-    ("tokens.json", GOOD.replace(b'izer_version":2', b'izer_version":3'), "tokenizer_version"),
+    ("tokens.json", GOOD.replace(b'izer_version":3', b'izer_version":4'), "tokenizer_version"),
     ("deep.json", b"[" * 2_000_000, "nested too deeply|cut short"),
 ]
 

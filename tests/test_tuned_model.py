@@ -13,9 +13,11 @@ from strategies import arithmetic, tries
 
 from naivebow import ModelFileError, TextClassifier, evaluate, tune
 from naivebow.bayes import Bernoulli, Corrected, Corrections, log_scores
-from naivebow.classifier import core_of
+from naivebow.classifier import core_of, restored
 from naivebow.engine.backend import Backend
 from naivebow.engine.learned import Learned
+from naivebow.engine.learning import learn
+from naivebow.engine.settings import DEFAULTS, Settings
 from naivebow.examples import CHINA, POSTS
 from naivebow.tuning import sample
 from naivebow.tuning.terms import PAIRS, SUBWORDS, chosen_terms
@@ -297,3 +299,35 @@ def test_learn_says_what_is_still_wrong_and_when_to_train_again(command, save):
     report = command("learn m.json data.csv").stdout
     assert "doubled" in report and len(report.splitlines()) <= 6
     assert "learned since training  302 documents" in command("inspect m.json").stdout
+
+
+KOREAN = ["재미있었어요", "좋았다 tea", "지루했습니다", "별로 milk"], ["good", "good", "bad", "bad"]
+
+
+def with_version_2(texts, labels):
+    """A model with subwords, as release 3.0 made it."""
+    settings = Settings.checked({**DEFAULTS, "subwords": True, "tokenizer_version": 2})
+    model = restored(TextClassifier, learn([(texts, labels)], settings.analyzer(), settings))
+    return TextClassifier.from_json(model.to_json())
+
+
+def test_a_korean_word_shares_subwords_with_its_other_forms():
+    why = TextClassifier(subwords=True).fit(*KOREAN).explain("좋았어")
+    assert why.label == "good" and [term for term, _ in why.evidence] == ["좋았어"]
+
+
+def test_a_stored_korean_model_keeps_its_own_subwords():
+    old = with_version_2(*KOREAN).partial_fit(["최고였어요"], ["good"])
+    assert old.analyze("좋았어") == ["좋았어", "##<좋았어", "##좋았어>"]
+    assert [term for term, _ in old.explain("재미있었네").evidence] == ["재미있었네"]
+    with pytest.raises(ValueError, match="tokenizer_version, 2 against 3"):
+        old.merge(TextClassifier(subwords=True).fit(*KOREAN))
+
+
+@pytest.mark.parametrize("old_is_korean", [True, False])
+def test_versions_merge_where_only_one_model_has_korean(old_is_korean):
+    english = ["warm teas"], ["good"]
+    old = with_version_2(*(KOREAN if old_is_korean else english))
+    new = TextClassifier(subwords=True).fit(*(english if old_is_korean else KOREAN))
+    expected = copy.copy(old if old_is_korean else new).partial_fit(*english).to_json()
+    assert old.merge(new).to_json() == new.merge(old).to_json() == expected

@@ -14,7 +14,12 @@ from typing import Any, Callable, NamedTuple, Optional, Union
 from naivebow.bow import spelling, tokenization
 from naivebow.engine import checks
 from naivebow.engine.backend import Analyzer, Backend
-from naivebow.engine.old_tokenizer import TOKENIZER_VERSION, normalize_1, version_1
+from naivebow.engine.old_tokenizer import (
+    TOKENIZER_VERSION,
+    normalize_1,
+    subwords_of_version,
+    version_1,
+)
 
 MAX_NGRAM_LENGTH = 100
 START, END = "<s>", "</s>"  # The default tokenizer can produce neither.
@@ -72,6 +77,11 @@ class Analysis(NamedTuple):
     def is_respelled(self) -> bool:
         """Whether the tokens would differ under version 1 of that tokenizer."""
         return self.is_unicode and self.tokenizer_version > 1
+
+    @property
+    def subwords_of(self) -> Analyzer:
+        """The function from one word to its subwords."""
+        return subwords_of_version(self.tokenizer_version)
 
     def unused(self) -> dict[str, str]:
         """Map each setting that can have no effect to the setting that overrides it."""
@@ -179,6 +189,7 @@ class Analysis(NamedTuple):
         words, stop_words = self.word_finder(backend), frozenset(self.stop_words or ())
         by_character = self.by_character and self.is_unicode
         ngrams = backend.ngrams("ngrams_by_character" if by_character else "word_ngrams")
+        subwords = backend.subwords(self.subwords_of)
 
         def analyze(text: str) -> list[str]:
             tokens = words(text)
@@ -186,7 +197,7 @@ class Analysis(NamedTuple):
             if stop_words and by_character:  # The characters of a run have only now been parted.
                 terms = tokenization.without(stop_words, terms)
             if self.subwords:
-                terms += backend.subwords(tokens)
+                terms += subwords(tokens)
             return terms
 
         return analyze if by_character or self.subwords or self.ngram_range[1] > 1 else words

@@ -13,7 +13,7 @@ from typing import Any, Callable
 from naivebow.bayes import em, scoring
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bayes.model import NaiveBayes
-from naivebow.bow import ngrams, subwords, tfidf, tokenization, vectors
+from naivebow.bow import ngrams, tfidf, tokenization, vectors
 from naivebow.bow.vectors import Vector
 from naivebow.engine.pruning import Pruning
 
@@ -69,9 +69,9 @@ class Backend:
         """One of the functions of the lesson `ngrams`."""
         return getattr(ngrams, name)
 
-    def subwords(self, words: list[str]) -> Iterable[str]:
-        """The subwords of all the words."""
-        return [subword for word in words for subword in subwords.subwords(word)]
+    def subwords(self, of_word: Analyzer) -> Callable[[list[str]], Iterable[str]]:
+        """The function from some words to all their subwords."""
+        return lambda words: [subword for word in words for subword in of_word(word)]
 
     # From terms to vectors
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import warnings
 
+from naivebow.bow.subwords import letters
+from naivebow.engine.analysis import Analysis
 from naivebow.engine.core import TUNED, Core
 from naivebow.engine.learned import Learned
-from naivebow.engine.settings import differences
+from naivebow.engine.settings import Settings, differences
 
 HOW_TO_MERGE = (
     "count each part with the same settings and no tuning (TextClassifier().fit, or train "
@@ -29,11 +31,7 @@ def merged(one: Core, other: Core) -> Learned | None:
     if len(parts) < 2:
         return parts[0] if parts else None
     total, more = parts
-    if total.settings.analysis.is_respelled != more.settings.analysis.is_respelled:
-        raise ValueError(
-            "cannot merge: the models differ in tokenizer_version, 1 against 2; "
-            "fit the older one again, or give it the other's texts with partial_fit"
-        )
+    total.settings = _shared_tokenizer(total, more)
     before = total.counts.documents
     settings.estimation.check_labels_stay(before, {*before, *more.counts.documents})
     _keep_tuning(total, more)
@@ -44,6 +42,27 @@ def merged(one: Core, other: Core) -> Learned | None:
         warnings.warn(f"{problem}; the merged one reads the first", stacklevel=3)
     total.add(more)
     return total
+
+
+def _shared_tokenizer(one: Learned, other: Learned) -> Settings:
+    """The settings of a model whose tokenizer would have given both of them their terms."""
+    for kept, dropped in (one, other), (other, one):
+        if _cuts_alike(kept.settings.analysis, dropped):
+            return kept.settings
+    versions = [part.settings.analysis.tokenizer_version for part in (one, other)]
+    raise ValueError(
+        f"cannot merge: the models differ in tokenizer_version, {min(versions)} against "
+        f"{max(versions)}; fit the older one again, or give it the other's texts with partial_fit"
+    )
+
+
+def _cuts_alike(analysis: Analysis, learned: Learned) -> bool:
+    theirs = learned.settings.analysis
+    if analysis.is_respelled != theirs.is_respelled:
+        return False
+    if not analysis.subwords or analysis.subwords_of is theirs.subwords_of:
+        return True
+    return all(letters(term) == term for term in learned.counts.vocabulary)
 
 
 def _keep_tuning(total: Learned, more: Learned) -> None:

@@ -1,17 +1,22 @@
-"""Version 1 of the tokenizer, for the models that learned with it."""
+"""Earlier versions of the tokenizer, for the models that learned with them."""
 
 import re
 
-from naivebow.bow import spelling, tokenization
+from naivebow.bow import spelling, subwords, tokenization
 from naivebow.engine.backend import Analyzer
 
 # Saved with each model, which keeps the version that it learned with. Raise it whenever some text
 # would get other tokens, and keep the way to the old tokens here.
-TOKENIZER_VERSION = 2
+TOKENIZER_VERSION = 3
+
+
+def subwords_of_version(version: int) -> Analyzer:
+    """Before version 3, a Korean syllable counted as one letter."""
+    return subwords.subwords if version >= 3 else subwords.four_grams
 
 
 def normalize_1(text: str, lowercase: bool) -> str:
-    """It had no respellings, and left the Turkish İ its dot."""
+    """Version 1 had no respellings, and left the Turkish İ its dot."""
     text = spelling.in_form("NFKC", text.translate(spelling.DRAWING_HINTS))
     return spelling.in_form("NFKC", text.casefold()) if lowercase else text
 

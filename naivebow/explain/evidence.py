@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from naivebow.bayes import scoring
 from naivebow.bayes.counts import Label
-from naivebow.bow.subwords import is_subword, subwords
+from naivebow.bow.subwords import is_subword
 from naivebow.engine.predictor import Predictor
 from naivebow.engine.settings import Settings
 from naivebow.explain.bars import Bars
@@ -91,7 +91,7 @@ def by_word(
     if settings.analysis.subwords and settings.analysis.analyzer == "word":
         words_with: dict[str, list[str]] = {}
         for word in settings.analysis.word_finder(settings.backend)(text):
-            for subword in subwords(word):
+            for subword in settings.analysis.subwords_of(word):
                 words_with.setdefault(subword, []).append(word)
         for subword in filter(weights.__contains__, words_with):
             weight, words = evidence.pop(subword), words_with[subword]

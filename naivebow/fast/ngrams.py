@@ -1,7 +1,8 @@
 """The lesson's n-grams. Each size is made from the one before, by `map`, which loops in C."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from itertools import chain, repeat
 from operator import add, itemgetter
 
@@ -63,18 +64,19 @@ def _extended(grams: list[str], units: list[str], low: int, high: int) -> list[s
     return terms
 
 
-def all_subwords(words: list[str]) -> Iterable[str]:
-    """The lesson's `subwords` of each word, which are remembered."""
-    return chain.from_iterable(map(_subwords_of, words))
+@cache
+def all_subwords(of_word: Callable[[str], list[str]]) -> Callable[[list[str]], Iterable[str]]:
+    """The function from some words to all their subwords. Each word's are remembered."""
+    remembered = Remembered(partial(_subwords, of_word)).__getitem__
+    return lambda words: chain.from_iterable(map(remembered, words))
 
 
-def _subwords(word: str) -> list[str]:
-    if len(word) < lesson.SIZE - 1 or "一" <= word[0] <= "鿿":
+def _subwords(of_word: Callable[[str], list[str]], word: str) -> list[str]:
+    if "一" <= word[:1] <= "鿿":
         return []
-    if not (word.isalnum() and max(word) < "\u2e80"):  # Chinese starts there.
-        return lesson.subwords(word)
+    if not (word.isalnum() and max(word) < "\u2e80"):  # Chinese and Korean start there.
+        return of_word(word)
+    if len(word) < lesson.SIZE - 1:
+        return []
     word, size = f"<{word}>", lesson.SIZE
     return [lesson.MARK + word[i : i + size] for i in range(len(word) - size + 1)]
-
-
-_subwords_of = Remembered(_subwords).__getitem__

@@ -12,7 +12,7 @@ CHECKSUMS = {
     "bow/__init__.py": (745974151, 1196360246),
     "bow/ngrams.py": (3852970280, 1965140685),
     "bow/spelling.py": (1055973181, 3410099707),
-    "bow/subwords.py": (2666936142, 1544697312),
+    "bow/subwords.py": (690669573, 2833165243),
     "bow/tfidf.py": (613371843, 247175939),
     "bow/tokenization.py": (261951193, 776260557),
     "bow/vectors.py": (3943354010, 2626564683),
