@@ -143,3 +143,19 @@ def test_pickles_name_only_public_classes():
     vectorizer, bayes = Reader(io.BytesIO(pickle.dumps([vectorizer, bayes]))).load()
     assert bayes.predict(vectorizer.transform(["milk"])) == ["b"]
     assert named <= set(naivebow.__all__)
+
+
+@pytest.mark.parametrize(
+    "cls, name, value",
+    [
+        (TfidfVectorizer, "norm", "l1"),
+        (TfidfVectorizer, "min_df", 2),
+        (CountVectorizer, "lowercase", False),
+    ],
+)
+def test_a_setting_may_be_a_property_in_a_subclass(cls, name, value):
+    setting = property(lambda self: self.hidden, lambda self, new: setattr(self, "hidden", new))
+    subclass, texts = type("Mine", (cls,), {name: setting}), ["Warm tea", "warm tea cup"]
+    expected = cls(**{name: value}).fit_transform(texts).toarray()
+    assert subclass(**{name: value}).fit_transform(texts).toarray() == expected
+    assert cls().fit_transform(texts).toarray() != expected

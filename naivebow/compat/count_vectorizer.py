@@ -157,14 +157,18 @@ class CountVectorizer(Estimator):
         return partial(_analyze, _Step(analysis, "build"), source, self.encoding, errors)
 
     def _analysis(self) -> Analysis:
-        analysis = Analysis.checked({**vars(self), "tokenizer_version": self._tokenizer_version})
+        settings = self._settings(Analysis._fields)
+        analysis = Analysis.checked({**settings, "tokenizer_version": self._tokenizer_version})
         if analysis.token_pattern == SKLEARN_PATTERN and "token_pattern" in analysis.unused():
             return analysis._replace(token_pattern=None)  # A default deserves no warning.
         return analysis
 
+    def _pruning(self) -> Pruning:
+        return Pruning.checked(self._settings(Pruning._fields))
+
     def _fitted_columns(self) -> Vocabulary:
         if self._columns is None:
-            fixed = Pruning.checked(vars(self)).vocabulary
+            fixed = self._pruning().vocabulary
             if fixed is None:
                 raise checks.NotFittedError(f"this {type(self).__name__} is not fitted; call fit")
             self._columns = Vocabulary(fixed)
@@ -195,7 +199,7 @@ class CountVectorizer(Estimator):
 
     def _counted(self, raw_documents: Iterable[object]) -> Rows:
         """Count the documents, and choose their vocabulary. The vectorizer is not changed."""
-        analysis, pruning = self._analysis(), Pruning.checked(vars(self))
+        analysis, pruning = self._analysis(), self._pruning()
         backend = choose_backend()
         analysis.warn(backend)
         seen: dict[str, str] = {}  # So that all rows share one str for a term.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 
@@ -12,9 +13,9 @@ class Estimator:
     _estimator_type: str | None = None
     _takes_texts = False
 
-    def _store(self, arguments: dict[str, Any]) -> None:
-        """For a subclass's constructor, which passes its `locals()`."""
-        vars(self).update((name, value) for name, value in arguments.items() if name != "self")
+    def _settings(self, names: Iterable[str]) -> dict[str, Any]:
+        """Those of these settings that it has. In a subclass, one may be a property."""
+        return {name: getattr(self, name) for name in names if hasattr(self, name)}
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments, as they stand now."""

@@ -118,7 +118,8 @@ class _NaiveBayes(Estimator):
         return self
 
     def _estimation(self) -> Estimation:
-        estimation = Estimation.checked({**vars(self), "variant": self._variant})
+        settings = self._settings(Estimation._fields)
+        estimation = Estimation.checked({**settings, "variant": self._variant})
         estimation.warn()
         if checks.flag(self.force_alpha, "force_alpha") or estimation.alpha >= MIN_ALPHA:
             return estimation
@@ -245,7 +246,6 @@ class BernoulliNB(_NaiveBayes):
     """
 
     _variant = "bernoulli"
-    binarize: float | None
 
     def __init__(
         self,
@@ -256,7 +256,10 @@ class BernoulliNB(_NaiveBayes):
         fit_prior: bool = True,
         class_prior: Iterable[float] | None = None,
     ) -> None:
-        self._store(locals())
+        super().__init__(
+            alpha=alpha, force_alpha=force_alpha, fit_prior=fit_prior, class_prior=class_prior
+        )
+        self.binarize = binarize
 
     def _vectors(self, rows: Rows) -> Sequence[Vector]:
         if self.binarize is not None:
@@ -282,7 +285,6 @@ class ComplementNB(_NaiveBayes):
     """
 
     _variant = "complement"
-    norm: bool
 
     def __init__(
         self,
@@ -293,7 +295,10 @@ class ComplementNB(_NaiveBayes):
         class_prior: Iterable[float] | None = None,
         norm: bool = False,
     ) -> None:
-        self._store(locals())
+        super().__init__(
+            alpha=alpha, force_alpha=force_alpha, fit_prior=fit_prior, class_prior=class_prior
+        )
+        self.norm = norm
 
     def _estimation(self) -> Estimation:
         estimation = super()._estimation()

@@ -48,7 +48,7 @@ class _Weigher(Estimator):
         raise NotImplementedError
 
     def _options(self) -> Tfidf:
-        return Tfidf.checked(vars(self))
+        return Tfidf.checked(self._settings(Tfidf._fields))
 
     def _idf_of(self, rows: Rows) -> dict[str, float]:
         df = Counter(chain.from_iterable(rows.vectors))  # A vector lists each term once.
@@ -89,7 +89,10 @@ class TfidfTransformer(_Weigher):
         smooth_idf: bool = True,
         sublinear_tf: bool = False,
     ) -> None:
-        self._store(locals())
+        self.norm = norm
+        self.use_idf = use_idf
+        self.smooth_idf = smooth_idf
+        self.sublinear_tf = sublinear_tf
 
     def fit(self, X: object, y: object = None) -> TfidfTransformer:
         """Learn the idf."""
@@ -157,7 +160,28 @@ class TfidfVectorizer(_Weigher, CountVectorizer):
         smooth_idf: bool = True,
         sublinear_tf: bool = False,
     ) -> None:
-        self._store(locals())
+        super().__init__(
+            input=input,
+            encoding=encoding,
+            decode_error=decode_error,
+            strip_accents=strip_accents,
+            lowercase=lowercase,
+            preprocessor=preprocessor,
+            tokenizer=tokenizer,
+            stop_words=stop_words,
+            token_pattern=token_pattern,
+            ngram_range=ngram_range,
+            analyzer=analyzer,
+            max_df=max_df,
+            min_df=min_df,
+            max_features=max_features,
+            vocabulary=vocabulary,
+            binary=binary,
+        )
+        self.norm = norm
+        self.use_idf = use_idf
+        self.smooth_idf = smooth_idf
+        self.sublinear_tf = sublinear_tf
 
     def fit(self, raw_documents: Iterable[object], y: object = None) -> TfidfVectorizer:
         """Learn the vocabulary and the idf."""
