@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from itertools import chain
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -104,6 +105,11 @@ class TextTagger(Saved):
     @classmethod
     def _restored(cls: type[T], learned: Learned) -> T:
         return holding(cls, restored(TextClassifier, learned))
+
+    def __copy__(self: T) -> T:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _model=copy(self._model))
+        return twin
 
     def __repr__(self) -> str:
         return repr(self._model).replace("TextClassifier", type(self).__name__, 1)

@@ -6,7 +6,7 @@ import pytest
 from strategies import MODELS, name
 from test_tuned_model import TEST, TRAIN
 
-from naivebow import TextClassifier, tune
+from naivebow import TextClassifier, TextTagger, tune
 
 TEXTS = TEST[0][:40]
 MAKERS = {
@@ -67,3 +67,9 @@ def test_the_command_keeps_the_labels_type(command):
     assert "joined 2 to 3" in command("relabel m.json 2 3").stdout
     assert command("relabel m.json 3 spam").returncode == 1
     assert TextClassifier.load("m.json").predict(["tea", "milk"]) == [7, 3]
+
+
+def test_renaming_a_copy_of_a_tagger_leaves_the_original_alone():
+    tagger = TextTagger().fit(["late parcel", "refund me"], [["post"], ["money"]])
+    assert copy.copy(tagger).relabel({"post": "mail"}).tags_ == ["mail", "money"]
+    assert tagger.tags_ == ["money", "post"]
