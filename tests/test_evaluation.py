@@ -310,3 +310,18 @@ def test_a_rows_copies_vouch_for_its_label(length):
     model = TextClassifier(**SUSPECT_SETTINGS)
     suspects = suspect_labels(model, [text[:length] for text in texts], labels)
     assert [suspect.position for suspect in suspects] == [7]
+
+
+def test_a_report_leads_with_the_accuracy_on_the_learned_labels():
+    model = TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"])
+    report = evaluate(
+        model, ["tea", "milk", "warm", "cold", *["rum"] * 4], "a b a a x x x x".split()
+    )
+    assert (report.learned_accuracy, report.learned_baseline, report.accuracy) == (
+        0.75,
+        0.75,
+        0.375,
+    )
+    first = next(line for line in str(report).splitlines() if "accuracy" in line)
+    assert "learned labels" in first and "0.7500" in first
+    assert evaluate(model, ["rum"], ["x"]).as_dict()["learned_accuracy"] is None

@@ -55,6 +55,7 @@ class Figures:
         self._confidences = Confidences()
         self._unlearned = Confidences()  # Of the answers to texts whose label the model lacks.
         self.unlearned = 0  # How many such texts there were.
+        self._unlearned_labels: set[Label] = set()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({**vars(Figures()), **state})
@@ -75,12 +76,27 @@ class Figures:
     @property
     def accuracy(self) -> float:
         """The share of right predictions."""
-        return sum(n for (a, b), n in self.confusion.items() if a == b) / self.documents
+        return self._right() / self.documents
+
+    def _right(self) -> int:
+        return sum(n for (label, predicted), n in self.confusion.items() if label == predicted)
 
     @property
     def baseline(self) -> float:
         """The accuracy of always answering the commonest label."""
         return max(metrics.support for metrics in self.classes.values()) / self.documents
+
+    @property
+    def learned_accuracy(self) -> float | None:
+        """The accuracy on the texts whose label the model has. None if there is no such text."""
+        learned = self.documents - self.unlearned
+        return self._right() / learned if learned else None
+
+    @property
+    def learned_baseline(self) -> float | None:
+        """The accuracy on those texts of always answering their commonest label."""
+        sizes = [m.support for c, m in self.classes.items() if c not in self._unlearned_labels]
+        return max(sizes) / sum(sizes) if any(sizes) else None
 
     @property
     def classes(self) -> dict[Label, ClassMetrics]:
@@ -165,6 +181,8 @@ class Figures:
             "classes": {label: metrics._asdict() for label, metrics in self.classes.items()},
             "confusion": {a: {b: self.confusion[a, b] for b in labels} for a in labels},
             "unlearned": self.unlearned,
+            "learned_accuracy": self.learned_accuracy,
+            "learned_baseline": self.learned_baseline,
             "coverage": [self._with_turned_away(row) for row in self.coverage],
             "thresholds": [
                 {"wanted": wanted, **self._with_turned_away(row)}
@@ -199,8 +217,9 @@ def tally_answer(
             report._confidences.add(confidence, label == predicted)
 
 
-def tally_unlearned(report: Figures, confidence: float, is_known: bool) -> None:
+def tally_unlearned(report: Figures, label: Label, confidence: float, is_known: bool) -> None:
     """Note also that this document's label is not one of the model's."""
     report.unlearned += 1
+    report._unlearned_labels.add(label)
     if is_known:
         report._unlearned.add(confidence, False)

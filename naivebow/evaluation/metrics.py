@@ -103,7 +103,7 @@ def _judged(
                 confidence = posteriors(scores)[best]
                 tally_answer(report, label, classes[best], confidence, scores != with_no_word)
                 if label not in predictor.counts.documents:
-                    tally_unlearned(report, confidence, scores != with_no_word)
+                    tally_unlearned(report, label, confidence, scores != with_no_word)
                 if mistakes and label != classes[best]:
                     # Confidence often rounds to 1, so the lead over the runner-up ranks them.
                     lead = scores[best] - max(scores[:best] + scores[best + 1 :], default=0)

@@ -1,5 +1,7 @@
 """A report's tables, for a terminal, a notebook and the HTML page alike."""
 
+from typing import Optional
+
 from naivebow.evaluation.class_metrics import each_class
 from naivebow.evaluation.figures import MAX_MATRIX, Figures
 from naivebow.render.table import AGAINST, FOR, Table
@@ -10,19 +12,8 @@ COVERAGE = "Answering only when sure"
 
 def report_tables(report: Figures) -> dict[str, Table]:
     """Each table, under its title."""
-    baseline = f"(always the commonest label: {report.baseline:.4f})"
-    summary = [
-        ["documents", f"{report.documents:,}", ""],
-        ["accuracy", f"{report.accuracy:.4f}", baseline],
-        ["macro F1", f"{report.macro_f1:.4f}", ""],
-    ]
-    if report.calibration_error is not None:
-        summary.append(["calibration error", f"{report.calibration_error:.4f}", ""])
-    if report.costs:
-        given = ", ".join(f"{label}: {n:g}" for label, n in report.costs.items() if n != 1)
-        summary.append(["cost of the mistakes", f"{report.cost:,.10g}", f"({given or '1 each'})"])
     tables = {
-        "Summary": Table([], summary, "<><"),
+        "Summary": _summary(report),
         "Each class": each_class("label", report.classes),
         "Confusions": _confusions(report),
     }
@@ -30,6 +21,30 @@ def report_tables(report: Figures) -> dict[str, Table]:
         tables[COVERAGE] = _coverage(report)
         tables["The threshold for an accuracy"] = _thresholds(report)
     return tables
+
+
+def _summary(report: Figures) -> Table:
+    rows, note = [["documents", f"{report.documents:,}", ""]], ""
+    if report.unlearned:
+        note = f"{report.unlearned:,} texts have a label that the model never learned, "
+        note += "so any answer to them is wrong."
+    if report.unlearned and report.learned_accuracy is not None:
+        learned = report.learned_accuracy, report.learned_baseline
+        rows.append(_accuracy("accuracy on the learned labels", *learned))
+        rows.append(_accuracy("accuracy on all the texts", report.accuracy, report.baseline))
+    else:
+        rows.append(_accuracy("accuracy", report.accuracy, report.baseline))
+    rows.append(["macro F1", f"{report.macro_f1:.4f}", ""])
+    if report.calibration_error is not None:
+        rows.append(["calibration error", f"{report.calibration_error:.4f}", ""])
+    if report.costs:
+        given = ", ".join(f"{label}: {n:g}" for label, n in report.costs.items() if n != 1)
+        rows.append(["cost of the mistakes", f"{report.cost:,.10g}", f"({given or '1 each'})"])
+    return Table([], rows, "<><", note=note)
+
+
+def _accuracy(name: str, accuracy: float, baseline: Optional[float]) -> list[str]:
+    return [name, f"{accuracy:.4f}", f"(always the commonest label: {baseline:.4f})"]
 
 
 def _coverage(report: Figures) -> Table:
@@ -40,8 +55,7 @@ def _coverage(report: Figures) -> Table:
     header, note = ["min confidence", "answered", "accuracy"], ""
     if report.unlearned:
         header.append("turned away")
-        note = f"{report.unlearned:,} texts have a label that the model never learned. "
-        note += "The last column says how many of them get no answer."
+        note = "The last column counts the texts with a label never learned that get no answer."
     return Table(header, rows, note=note)
 
 
