@@ -313,3 +313,10 @@ def test_the_group_bits_of_a_file_with_an_acl_are_only_a_mask(
             pytest.skip("this file system has no ACLs")
     assert command("train data.csv -o m.json").returncode == 0
     assert mode("m.json") & 0o644 == expected
+
+
+@pytest.mark.parametrize("name", ["learn", "evaluate"])
+def test_a_label_that_the_model_has_is_no_slip_however_rare(save, command, name):
+    save("text,label\n" + "warm tea,a\ncold milk,b\n" * 9 + "rent,c\n")
+    assert "no other row has the label 'c'" in command("train data.csv -o m.json").stderr
+    assert command(f"{name} m.json data.csv").stderr == ""

@@ -100,7 +100,7 @@ class Input:
                 by_name[str(label)] = _converted(str(label), place, classes, are_tags)
             return by_name[str(label)]
 
-        for record in counted(self._labelled(model, are_tags), "read"):
+        for record in counted(self._labelled(model, are_tags, set(by_name)), "read"):
             if classes and are_tags:
                 record = record._replace(label=[converted(t, record.place) for t in record.label])
             elif classes:
@@ -111,10 +111,10 @@ class Input:
             what = "no row with a label" if has_rows else "no documents"
             raise DataError(f"found {what} in {', '.join(self.arguments.data)}")
 
-    def _labelled(self, model: Model | None, are_tags: bool) -> Iterator[Record]:
+    def _labelled(self, model: Model | None, are_tags: bool, known: set[str]) -> Iterator[Record]:
         forced = getattr(self.arguments, "as_label", None)
         if forced is None:
-            return self.records(model, tags=are_tags)
+            return self.records(model, tags=are_tags, known_labels=known)
         records = self.records(model, labelled=False)
         return with_checked_labels(r._replace(label=forced) for r in records if r.text.strip())
 

@@ -83,7 +83,7 @@ def read_records(paths: Sequence[Path], options: Options, log: Log) -> Iterator[
     records = (record for record in records if record.is_readable)
     if options.tags:
         return with_checked_tags(records, options.tag_separator or options.trained_on.tag_separator)
-    return with_checked_labels(records)
+    return with_checked_labels(records, options.known_labels)
 
 
 def _check(options: Options) -> None:

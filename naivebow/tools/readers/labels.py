@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -43,8 +43,11 @@ def _is_blank(value: object) -> bool:
     return value is None or value is MISSING or (isinstance(value, str) and not value.strip())
 
 
-def with_checked_labels(records: Iterable[Record]) -> Iterator[Record]:
-    """Trim each label. Labels that differ in any other way are never merged."""
+def with_checked_labels(records: Iterable[Record], known: Collection[str] = ()) -> Iterator[Record]:
+    """Trim each label. Labels that differ in any other way are never merged.
+
+    A label that is `known` to a model is no slip, however rare it is here.
+    """
     seen = _Labels()
     for record in records:
         label, place = record.label, record.place
@@ -55,7 +58,7 @@ def with_checked_labels(records: Iterable[Record]) -> Iterator[Record]:
             label = tags[0]
         label = seen.checked(label, place)
         yield record if label is record.label else record._replace(label=label)
-    _warn_of_rare_labels(seen.sizes, seen.places)
+    _warn_of_rare_labels(seen.sizes, seen.places, known)
 
 
 def with_checked_tags(records: Iterable[Record], signs: Sequence[str]) -> Iterator[Record]:
@@ -127,14 +130,20 @@ class _Labels:
         return label
 
 
-def _warn_of_rare_labels(sizes: Counter[Label], places: dict[Label, str]) -> None:
-    lone = [label for label, size in sizes.items() if size == 1]
-    if several := _lists_among(sizes):
+def _warn_of_rare_labels(
+    sizes: Counter[Label], places: dict[Label, str], known: Collection[str]
+) -> None:
+    if several := [label for label in _lists_among(sizes) if str(label) not in known]:
         warn(places[several[0]], f"{several[0]!r} looks like several labels; {ADVICE}")
-    elif sum(sizes.values()) >= 4 * len(sizes) - 4 and len(lone) <= len(sizes) - 2:
-        listed = ", ".join(map(repr, lone[:5])) + f" and {len(lone) - 5} more" * (len(lone) > 5)
-        if lone:
-            warn(places[lone[0]], f"no other row has the label {listed}; is it a slip or a total?")
+        return
+    lone = [label for label, size in sizes.items() if size == 1]
+    others_are_common = sum(sizes.values()) >= 4 * len(sizes) - 4 and len(lone) <= len(sizes) - 2
+    odd = [label for label in lone if str(label) not in known]
+    if odd and others_are_common:
+        listed = ", ".join(map(repr, odd[:5]))
+        if len(odd) > 5:
+            listed += f" and {len(odd) - 5} more"
+        warn(places[odd[0]], f"no other row has the label {listed}; is it a slip or a total?")
 
 
 def _lists_among(labels: Iterable[Label]) -> list[Label]:

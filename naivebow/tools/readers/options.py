@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Union
 
 from naivebow.tools.readers import names
@@ -37,6 +37,7 @@ class Options(NamedTuple):
     tags: bool = False  # Whether a label is a list of tags.
     tag_separator: Sequence[str] = ()
     trained_on: Columns = Columns()
+    known_labels: Collection[str] = ()  # The model's, as they are written.
 
     @property
     def is_table(self) -> bool:
