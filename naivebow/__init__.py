@@ -104,6 +104,9 @@ __all__ = sorted(name for names in _PUBLIC.values() for name in names)
 def __getattr__(name: str) -> object:
     for module, names in _PUBLIC.items():
         if name in names:
+            # These packages import their own modules. Two threads that began inside one of them
+            # would each wait for the other, so both begin at the top.
+            import_module("naivebow.bow" if module.startswith("bow.") else "naivebow.engine")
             globals()[name] = getattr(import_module(f"naivebow.{module}"), name)
             return globals()[name]
     if name in ("bow", "bayes", "examples"):

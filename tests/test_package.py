@@ -227,3 +227,22 @@ def test_doctests_of_another_file_or_of_nothing(python, tmp_path):
     )
     assert python("-m", "naivebow", "doctest", "mine.py").stdout == "all 1 examples passed\n"
     assert "no file or module gauss" in python("-m", "naivebow", "doctest", "gauss").stderr
+
+
+TWO_THREADS = """
+import os, sys, threading, naivebow
+other = threading.Thread(target=exec, args=(sys.argv[1], {}))
+def let_the_other_in(event, arguments):
+    file = getattr(arguments[0], "co_filename", "") if event == "exec" else ""
+    if file.endswith(os.path.join(sys.argv[2], "__init__.py")) and other.ident is None:
+        other.start(), other.join(0.1)
+sys.addaudithook(let_the_other_in)
+naivebow.TextClassifier
+other.join()
+"""
+
+
+@pytest.mark.parametrize("package", ["bow", "bayes", "engine"])
+@pytest.mark.parametrize("name", ["Vocabulary", "NotFittedError", "bayes"])
+def test_two_threads_may_be_the_first_to_use_a_name(python, name, package):
+    assert python("-c", TWO_THREADS, f"from naivebow import {name}", package).stderr == ""

@@ -10,6 +10,7 @@ Read `counts`, `model`, the four variants (`multinomial`, `bernoulli`, `compleme
 'a'
 """
 
+import naivebow.bow  # noqa: F401  Lesson 1 is loaded first, and whole.
 from naivebow.bayes import em
 from naivebow.bayes.bernoulli import Bernoulli
 from naivebow.bayes.complement import Complement

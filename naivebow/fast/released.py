@@ -17,7 +17,7 @@ CHECKSUMS = {
     "bow/tokenization.py": (261951193, 776260557),
     "bow/vectors.py": (3943354010, 2626564683),
     "bow/vocabulary.py": (3057021427, 2281338826),
-    "bayes/__init__.py": (2256032961, 259980527),
+    "bayes/__init__.py": (3268056403, 3331764671),
     "bayes/bernoulli.py": (2182032078, 1202121508),
     "bayes/complement.py": (3321568014, 4097188723),
     "bayes/corrections.py": (2389547659, 347688208),
