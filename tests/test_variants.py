@@ -32,6 +32,7 @@ from naivebow.bayes import (
     smooth,
 )
 from naivebow.bow import bag_of_words, set_of_words, term_frequency, word_ngrams
+from naivebow.engine.settings import PLAIN, choose_backend
 from naivebow.examples import CHINA, CHINA_TEST, POSTS, Corpus
 
 
@@ -220,10 +221,13 @@ def test_counts_refuse_to_give_up_what_they_never_had(vector, label, documents):
     assert (counts.terms, counts.totals, counts.documents) == ({"a": {"tea": 2}}, *[{"a": 2}] * 2)
 
 
-def test_fractional_counts_can_be_taken_out_again():
-    counts = Counts([{"tea": 0.7}, {"tea": 0.1}, {"ale": 1}], "aaa")
-    counts.subtract({"tea": 0.7}, "a")
-    counts.subtract({"tea": 0.1}, "a")
+@pytest.mark.parametrize("backend", [PLAIN, choose_backend()], ids=["plain", "chosen"])
+def test_the_engine_takes_fractional_counts_out_again(backend):
+    counts = backend.counts()
+    for vector in {"tea": 0.7}, {"tea": 0.1}, {"ale": 1}:
+        counts.add(vector, "a")
+    for x in 0.7, 0.1:
+        backend.subtract(counts, Counts([{"tea": x}], "a"))
     assert counts.vocabulary == {"ale"}
 
 

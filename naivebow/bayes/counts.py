@@ -10,7 +10,6 @@ The formulas of this lesson use four letters:
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -44,13 +43,19 @@ class Counts(ShownAsTable):
         """The classes, sorted."""
         return sorted(self.documents)
 
-    @property
-    def overall(self) -> dict[str, float]:
-        """Each term's count over all classes."""
-        overall: dict[str, float] = {}
-        for label in self.labels:
-            accumulate(overall, self.terms[label])
-        return overall
+    def add(self, vector: Vector, label: Label, documents: float = 1) -> None:
+        """Learn one document, or the sum of several.
+
+        >>> counts = Counts([{"tea": 2}], ["a"])
+        >>> counts.add({"tea": 1}, "a")
+        >>> counts.terms, counts.documents
+        ({'a': {'tea': 3}}, {'a': 2})
+        """
+        check_vector(vector)
+        accumulate(self.terms.setdefault(label, {}), vector)
+        self.vocabulary.update(vector)
+        self.totals[label] = self.totals.get(label, 0) + sum(vector.values())
+        self.documents[label] = self.documents.get(label, 0) + documents
 
     def of(self, term: str, label: Label) -> float:
         """n: how often the term occurs in the class.
@@ -69,19 +74,13 @@ class Counts(ShownAsTable):
         """
         return sum(self.of(term, label) for label in self.labels)
 
-    def add(self, vector: Vector, label: Label, documents: float = 1) -> None:
-        """Learn one document, or the sum of several.
-
-        >>> counts = Counts([{"tea": 2}], ["a"])
-        >>> counts.add({"tea": 1}, "a")
-        >>> counts.terms, counts.documents
-        ({'a': {'tea': 3}}, {'a': 2})
-        """
-        check_vector(vector)
-        accumulate(self.terms.setdefault(label, {}), vector)
-        self.vocabulary.update(vector)
-        self.totals[label] = self.totals.get(label, 0) + sum(vector.values())
-        self.documents[label] = self.documents.get(label, 0) + documents
+    @property
+    def overall(self) -> dict[str, float]:
+        """Each term's count over all classes."""
+        overall: dict[str, float] = {}
+        for label in self.labels:
+            accumulate(overall, self.terms[label])
+        return overall
 
     def subtract(self, vector: Vector, label: Label, documents: float = 1) -> None:
         """Undo an `add`. A term or a class with nothing left is forgotten.
@@ -93,8 +92,9 @@ class Counts(ShownAsTable):
         """
         if documents > self.documents.get(label, 0):
             raise ValueError(f"{label!r} has too few documents; take out only what was added")
-        taken = {term: _taken(x, self.of(term, label)) for term, x in vector.items()}
-        self.add(scale(taken, -1), label, -documents)
+        if any(x > self.of(term, label) for term, x in vector.items()):
+            raise ValueError("a count would be negative; take out only what was added")
+        self.add(scale(vector, -1), label, -documents)
         self.vocabulary -= {term for term in vector if not self.of_all(term)}
         if not self.documents[label]:
             del self.terms[label], self.totals[label], self.documents[label]
@@ -112,12 +112,3 @@ class Counts(ShownAsTable):
             vector = {term: n for term, n in self.terms[label].items() if term in kept}
             counts.add(vector, label, self.documents[label])
         return counts
-
-
-def _taken(x: float, n: float) -> float:
-    """Floats do not add up exactly, so nearly all of a count is all of it."""
-    if math.isclose(x, n):
-        return n
-    if x > n:
-        raise ValueError("a count would be negative; take out only what was added")
-    return x

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
@@ -31,6 +32,11 @@ QUANTUM = 2.0**-16
 def _rounded(vector: Vector) -> Vector:
     """Round the values, so that unlearning takes away exactly what was added."""
     return {term: (round(x / QUANTUM) or 1) * QUANTUM for term, x in vector.items()}
+
+
+def to_take(x: float, n: float) -> float:
+    """An imported model's floats do not add up exactly, so nearly all of a count is all of it."""
+    return n if math.isclose(x, n) else x
 
 
 class Scorer:
@@ -121,7 +127,8 @@ class Backend:
     def subtract(self, counts: Counts, part: Counts) -> None:
         """Take out of the counts a part that they are known to include."""
         for label, terms in part.terms.items():
-            counts.subtract(terms, label, part.documents[label])
+            taken = {term: to_take(x, counts.of(term, label)) for term, x in terms.items()}
+            counts.subtract(taken, label, part.documents[label])
 
     def more_common_than(self, counts: Any, label: Label, n: float) -> int:
         """How many terms have a larger count in the class."""

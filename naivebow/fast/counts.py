@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector, accumulate
+from naivebow.engine.backend import to_take
 from naivebow.engine.pruning import Pruning
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ def subtract(counts: Counts, part: Counts) -> None:
     gone: set[str] = set()
     for label, vector in part.terms.items():
         terms = counts.terms[label]
-        taken = {t: -(terms[t] if math.isclose(x, terms[t]) else x) for t, x in vector.items()}
+        taken = {term: -to_take(x, terms[term]) for term, x in vector.items()}
         counts.add(taken, label, -part.documents[label])
         gone.update(filterfalse(terms.__contains__, vector))
         if not counts.documents[label]:

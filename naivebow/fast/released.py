@@ -21,7 +21,7 @@ CHECKSUMS = {
     "bayes/bernoulli.py": (2182032078, 1202121508),
     "bayes/complement.py": (3321568014, 4097188723),
     "bayes/corrections.py": (2389547659, 347688208),
-    "bayes/counts.py": (1600662048, 3435335726),
+    "bayes/counts.py": (533468149, 4157417327),
     "bayes/em.py": (2685221236, 3428061365),
     "bayes/exact.py": (841998242, 768708182),
     "bayes/mlia.py": (3175098454, 1057564794),
