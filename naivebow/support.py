@@ -1,4 +1,4 @@
-"""What the lessons need beside their formulas: warnings for common slips, and printing.
+"""What the lessons need beside their formulas: warnings for slips, printing and unpickling.
 
 A student can pass over this file.
 """
@@ -61,10 +61,11 @@ class ShownAsTable:
     def _repr_html_(self) -> str:
         return _table_of(self)._repr_html_()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A model in an older pickle has its priors under the name `priors` or `_priors`."""
-        old_names = {"priors": "given_priors", "_priors": "given_priors"}
-        vars(self).update({old_names.get(name, name): value for name, value in state.items()})
+
+def restore_pickled_model(model: object, state: dict[str, Any]) -> None:
+    """A lesson's model is unpickled without the engine, so its older forms are read here."""
+    old_names = {"priors": "given_priors", "_priors": "given_priors"}
+    vars(model).update({old_names.get(name, name): value for name, value in state.items()})
 
 
 def _table_of(shown: Any) -> Table:

@@ -10,7 +10,7 @@ import pytest
 from strategies import without_columns
 
 from naivebow import TextClassifier, calibrate, tune
-from naivebow.bayes import Multinomial
+from naivebow.bayes import Counts, Multinomial, em
 from naivebow.engine.calibration import Trial, Tuning
 
 
@@ -183,3 +183,9 @@ def test_a_given_prior_is_held(settings, prior, pool):
     for model in tuned, calibrate(TextClassifier(**settings), texts, labels):
         assert settings.items() <= model.get_params().items()
         assert model.predict_proba([""])[0] == pytest.approx(prior)
+
+
+def test_standard_em_counts_even_a_small_probability():
+    labelled = Counts([{"tea": 99}, {"milk": 99}], ["a", "b"])
+    counts = em.standard_em(labelled, [{"green": 1, "tea": 1}], alpha=1, rounds=1)
+    assert counts.of("green", "b") == pytest.approx(0.1 / 101)

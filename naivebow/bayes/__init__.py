@@ -21,6 +21,9 @@ from naivebow.bayes.model import NaiveBayes, smooth
 from naivebow.bayes.multinomial import Multinomial
 from naivebow.bayes.nbsvm import NBSVM
 from naivebow.bayes.scoring import classify, exact_scores, log_scores, posteriors
+from naivebow.support import restore_pickled_model
+
+NaiveBayes.__setstate__ = restore_pickled_model  # type: ignore[attr-defined]
 
 __all__ = [
     "Bernoulli",

@@ -11,7 +11,7 @@ this, so the result is a MAP estimate. EM repeats two steps:
     maximization    count again, and add each text of the pool to every class, by that probability
 
 `standard_em` is this method, from Nigam, McCallum, Thrun and Mitchell (2000). `em` is the one that
-`tune` uses. It changes the expectation step in two ways, which are explained there.
+`tune` uses. It changes only the expectation step, in ways that are explained there.
 """
 
 from __future__ import annotations
@@ -28,9 +28,6 @@ from naivebow.bow.vectors import Vector, scale
 ALPHA = 0.03  # The values in a vector of length 1 are small, so the pseudo-count is small too.
 ROUNDS = 6  # Later rounds change few answers.
 WEIGHT = 0.1  # A guessed label counts for less than a real one, since the guess may be wrong.
-MIN_PROBABILITY = 0.05  # A smaller one is not counted, which keeps the table sparse.
-SHARPNESS = 2  # With this power, the guesses are about as sure as they are right.
-BALANCING_STEPS = 3  # In each round. The shifts carry over, so a few steps are enough.
 
 Row = Sequence[float]  # A number for each class, in sorted order.
 
@@ -67,9 +64,15 @@ def maximization(labelled: Counts, pool: Sequence[Vector], guesses: Sequence[Row
     counts = labelled.over(labelled.vocabulary)  # A copy.
     for vector, probabilities in zip(pool, guesses):
         for label, p in zip(labelled.labels, probabilities):
-            if p >= MIN_PROBABILITY:
-                counts.add(scale(vector, WEIGHT * p), label, documents=WEIGHT * p)
+            counts.add(scale(vector, WEIGHT * p), label, documents=WEIGHT * p)
     return counts
+
+
+# The rest of this file is our own variation.
+
+SHARPNESS = 2  # With this power, the guesses are about as sure as they are right.
+BALANCING_STEPS = 3  # In each round. The shifts carry over, so a few steps are enough.
+MIN_PROBABILITY = 0.05  # A smaller one would add many counts that say little.
 
 
 def em(
@@ -95,7 +98,7 @@ def em(
     counts, scores = labelled, sharp_scores(labelled, pool, alpha)
     shifts = balanced(scores, [0.0] * len(labelled.labels), wanted)
     for _ in range(rounds):
-        counts = maximization(labelled, pool, expectation(scores, shifts))
+        counts = maximization(labelled, pool, sparse(expectation(scores, shifts)))
         scores = sharp_scores(counts, pool, alpha)
         shifts = balanced(scores, shifts, wanted)
     return counts, shifts
@@ -122,6 +125,15 @@ def expectation(scores: Sequence[Row], shifts: Row) -> list[Row]:
     [[0.8, 0.2]]
     """
     return [posteriors([score + shift for score, shift in zip(row, shifts)]) for row in scores]
+
+
+def sparse(guesses: Sequence[Row]) -> list[Row]:
+    """Set the small probabilities to 0, so that a text is counted in only a few classes.
+
+    >>> sparse([[0.97, 0.03]])
+    [[0.97, 0]]
+    """
+    return [[p if p >= MIN_PROBABILITY else 0 for p in row] for row in guesses]
 
 
 def balanced(scores: Sequence[Row], shifts: Row, shares: Row) -> list[float]:

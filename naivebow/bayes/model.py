@@ -59,10 +59,6 @@ class NaiveBayes(ShownAsTable, ABC):
         """P(c) for each class: as given, or else the shares of the counts as they now stand."""
         return self.given_priors or shares(self.counts)
 
-    @priors.setter
-    def priors(self, priors: Mapping[Label, Ratio]) -> None:
-        self.given_priors = priors
-
     @abstractmethod
     def estimate(self, n: float, label: Label) -> Ratio:
         """The factor of a term whose count is n."""

@@ -107,11 +107,13 @@ class Estimation(NamedTuple):
             setattr(model, name, values)
         if self.class_prior is not None and not self.traits.learns_weights:
             self.check_classes(len(counts.documents))
-            model.priors = {label: (p, 1) for label, p in zip(counts.labels, self.class_prior)}
+            model.given_priors = {
+                label: (p, 1) for label, p in zip(counts.labels, self.class_prior)
+            }
         elif not self.fit_prior:
-            model.priors = dict.fromkeys(counts.labels, (1, len(counts.documents)))
+            model.given_priors = dict.fromkeys(counts.labels, (1, len(counts.documents)))
         else:
-            model.priors = model.priors  # Worked out once, since a write gets a new model.
+            model.given_priors = model.priors  # Worked out once, since a write gets a new model.
         return model
 
     def check_labels_stay(self, before: Collection[Label], after: Collection[Label]) -> None:
