@@ -18,7 +18,8 @@ from naivebow import (
 )
 from naivebow.tuning.calibrating import SUSPECT_SETTINGS
 
-OTHER_JOBS = "banking77", "cards", "emotion", "languages", "reuters"  # Not part of the mean.
+# These are not part of the mean.
+OTHER_JOBS = "banking77", "cards", "emotion", "korean", "languages", "reuters"
 TAGGED = {"goemotions", "reuters-tags"}  # For tags.py.
 TUNE = """
 import common, naivebow, pathlib

@@ -78,6 +78,36 @@ def mended(train, test):
     )
 
 
+def one_label_first(train, test):
+    """The lead of a model that was tuned on one label, and then taught the others.
+
+    In the second figure, it was tuned with ten texts of the others too.
+    """
+    rows, leads = list(zip(*train)), []
+    for first in sorted(set(train[1])):
+        own, others = [r for r in rows if r[1] == first], [r for r in rows if r[1] != first]
+        models = (tune(*zip(*own, *others[:n])).partial_fit(*zip(*others[n:])) for n in (0, 10))
+        leads.append([lead_over_plain(model, rows, test) for model in models])
+    return list(map(fmean, zip(*leads)))
+
+
+def joined(train, test):
+    """What joining labels loses beside renaming the answers: the mean, and the worst."""
+    model, losses = tune(*train), []
+    classes, answers = list(model.classes_), model.predict(test[0])
+    k = len(classes)
+    for size in sorted({2, max(k // 4, 2), k // 2, 3 * k // 4, k - 1}):
+        first, *others = random.Random(size).sample(classes, size)
+        names = dict.fromkeys(others, first)
+        right = [names.get(label, label) for label in test[1]]
+        renamed = fmean(names.get(answer, answer) == r for answer, r in zip(answers, right))
+        at_once, one_by_one = copy.copy(model).relabel(names), copy.copy(model)
+        for old in others:
+            one_by_one.relabel({old: first})
+        losses += [renamed - each.score(test[0], right) for each in (at_once, one_by_one)]
+    return fmean(losses), max(losses)
+
+
 def table(header, names, folder, figures):
     print_header("corpus", *header)
     rows = []
@@ -122,6 +152,9 @@ def main():
     names = [name for name in names if len(set(load(folder, name, "train")[1])) > 3]
     table(["lead over plain", "its recall", "the others' texts taken"], names, folder, new_label)
     table(["mistakes mended"], ["cards"], folder, lambda *both: [mended(*both)])
+    header = "one label first", "with ten of the other"
+    table(header, ["rt-polarity", "sms", "waimai"], folder, one_label_first)
+    table(["mean loss", "worst loss"], ["thucnews", "banking77", "trec"], folder, joined)
     large_files()
 
 

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from naivebow.bayes import NaiveBayes, scoring
 from naivebow.bayes.counts import Label
+from naivebow.bayes.linear import LinearTable
 from naivebow.compat.estimator import Estimator, parameter_names
 from naivebow.engine import checks
 from naivebow.engine.array import Array, table
-from naivebow.engine.calibration import Calibration, Tuning
+from naivebow.engine.calibration import Calibration
 from naivebow.engine.core import Core
 from naivebow.engine.decisions import Classification, Costs
+from naivebow.engine.findings import Tuning
 from naivebow.engine.learned import Learned
 from naivebow.engine.settings import DEFAULTS
 from naivebow.engine.variants import Variant
@@ -219,7 +221,7 @@ class TextClassifier(Estimator, Saved):
 
     @property
     def lesson_(self) -> NaiveBayes:
-        """The lesson's model that does the scoring. Read it; after more learning, ask again.
+        """The lesson's variant, with the counts. Read it; after more learning, ask again.
 
         >>> TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"]).lesson_.factor("tea", "a")
         (2, 6)
@@ -228,15 +230,24 @@ class TextClassifier(Estimator, Saved):
             return predictor.model
 
     @property
+    def table_(self) -> LinearTable:
+        """The lesson's linear table that does the scoring, with all that `tune` fitted in it.
+
+        >>> table = TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"]).table_
+        >>> round(table.biases["a"], 2), round(table.weight("tea", "a"), 2)  # ln(1/2), ln(2/6)
+        (-0.69, -1.1)
+        """
+        with self._core.read() as predictor:
+            return predictor.table
+
+    @property
     def calibration_(self) -> Calibration | None:
         """The calibration that `tune` or `calibrate` fitted, as it now applies."""
         with self._core.lock:
             learned = _up_to_date(self)
-            return learned.present_calibration() if learned else None
-
-    @calibration_.setter
-    def calibration_(self, calibration: Calibration | None) -> None:
-        self._core.annotate(calibration=calibration, stacking=None)
+            if learned is None or learned.tuned is None:
+                return None
+            return learned.tuned.calibration(learned.counts.documents)
 
     @property
     def tuning_(self) -> Tuning | None:
@@ -351,7 +362,9 @@ class TextClassifier(Estimator, Saved):
         if terms is not None:
             terms = [checks.text(term, "a term") for term in checks.iterate(terms, "terms")]
         with self._core.read() as predictor:
-            return class_table(predictor.counts, predictor.model, terms, lang)
+            return class_table(
+                predictor.counts, predictor.model, terms, lang, stacked=predictor.with_svm
+            )
 
     def top_terms(self, n: int = 10) -> dict[Label, list[tuple[str, float]]]:
         """The n most telling terms of each class, with their evidence against its rivals.
@@ -363,8 +376,7 @@ class TextClassifier(Estimator, Saved):
         from naivebow.explain.top_terms import top_terms
 
         with self._core.read() as predictor:
-            has_subwords = predictor.learned.settings.analysis.subwords
-            return top_terms(predictor.model, checks.whole_number(n, "n", 0), has_subwords)
+            return top_terms(predictor, checks.whole_number(n, "n", 0))
 
     # Saving
 
@@ -433,7 +445,7 @@ def _read_settings(model: TextClassifier) -> None:
 def _up_to_date(model: TextClassifier) -> Learned | None:
     """What the model has learned, unless its settings now rule that out."""
     with suppress(checks.NotFittedError):
-        return model._core.current() if model._core.learned else None
+        return model._core.current().in_effect() if model._core.learned else None
     return None
 
 

@@ -66,6 +66,8 @@ def restore_pickled_model(model: object, state: dict[str, Any]) -> None:
     """A lesson's model is unpickled without the engine, so its older forms are read here."""
     old_names = {"priors": "given_priors", "_priors": "given_priors"}
     vars(model).update({old_names.get(name, name): value for name, value in state.items()})
+    if "biases" in state:  # NBSVM once kept its weights in its counts.
+        vars(model).setdefault("weights", state["counts"].terms)
 
 
 def _table_of(shown: Any) -> Table:

@@ -13,7 +13,7 @@ from naivebow.classifier import TextClassifier, core_of, restored
 from naivebow.engine import checks
 from naivebow.engine.learned import Learned
 from naivebow.engine.settings import DEFAULTS
-from naivebow.store import model_format
+from naivebow.store.fields import TAG_METRICS
 from naivebow.store.saved import Saved
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class TextTagger(Saved):
 
     def __init__(self, *, metric: str = "micro_f1", **settings: Any) -> None:
         checks.known_settings(settings, DEFAULTS)
-        self.metric = checks.choice(metric, "metric", model_format.TAG_METRICS)
+        self.metric = checks.choice(metric, "metric", TAG_METRICS)
         given = TextClassifier(**settings).get_params()  # It makes a list of an iterator.
         self._given = {name: given[name] for name in settings}
         self._model = TextClassifier(**{**MODEL, **self._given})
@@ -135,8 +135,8 @@ def fit_tagger(
     tagger: TextTagger, texts: object, tag_lists: object, announce: Callable[[str], object] = str
 ) -> None:
     """The new weights take the place of the old in one step, so other threads may be predicting."""
+    from naivebow.tuning.choices import checked_given
     from naivebow.tuning.tags import learn_tags  # A program that only predicts never needs it.
-    from naivebow.tuning.terms import checked_given
 
     given = tagger._model.get_params() if tagger._given is None else {**MODEL, **tagger._given}
     examples = checked_examples(texts, tag_lists)

@@ -222,7 +222,7 @@ def test_copies_do_not_make_noise_look_learnable():
     texts, labels = noisy(150, 0)[0], chance.choices("ab", k=150)
     model = tune(texts * 4, labels * 4)
     assert model.tuning_.trials[0].score < 0.7
-    assert max(map(max, model.predict_proba(noisy(100, 1)[0]))) < 0.85
+    assert sum(map(max, model.predict_proba(noisy(100, 1)[0]))) / 100 < 0.7
 
 
 @pytest.mark.slow
@@ -325,3 +325,21 @@ def test_a_report_leads_with_the_accuracy_on_the_learned_labels():
     first = next(line for line in str(report).splitlines() if "accuracy" in line)
     assert "learned labels" in first and "0.7500" in first
     assert evaluate(model, ["rum"], ["x"]).as_dict()["learned_accuracy"] is None
+
+
+def test_where_rows_repeat_the_report_has_a_figure_for_each_kind():
+    texts, labels = payments(300, 0, shops=30)
+    model = tune([text[:27] for text in texts], labels)
+    report = str(model.tuning_)
+    assert model.tuning_.accuracy < 0.4 and model.tuning_.repeat_accuracy > 0.97
+    assert "that are new: 0." in report and "on repeats" in report and "no better" not in report
+    assert TextClassifier.from_json(model.to_json()).tuning_ == model.tuning_
+    assert "follow a template" in str(tune(texts, labels).tuning_)
+
+
+def test_a_text_that_has_two_labels_equally_often_gets_about_a_half():
+    texts, labels = payments(120, 0, shops=22)
+    texts, labels = [text[16:27] for text in texts] + ["Big Store"] * 20, labels + ["c0", "c1"] * 10
+    for seed in range(4):
+        probabilities = tune(texts, labels, seed=seed).classify("Big Store").probabilities
+        assert probabilities["c0"] == pytest.approx(0.5, abs=0.13)

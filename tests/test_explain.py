@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from strategies import EXACT, MODELS, arithmetic, corpora, name, queries, tries
 
 from naivebow import TextClassifier, evaluate, show_tfidf
-from naivebow.engine.calibration import Calibration
+from naivebow.bayes.stacking import Coefficients, Stacking
+from naivebow.classifier import core_of
+from naivebow.engine.tuned import Tuned
 from naivebow.evaluation.page import render
 from naivebow.examples import CHINA, CHINA_TEST, DOCUMENTS
 from naivebow.explain.highlight import highlighted
@@ -19,7 +21,10 @@ from naivebow.explain.highlight import highlighted
 @given(corpora(), queries, st.sampled_from([1, 0.01, 0]), st.booleans())
 def test_evidence_and_baseline_add_up_to_the_margin(model, corpus, query, alpha, calibrated):
     fitted = TextClassifier(**model, alpha=alpha).fit(*corpus)
-    fitted.calibration_ = Calibration(0.7, 0.5, {"a": -0.4}) if calibrated else None
+    if calibrated and alpha:
+        both = Coefficients(0.7, 0, 0.5)
+        stacking = Stacking(both, both, {}, offsets={"a": -0.4}, damping=0.5)
+        core_of(fitted).annotate(tuned=Tuned(stacking))
     scores = dict(zip(fitted.classes_, fitted.predict_joint_log_proba([query])[0]))
     try:
         [label] = fitted.predict([query])

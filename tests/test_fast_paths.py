@@ -229,8 +229,8 @@ def test_the_same_ngrams(text, low, more):
 
 def assert_the_same_weights(quick, plain):
     assert quick.biases == pytest.approx(plain.biases, abs=1e-9)
-    for label, weights in plain.counts.terms.items():
-        assert quick.counts.terms[label] == pytest.approx(weights, abs=1e-9)
+    for label, weights in plain.weights.items():
+        assert quick.weights[label] == pytest.approx(weights, abs=1e-9)
 
 
 @pytest.mark.parametrize("weighting", ["binary", "normalized", "sublinear"])

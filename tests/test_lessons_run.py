@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 from strategies import calls, slow
+from test_tuned_model import TEST, TRAIN
 
 import naivebow
-from naivebow import TextClassifier
+from naivebow import TextClassifier, tune
 from naivebow.bayes import Bernoulli, Complement, Multinomial
 from naivebow.examples import CHINA, CHINA_TEST
 from naivebow.fast import released
@@ -109,8 +110,56 @@ def test_the_board_shows_the_count_that_the_lesson_used(copied):
     assert "P(chinese | yes) = (1+1)/(8+6) = 2/14" in board
 
 
+WITHOUT_A_TWIN = {
+    "bow/__init__.py",
+    *(f"bayes/{name}.py" for name in ("__init__", "coefficients", "exact", "selection")),
+}
+
+
+@pytest.mark.parametrize("file", ["bayes/selection.py", "bayes/coefficients.py"])
+def test_an_edit_to_a_lesson_with_no_twin_costs_no_speed(copied, file):
+    copied.append(file, "x = 1")
+    result = copied.run("-c", IS_QUICK)
+    assert (result.stdout, result.stderr) == ("['b'] False\n", "")
+
+
+TUNED = """
+import json, sys, naivebow as nb
+model = nb.TextClassifier.load(sys.argv[1]) if sys.argv[1:] else nb.tune(*TRAIN)
+model.save("m.json")
+print(json.dumps([*model.predict_proba(TEST[0][:1])[0], model.explain(TEST[0][0]).margin]))
+"""
+
+
+@pytest.mark.parametrize(
+    "file, name, function, is_in_the_fit",
+    [
+        ("bayes/stacking.py", "stacked", "lambda f, c, bayes, *a, **k: f(c, bayes**2, *a, **k)", 0),
+        ("bayes/linear.py", "NaiveBayesTable.weight", "lambda f, *a: f(*a) / 2", 0),
+        slow("bayes/stacking.py", "Stacking.freshness", "lambda f, *a: 0.5", 0),
+        slow("bayes/linear.py", "LinearTable.evidence", "lambda f, *a: {}", 0),
+        slow("bayes/coefficients.py", "fitted", "lambda f, e, prior: f(e[:9], prior)", 1),
+    ],
+)
+def test_a_tuned_model_follows_an_edit(copied, file, name, function, is_in_the_fit):
+    program = f"{TEST=}; {TRAIN=}{TUNED}"
+    before = json.loads(copied.run("-c", program).stdout)
+    copied.edit(file, name, function)
+    after = json.loads(copied.run("-c", program, *["m.json"] * (not is_in_the_fit)).stdout)
+    assert all(old != pytest.approx(new, abs=1e-6) for old, new in zip(before, after))
+
+
+def test_a_tuned_prediction_runs_the_lessons_formula():
+    model = TextClassifier.from_json(tune(*TRAIN).to_json())
+    with calls() as called:
+        model.predict(TEST[0][:1])
+    assert {"stacked", "combined", "freshness", "estimate"} <= called
+
+
 def test_the_twins_were_checked_against_these_very_lessons():
     files = [f"{path.parent.name}/{path.name}" for path in sorted(PACKAGE.glob("b[oa]*/*.py"))]
+    assert set(files) - set(released.CHECKSUMS) == WITHOUT_A_TWIN
+    files = sorted(released.CHECKSUMS)
     sources = zip(files, map(released.source_of, files))
     now = {file: (zlib.crc32(source), checksum_of_code(source)) for file, source in sources}
     new = {file: value for file, value in now.items() if released.CHECKSUMS.get(file) != value}

@@ -40,10 +40,12 @@ def test_every_released_format_still_opens(file):
         assert model.predict([text]) == [label]
         assert model.predict_proba([text])[0] == pytest.approx(probabilities, abs=1e-12)
     saved, again = json.loads((FIXTURES / file).read_bytes()), json.loads(model.to_json())
-    if saved["calibration"]:
-        saved["calibration"].setdefault("keeps_prior", False)
-    saved["settings"] = {"by_character": False, "subwords": False, **saved["settings"]}
-    assert {**saved, "version": again["version"], "checksum": again["checksum"]} == again
+    assert saved["settings"].items() <= again["settings"].items()
+    for key in "tokenizer_version", "tuning", "compacted":
+        assert saved.get(key) == again.get(key)
+    reopened, texts = TextClassifier.from_json(model.to_json()), [c[0] for c in EXPECTED[file]]
+    assert reopened.predict_proba(texts) == model.predict_proba(texts)
+    assert reopened.to_json() == model.to_json()
 
 
 def released(version="1.0"):
@@ -108,7 +110,7 @@ def signed(content):
 def fields_of(value, path=()):
     yield path
     keys = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
-    for key in list(keys)[:3] if "terms" in path or "corrections" in path else keys:
+    for key in list(keys)[:3] if "terms" in path or "weights" in path else keys:
         yield from fields_of(value[key], (*path, key))
 
 
@@ -191,7 +193,7 @@ BROKEN = [
     ("pickle.json", pickle.dumps(TEA), "not a naivebow model"),
     ("foreign.json", b'{"version": 1}', "not a naivebow model"),
     ("edited.json", GOOD.replace(b'"tea":1', b'"tea":2'), "edited"),
-    ("newer.json", GOOD.replace(b'"version":5', b'"version":6'), "upgrade"),
+    ("newer.json", GOOD.replace(b'"version":6', b'"version":7'), "upgrade"),
     ("tokens.json", GOOD.replace(b'izer_version":3', b'izer_version":4'), "tokenizer_version"),
     ("deep.json", b"[" * 2_000_000, "nested too deeply|cut short"),
 ]

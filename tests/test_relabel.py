@@ -1,6 +1,7 @@
 """Renaming labels, and joining them."""
 
 import copy
+import random
 
 import pytest
 from strategies import MODELS, name
@@ -73,3 +74,20 @@ def test_renaming_a_copy_of_a_tagger_leaves_the_original_alone():
     tagger = TextTagger().fit(["late parcel", "refund me"], [["post"], ["money"]])
     assert copy.copy(tagger).relabel({"post": "mail"}).tags_ == ["mail", "money"]
     assert tagger.tags_ == ["money", "post"]
+
+
+@pytest.mark.parametrize("size", [2, 6, 11])
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_joining_many_labels_is_about_as_good_as_joining_the_answers(size, one_by_one):
+    def rows(seed):
+        rng, labels = random.Random(seed), [n % 12 for n in range(600)]
+        words = [[rng.randrange(3 * c, 3 * c + 9) for _ in range(3)] for c in labels]
+        return [" ".join(f"w{n}x" for n in [*own, rng.randrange(99)]) for own in words], labels
+
+    model, (texts, labels) = tune(*rows(0), ngram_range=(1, 1)), rows(1)
+    names = dict.fromkeys(range(1, size), 0)
+    right = [names.get(label, label) for label in labels]
+    before = sum(names.get(c, c) == r for c, r in zip(model.predict(texts), right)) / len(right)
+    for step in [{old: 0} for old in names] if one_by_one else [names]:
+        model.relabel(step)
+    assert TextClassifier.from_json(model.to_json()).score(texts, right) > before - 0.04

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -12,8 +13,10 @@ from hypothesis import strategies as st
 from strategies import arithmetic, tries
 
 from naivebow import ModelFileError, TextClassifier, evaluate, tune
-from naivebow.bayes import Bernoulli, Corrected, Corrections, log_scores
-from naivebow.classifier import core_of, restored
+from naivebow.bayes import log_scores
+from naivebow.bayes.stacking import UNFITTED_SCORE
+from naivebow.bow import dot
+from naivebow.classifier import restored
 from naivebow.engine.backend import Backend
 from naivebow.engine.learned import Learned
 from naivebow.engine.learning import learn
@@ -42,7 +45,7 @@ WORDS = {"ngram_range": (1, 1)}
 @pytest.fixture(scope="module", params=["normalized", "sublinear", "binary"])
 def original(request):
     model = tune(*TRAIN, weighting=request.param, **WORDS)
-    assert isinstance(model.lesson_, Corrected)
+    assert model.table_.stacking.weights
     return model
 
 
@@ -51,12 +54,12 @@ def tuned(original):
     return copy.deepcopy(original)
 
 
-def test_corrections_mend_the_counts_unless_they_are_turned_off():
+def test_svm_weights_mend_the_counts_unless_they_are_turned_off():
     corrected, counted = tune(*TRAIN, **WORDS), tune(*TRAIN, nbsvm=False, **WORDS)
     assert corrected.score(*TEST) > counted.score(*TEST) + 0.05
     assert evaluate(corrected, *TEST).calibration_error < 0.1
     for model in counted, tune(*TRAIN, variant="multinomial"):
-        assert not isinstance(model.lesson_, Corrected)
+        assert not model.table_.stacking.weights
 
 
 @tries(25)
@@ -95,7 +98,7 @@ def test_a_label_that_is_unlearned_leaves_the_file(tuned):
     assert TextClassifier.from_json(tuned.to_json()).classes_ == ["a", "b"]
 
 
-def test_an_interrupted_unlearning_keeps_the_corrections(tuned, original, monkeypatch):
+def test_an_interrupted_unlearning_keeps_the_weights(tuned, original, monkeypatch):
     def interrupted(*both, subtract=Learned.subtract):
         subtract(*both)
         raise KeyboardInterrupt
@@ -111,10 +114,25 @@ def test_merging_is_learning_or_is_refused(tuned, original):
     merged = {tuned.merge(counted).to_json(), counted.merge(tuned).to_json()}
     assert merged == {copy.deepcopy(tuned).partial_fit(*MORE).to_json()}
     tuned.unlearn(TRAIN[0][:5], TRAIN[1][:5])
-    assert tuned.merge(original).lesson_.corrections.weights == original.lesson_.corrections.weights
+    assert tuned.merge(original).table_.stacking.weights == original.table_.stacking.weights
     other = tune(*TEST, **{k: v for k, v in tuned.get_params().items() if k != "variant"})
     with pytest.raises(ValueError, match="cannot merge.*--no-tune"):
         tuned.merge(other)
+
+
+def by_the_formula(model, vector):
+    """The formula at the top of stacking.py, written out."""
+    counts, stacking = model.lesson_.counts, model.table_.stacking
+    log_priors = [math.log(N / total) for N, total in model.lesson_.priors.values()]
+    if not (known := counts.vocabulary & vector.keys()):
+        return log_priors
+    (a, b, p), trust = stacking.coefficients(counts.documents), stacking.trust(counts.documents)
+    scores = []
+    for c, bayes, prior in zip(counts.labels, log_scores(model.lesson_, vector), log_priors):
+        svm = dot(vector, stacking.weights.get(c, {})) + stacking.biases.get(c, 0)
+        svm = trust[c] * svm + (1 - trust[c]) * UNFITTED_SCORE
+        scores.append((a * (bayes - prior) + b * svm) / len(known) ** stacking.damping + p * prior)
+    return scores
 
 
 def test_the_quick_scores_are_the_lessons_through_writes(tuned):
@@ -124,10 +142,7 @@ def test_the_quick_scores_are_the_lessons_through_writes(tuned):
         write(*rows)
         for text, scores in zip(texts, tuned.predict_joint_log_proba(texts)):
             vector = Backend().vectorizer(tuned.weighting)(tuned.analyze(text))
-            with core_of(tuned).read() as predictor:
-                plain = predictor.calibrated(
-                    predictor.known(vector), log_scores(tuned.lesson_, vector)
-                )
+            plain = by_the_formula(tuned, vector)
             assert scores == pytest.approx(plain, abs=1e-9)
         assert tuned.predict(texts[:1]) == [tuned.classify(texts[0]).label]
 
@@ -157,8 +172,8 @@ def test_it_saves_pickles_and_compacts(tuned):
     assert TextClassifier.from_json(small.to_json()).predict(TEST[0]) == small.predict(TEST[0])
 
 
-def test_a_file_with_a_stray_correction_is_refused(tuned, monkeypatch):
-    tuned.lesson_.corrections.weights["a"]["zebra"] = 1.0
+def test_a_file_with_a_stray_weight_is_refused(tuned, monkeypatch):
+    tuned.table_.stacking.weights["a"]["zebra"] = 1.0
     with pytest.raises(ModelFileError, match="has not counted"):
         TextClassifier.from_json(tuned.to_json())
 
@@ -192,6 +207,7 @@ def test_past_the_limit_a_sample_chooses_and_all_are_counted(monkeypatch, comman
     counted = TextClassifier(**model.get_params()).fit(*zip(*rows))
     assert model.lesson_.counts.terms == counted.lesson_.counts.terms
     assert model.score(*TEST) > 0.6
+    assert model.table_.stacking.sizes == counted.lesson_.counts.documents  # So nothing has faded.
     assert tune(*zip(*rows[::-1])).lesson_.counts.terms == counted.lesson_.counts.terms
     assert tune(*zip(*rows[::-1])).calibration_ == model.calibration_
 
@@ -234,12 +250,6 @@ def test_a_label_leaves_the_file_of_a_model_with_no_svm_weights():
     model = tune(*TRAIN, nbsvm=False)
     model.unlearn(*zip(*(row for row in zip(*TRAIN) if row[1] == "c")))
     assert '"c"' not in model.to_json() + model.compact().to_json()
-
-
-def test_weights_of_zero_change_no_variant():
-    model, vector = Bernoulli(CHINA.sets()), {"chinese": 9, "tokyo": 1, "japan": 1}
-    corrected = Corrected(model, Corrections(1, {}, {}))
-    assert log_scores(corrected, vector) == pytest.approx(log_scores(model, vector))
 
 
 @pytest.fixture(scope="module")
@@ -287,7 +297,8 @@ def test_a_class_of_copies_is_judged_too():
     words = [" ".join(f"w{rng.randrange(99)}x" for _ in range(5)) for _ in texts]
     tuning = tune(words[:90] + words[90:] * 9, ["usual"] * 90 + ["rare"] * 90).tuning_
     assert tuning.held_out == 180 and not tuning.unjudged and tuning.accuracy < 0.7
-    assert "no better than the baseline" in str(tuning)
+    assert tuning.repeat_accuracy > 0.9 and "no better than the baseline" not in str(tuning)
+    assert "no better than the baseline" in str(tune(words[:90], ["a", "b"] * 45).tuning_)
 
 
 def test_learn_says_what_is_still_wrong_and_when_to_train_again(command, save):
@@ -331,3 +342,60 @@ def test_versions_merge_where_only_one_model_has_korean(old_is_korean):
     new = TextClassifier(subwords=True).fit(*(english if old_is_korean else KOREAN))
     expected = copy.copy(old if old_is_korean else new).partial_fit(*english).to_json()
     assert old.merge(new).to_json() == new.merge(old).to_json() == expected
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda model: model.relabel({}),
+        lambda model: model.relabel({"a": "z"}).relabel({"z": "a"}),
+        copy.deepcopy,
+        copy.copy,
+        lambda model: pickle.loads(pickle.dumps(model)),
+        lambda model: model.merge(TextClassifier(**model.get_params()).fit(*MORE)).unlearn(*MORE),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:this model was tuned for other settings")
+def test_what_waits_for_its_settings_outlives_other_steps(tuned, original, step):
+    tuned.alpha = 7
+    tuned.predict(["a1"])
+    tuned = step(tuned)
+    assert tuned.tuning_ is None and json.loads(tuned.to_json())["tuned"] is None
+    tuned.alpha = original.alpha
+    assert tuned.to_json() == original.to_json()
+
+
+def test_the_calibration_is_only_for_reading(tuned):
+    with pytest.raises(AttributeError):
+        tuned.calibration_ = tuned.calibration_
+
+
+def test_a_model_that_has_unlearned_its_tuned_labels_merges_with_its_copy(tuned, original):
+    tuned.partial_fit(["red wine"], ["d"]).unlearn(*TRAIN)
+    assert tuned.merge(copy.copy(tuned)).classes_ == ["d"]
+    expected = copy.copy(original).partial_fit(["red wine"], ["d"]).to_json()
+    assert tuned.merge(original).to_json() == expected
+
+
+def opinions(size, seed):
+    """Two classes that share all their words, and only lean to different ones."""
+    rng, rows = random.Random(seed), []
+    for n in range(size):
+        words = [f"w{round(rng.gauss(60 * (n % 2), 90))}".replace("-", "m") for _ in range(8)]
+        rows.append((" ".join(words), "ab"[n % 2]))
+    return rows
+
+
+@pytest.mark.parametrize("at_first", [0, 1, 10])
+def test_a_label_that_was_missing_or_rare_can_be_taught(at_first):
+    rows, test = opinions(1200, 0), list(zip(*opinions(1000, 1)))
+    first, second = rows[::2], rows[1::2]
+    model = tune(*zip(*first, *second[:at_first]), **WORDS).partial_fit(*zip(*second[at_first:]))
+    assert model.score(*test) > TextClassifier().fit(*zip(*rows)).score(*test) - 0.03
+
+
+def test_a_label_can_be_taught_after_all_the_others_were_joined():
+    rows, test = opinions(1200, 0), list(zip(*opinions(1000, 1)))
+    model = tune([text for text, _ in rows[::2]], ["x", "y"] * 300, **WORDS)
+    model.relabel({"x": "a", "y": "a"}).partial_fit(*zip(*rows[1::2]))
+    assert model.score(*test) > TextClassifier().fit(*zip(*rows)).score(*test) - 0.03

@@ -1,9 +1,11 @@
 """Tuning with settings that are held, and with a pool of unlabelled texts."""
 
 import json
+import math
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
+from operator import mul
 from string import ascii_lowercase
 
 import pytest
@@ -11,7 +13,9 @@ from strategies import without_columns
 
 from naivebow import TextClassifier, calibrate, tune
 from naivebow.bayes import Counts, Multinomial, em
-from naivebow.engine.calibration import Trial, Tuning
+from naivebow.bayes.coefficients import TOGETHER, Example, Loss
+from naivebow.bayes.stacking import Coefficients
+from naivebow.engine.findings import Trial, Tuning
 
 
 def topics(size, seed):
@@ -95,7 +99,7 @@ def test_one_text_for_each_class_is_enough():
     one = topics(3, 0)
     model = tune(*one, unlabelled=POOL)
     assert model.score(*TEST) > tune(*one).score(*TEST) + 0.2
-    assert "untested" in model.tuning_.pool_verdict
+    assert "could not be tested" in model.tuning_.pool_verdict
 
 
 def test_a_pool_that_is_behind_is_not_said_to_have_won():
@@ -189,3 +193,73 @@ def test_standard_em_counts_even_a_small_probability():
     labelled = Counts([{"tea": 99}, {"milk": 99}], ["a", "b"])
     counts = em.standard_em(labelled, [{"green": 1, "tea": 1}], alpha=1, rounds=1)
     assert counts.of("green", "b") == pytest.approx(0.1 / 101)
+
+
+def test_a_pool_with_nothing_to_hold_out_is_not_called_calibrated(command, save):
+    save("text,label\n" + "".join(f"{text},{label}\n" for text, label in zip(*topics(3, 0))))
+    save("\n".join(POOL), "pool.txt")
+    assert "not calibrated" in command("train data.csv --unlabelled pool.txt -o m.json").stdout
+    command("compact m.json -o small.json")
+    for name in "m.json", "small.json":
+        assert json.loads(command(f"inspect {name} --json").stdout)["calibrated"] is False
+        assert "not calibrated" in command(f"predict {name} pool.txt --min-confidence 0.9").stderr
+
+
+@pytest.mark.parametrize(
+    "texts, labels, settings, cause",
+    [
+        (
+            [f"{w} {n}" for n in range(20) for w in ("tea", "ale")],
+            "ab" * 20,
+            {"min_df": 20},
+            "min_df",
+        ),
+        ([f"tea {n}" for n in range(40)], "a" * 40, {}, "only one label"),
+        (["tea", "ale", "milk", "rum"], "aabb", {}, "fewer than 20"),
+        ([f"tea {n}" for n in range(26)], "abcdefghijklmnopqrstuvwxyz", {}, "a second text"),
+    ],
+)
+def test_the_report_says_why_nothing_was_tested(texts, labels, settings, cause):
+    saved = tune(texts, list(labels), **settings).to_json()
+    assert cause in str(TextClassifier.from_json(saved).tuning_)
+
+
+def test_an_error_in_a_variant_is_not_hidden():
+    class Broken(Multinomial):
+        def estimate(self, n, label):
+            raise ValueError("my own mistake")
+
+    with pytest.raises(ValueError, match="my own mistake"):
+        tune(*topics(60, 0), variant=Broken)
+
+
+def test_the_gradient_and_the_hessian_are_those_of_the_loss():
+    rng = random.Random(0)
+    examples = [
+        Example(rng.randrange(4), *([rng.gauss(0, 1) for _ in range(4)] for _ in range(3)))
+        for _ in range(9)
+    ]
+
+    def loss(point):
+        total = sum(((x - m) / d) ** 2 / 2 for x, m, d in zip(point, *TOGETHER[:2]))
+        for answer, *features in examples:
+            odds = [math.exp(sum(map(mul, point, its_own))) for its_own in zip(*features)]
+            total -= math.log(odds[answer] / sum(odds))
+        return total
+
+    def slope(function, point, j):
+        up, down = ([x + h * (i == j) for i, x in enumerate(point)] for h in (1e-4, -1e-4))
+        return (function(up) - function(down)) / 2e-4
+
+    point = Coefficients(0.7, 1.1, 0.2)
+    found = Loss(examples, TOGETHER, point)
+    assert found.value == pytest.approx(loss(point))
+    for j in range(3):
+        assert found.gradient[j] == pytest.approx(slope(loss, point, j), abs=1e-5)
+        row = [slope(lambda at, k=k: slope(loss, at, k), point, j) for k in range(3)]
+        assert found.hessian[j] == pytest.approx(row, abs=1e-4)
+
+
+@pytest.mark.parametrize("classes, alpha", [(2, 0.04), (10, 0.02), (20, 0.01), (100, 0.005)])
+def test_more_classes_get_less_smoothing(classes, alpha):
+    assert tune([f"w{n}x" for n in range(100)], [n % classes for n in range(100)]).alpha == alpha

@@ -335,3 +335,17 @@ def test_a_variant_says_how_it_learns_and_what_it_stores():
         assert each.predict_proba([CHINA_TEST]) == model.predict_proba([CHINA_TEST])
     with pytest.raises(ValueError, match="Centroid cannot partial_fit"):
         model.partial_fit(*CHINA)
+
+
+@pytest.mark.parametrize("name", ["k", "tuned", "classes", "terms", "version"])
+def test_a_variant_may_store_any_name_and_any_number(name):
+    class Mine(Centroid):
+        stores = "sizes", name
+
+        def fit(self, vectors, labels):
+            super().fit(vectors, labels)
+            setattr(self, name, dict.fromkeys(self.counts.labels, 5000))
+
+    saved = TextClassifier(variant=Mine).fit(*CHINA).to_json()
+    loaded = TextClassifier.from_json(saved, variant=Mine)
+    assert getattr(loaded.lesson_, name) == {"no": 5000, "yes": 5000}

@@ -1,7 +1,8 @@
 """Lesson 2: from a vector to a label.
 
 Read `counts`, `model`, the four variants (`multinomial`, `bernoulli`, `complement`,
-`mlia`), then `scoring`. `selection`, `nbsvm`, `corrections`, `stacking` and `em` go further.
+`mlia`), then `scoring` and `linear`. To go further, read `selection`; `em`; or `nbsvm`,
+`stacking` and `coefficients`, which together are the model that `tune` gives.
 中文导读：docs/source/bayes.zh.md, docs/source/further.zh.md
 
 >>> from naivebow.bayes import Counts, Multinomial, classify
@@ -14,7 +15,6 @@ import naivebow.bow  # noqa: F401  Lesson 1 is loaded first, and whole.
 from naivebow.bayes import em
 from naivebow.bayes.bernoulli import Bernoulli
 from naivebow.bayes.complement import Complement
-from naivebow.bayes.corrections import Corrected, Corrections
 from naivebow.bayes.counts import Counts
 from naivebow.bayes.mlia import MLiA
 from naivebow.bayes.model import NaiveBayes, smooth
@@ -28,8 +28,6 @@ NaiveBayes.__setstate__ = restore_pickled_model  # type: ignore[attr-defined]
 __all__ = [
     "Bernoulli",
     "Complement",
-    "Corrected",
-    "Corrections",
     "Counts",
     "MLiA",
     "Multinomial",

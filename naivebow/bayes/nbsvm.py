@@ -2,17 +2,17 @@
 
 Naive Bayes counts words that come together as separate evidence. An SVM corrects that, because it
 learns its weights from its mistakes. Each class is set against the rest. A document x has y = 1
-inside the class, and y = -1 outside it. We look for the weights w and the bias b that minimize
+inside the class, and y = -1 outside it. We look for the weights w and the bias that minimize
 
-    1/2 * (sum of w[t] ** 2 / |r[t]|) + 1/2 * b ** 2 / BIAS_SCALE
-        + C * (sum over the documents of max(0, 1 - y * (w . x + b)) ** 2)
+    1/2 * (sum of w[t] ** 2 / |r[t]|) + 1/2 * bias ** 2 / BIAS_SCALE
+        + C * (sum over the documents of max(0, 1 - y * (w . x + bias)) ** 2)
 
 The second line is the squared hinge loss: each document should be on its own side by at least 1.
 The first line is the regularization, which keeps the weights small. r is naive Bayes's log-count
-ratio, so a term that naive Bayes finds telling may have a larger weight.
+ratio, so a term that tells the classes apart is penalized less for a large weight.
 
-We differ from the paper in two ways. It divides by r ** 2, which trusts rare terms more. And here
-a class has weights only for the terms that it has seen, so that the table stays sparse.
+The idea of using r is the paper's. The details here are our own, so do not expect its figures. For
+example, a class has weights only for the terms that it has seen, so that the table stays sparse.
 """
 
 from __future__ import annotations
@@ -22,14 +22,17 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from naivebow.bayes.counts import Counts, Label
-from naivebow.bayes.model import NaiveBayes, Power, Ratio, smooth
+from naivebow.bayes.linear import WeightTable
+from naivebow.bayes.model import Power, Ratio, smooth
+from naivebow.bayes.multinomial import Multinomial
+from naivebow.bayes.scoring import log_ratio
 from naivebow.bow.vectors import Vector, dot
 from naivebow.bow.vocabulary import document_frequency
 
 C = 1.0  # The cost of a mistake. This is the usual value for vectors of length 1.
 C_FOR_TAGS = 0.5  # People forget some of a text's tags, so a mistake is less certain.
 BIAS_SCALE = 0.1  # Every document changes the bias, so each should change it only a little.
-PASSES = 4  # Over all the documents. More change the weights, but hardly any answer.
+PASSES = 4  # Over all the documents. More would come nearer to the minimum.
 TOLERANCE = 0.1  # A document with a smaller gradient is near enough. LIBLINEAR uses this value.
 
 
@@ -41,8 +44,7 @@ def log_count_ratio(
     >>> round(log_count_ratio(1, 1, 0, 1, V=2, alpha=0.25), 4)  # ln(1.25 / 0.25)
     1.6094
     """
-    (a, b), (c, d) = smooth(n, T, alpha, V), smooth(n_rest, T_rest, alpha, V)
-    return math.log(a / b) - math.log(c / d)
+    return log_ratio(smooth(n, T, alpha, V)) - log_ratio(smooth(n_rest, T_rest, alpha, V))
 
 
 def corrected(
@@ -53,45 +55,43 @@ def corrected(
     tolerance: float = TOLERANCE,
     C: float = C,
 ) -> tuple[dict[str, float], float]:
-    """Minimize the objective for one class, by dual coordinate descent (Hsieh and others, 2008).
+    """Move one class's weights and bias toward the minimum, by dual coordinate descent.
 
     At the minimum, w[t] is the sum of a * y * x[t] * |r[t]| over the documents, where each
     document has one number a >= 0, its dual variable. So we visit the documents in turn, and
     give each the best a while the others stay fixed. That is one step of Newton's method.
 
     With one document of one term, and r = 2.4, the gradient is -1 and the curvature is
-    2.4 + 0.1 + 0.5 = 3. So a = 1/3, which gives w = 2.4 / 3 and b = 0.1 / 3:
+    2.4 + 0.1 + 0.5 = 3. So a = 1/3, which gives w = 2.4 / 3 and a bias of 0.1 / 3:
 
-    >>> w, b = corrected([{"tea": 1}], [1], {"tea": 2.4})
-    >>> round(w["tea"], 4), round(b, 4)
+    >>> w, bias = corrected([{"tea": 1}], [1], {"tea": 2.4})
+    >>> round(w["tea"], 4), round(bias, 4)
     (0.8, 0.0333)
     """
-    w, b = dict.fromkeys(r, 0.0), 0.0
+    w, bias = dict.fromkeys(r, 0.0), 0.0
     a = [0.0] * len(examples)
     order, rng = list(range(len(examples))), Random(0)
     for _ in range(passes):
         rng.shuffle(order)
         for i in order:
             x, y = {t: value for t, value in examples[i].items() if t in r}, signs[i]
-            gradient = y * (dot(x, w) + b) - 1 + a[i] / (2 * C)
+            gradient = y * (dot(x, w) + bias) - 1 + a[i] / (2 * C)
             if abs(gradient) < tolerance:
                 continue
             curvature = sum(abs(r[t]) * x[t] ** 2 for t in x) + BIAS_SCALE + 1 / (2 * C)
             step = max(-gradient / curvature, -a[i])  # So that a stays at 0 or above.
             a[i] += step
-            b += step * y * BIAS_SCALE
+            bias += step * y * BIAS_SCALE
             for t in x:
                 w[t] += step * y * x[t] * abs(r[t])
-    return w, b
+    return w, bias
 
 
-class NBSVM(NaiveBayes):
-    """The score is still one product: e ** b, times (e ** w) ** x for each term.
-
-    Its table, `counts`, holds each term's weight where the other variants hold n.
+class NBSVM(Multinomial):
+    """Its counts give r. But its scores come from its `weights` and `biases`, which `fit` learns.
 
     >>> model = NBSVM().fit([{"tea": 1}, {"milk": 1}], ["a", "b"])
-    >>> round(model.counts.of("tea", "a"), 2), model.counts.of("milk", "a")
+    >>> round(model.weights["a"]["tea"], 2), model.table().weight("milk", "a")
     (0.86, 0)
     """
 
@@ -105,41 +105,33 @@ class NBSVM(NaiveBayes):
     ) -> None:
         super().__init__(counts or Counts(), alpha, priors)
         self.tolerance, self.passes = tolerance, passes
+        self.weights: Mapping[Label, Vector] = {}
         self.biases: Mapping[Label, float] = {}
 
-    def estimate(self, n: float, label: Label) -> Ratio:
-        """The factor whose logarithm is the weight."""
-        return math.e**n, 1
-
-    def start(self, vector: Vector, label: Label) -> list[Power]:
-        """The bias takes the place of the prior."""
-        if not self.biases:
-            raise ValueError("NBSVM cannot score from counts; call fit(vectors, labels) first")
-        return [((math.e, 1), self.biases[label])]
-
     def fit(self, vectors: Sequence[Vector], labels: Sequence[Label]) -> NBSVM:
-        """Learn the weights and the biases of each class.
+        """Learn the weights and the bias of each class.
 
         A label may be a set of tags. The document is then inside the class of each of its tags.
 
         >>> model = NBSVM().fit([{"tea": 1}, {"milk": 1}], [{"drink", "hot"}, {"drink"}])
-        >>> model.counts.documents, sorted(model.counts.terms["hot"])
+        >>> model.counts.documents, sorted(model.weights["hot"])
         ({'drink': 2, 'hot': 1}, ['tea'])
         """
         if not self.alpha or len(vectors) != len(labels):
             raise ValueError("NBSVM needs an alpha above 0, and one label for each vector")
         are_tags = any(isinstance(label, (set, frozenset)) for label in labels)
         tag_sets = labels if are_tags else [{label} for label in labels]
-        df, cost = document_frequency(vectors), C_FOR_TAGS if are_tags else C
-        counts, biases = Counts(), {}
+        cost = C_FOR_TAGS if are_tags else C
+        everywhere = document_frequency(vectors)
+        counts, weights, biases = Counts(), {}, {}
         for label in sorted(set().union(*tag_sets)):
             signs = [1 if label in tags else -1 for tags in tag_sets]
             inside = [vector for vector, y in zip(vectors, signs) if y == 1]
-            r = self.ratios(document_frequency(inside), df)
-            weights, biases[label] = corrected(vectors, signs, r, self.passes, self.tolerance, cost)
-            counts.add(weights, label, len(inside))
-            counts.terms[label] = weights  # Unlike a count of 0, a weight of 0 is kept.
-        self.counts, self.biases = counts, biases
+            counts.add(document_frequency(inside), label, documents=len(inside))
+            r = self.ratios(counts.terms[label], everywhere)
+            w, bias = corrected(vectors, signs, r, self.passes, self.tolerance, cost)
+            weights[label], biases[label] = w, bias
+        self.counts, self.weights, self.biases = counts, weights, biases
         return self
 
     def ratios(self, inside: Vector, everywhere: Vector) -> dict[str, float]:
@@ -155,3 +147,19 @@ class NBSVM(NaiveBayes):
             term: log_count_ratio(n, T, everywhere[term] - n, T_rest, V, self.alpha)
             for term, n in inside.items()
         }
+
+    def table(self) -> WeightTable:
+        """The linear table that it predicts with."""
+        if not self.biases:
+            raise ValueError("NBSVM cannot score from counts; call fit(vectors, labels) first")
+        return WeightTable(self.weights, self.biases, self.counts.vocabulary)
+
+    # `scoring.py` takes logarithms. So these two give it the numbers whose logs are in the table.
+
+    def start(self, vector: Vector, label: Label) -> list[Power]:
+        """e ** bias."""
+        return [((math.e, 1), self.table().biases[label])]
+
+    def factor(self, term: str, label: Label) -> Ratio:
+        """e ** w."""
+        return math.exp(self.weights.get(label, {}).get(term, 0)), 1

@@ -1,9 +1,12 @@
 """N-grams: sequences of n words or characters. They keep a little of the order of a text."""
 
 import re
+from typing import Callable
 
 from naivebow.bow.tokenization import characters, kind
 from naivebow.support import takes_tokens
+
+START, END = "<s>", "</s>"  # The tokenizer can produce neither.
 
 
 @takes_tokens
@@ -29,6 +32,23 @@ def ngrams_by_character(pieces: list[str], low: int, high: int) -> list[str]:
         first, *others = characters(piece) if kind(piece[0]) == "u" else [piece]
         units += [" " + first, *others]  # Only a new piece has a space before it.
     return ["".join(units[start:end]).lstrip(" ") for start, end in _spans(len(units), low, high)]
+
+
+def with_boundaries(
+    ngrams: Callable[[list[str], int, int], list[str]], tokens: list[str], low: int, high: int
+) -> list[str]:
+    """Let the n-grams take in the text's start and end. How a text opens says much about it.
+
+    >>> with_boundaries(word_ngrams, ["who", "won"], 1, 2)
+    ['who', 'won', '<s> who', 'who won', 'won </s>']
+    """
+    if not tokens:
+        return []
+    terms = ngrams([START, *tokens, END], low, high)
+    if low == 1:  # On their own, these two say nothing.
+        terms.remove(START)
+        terms.remove(END)
+    return terms
 
 
 def char_ngrams(text: str, low: int, high: int) -> list[str]:

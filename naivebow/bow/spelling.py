@@ -59,3 +59,21 @@ def in_form(form: Literal["NFKC", "NFKD"], text: str) -> str:
     cuts = [run.end() for run in re.finditer(LONG_RUN, text)]
     pieces = zip([0, *cuts], [*cuts, len(text)])
     return "".join(unicodedata.normalize(form, text[start:end]) for start, end in pieces)
+
+
+def without_accents(text: str) -> str:
+    """Part each letter from its accents, and drop those.
+
+    >>> without_accents("déjà 好")
+    'deja 好'
+    """
+    return "".join(c for c in in_form("NFKD", text) if not unicodedata.combining(c))
+
+
+def only_ascii(text: str) -> str:
+    """Drop the accents, and also every character that is not ASCII.
+
+    >>> only_ascii("déjà 好")
+    'deja '
+    """
+    return in_form("NFKD", text).encode("ascii", "ignore").decode()

@@ -10,7 +10,7 @@ from naivebow.compat.naive_bayes import MIN_ALPHA
 from naivebow.engine import checks
 from naivebow.engine.analysis import Analysis
 from naivebow.engine.learned import Learned
-from naivebow.engine.settings import DEFAULTS, Settings
+from naivebow.engine.settings import Settings, settings_of
 
 VARIANTS = "MultinomialNB", "BernoulliNB", "ComplementNB"
 EXACT_TYPES = "int", "int32", "int64", "uint32", "uint64", "float", "float64"
@@ -42,7 +42,7 @@ def from_sklearn(pipeline: Any) -> TextClassifier:
     if pruned or vectorizer.vocabulary is not None or not all(map(any, zip(*table))):
         params["vocabulary"] = terms  # Later learning must not bring the dropped terms back.
 
-    settings = Settings.checked({**DEFAULTS, **params})
+    settings = settings_of(params)
     idf = None
     if settings.has_idf:
         idf = dict(zip(terms, weigher.idf_.tolist() if weigher.use_idf else [1.0] * len(terms)))

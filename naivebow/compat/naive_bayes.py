@@ -19,8 +19,7 @@ from naivebow.compat.estimator import Estimator
 from naivebow.compat.rows import Rows, as_rows
 from naivebow.engine import checks
 from naivebow.engine.array import Array, Frozen, table
-from naivebow.engine.backend import Scorer
-from naivebow.engine.learning import unchanged
+from naivebow.engine.scorers import Scorer, unchanged
 from naivebow.engine.settings import choose_backend
 from naivebow.engine.variants import VARIANTS, Estimation
 
@@ -40,7 +39,7 @@ class _Fitted:
 
     @cached_property
     def scorer(self) -> Scorer:
-        return self.backend.scorer(self.model, None, unchanged)
+        return self.backend.scorer(self.model, unchanged, None, unchanged)
 
     @cached_property
     def feature_count(self) -> Array:

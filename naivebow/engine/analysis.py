@@ -5,13 +5,13 @@ words, form the n-grams.
 """
 
 import re
-import unicodedata
 import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, Callable, NamedTuple, Optional, Union
 
-from naivebow.bow import spelling, tokenization
+from naivebow.bow import ngrams, spelling, tokenization
+from naivebow.bow.ngrams import END, START
 from naivebow.engine import checks
 from naivebow.engine.backend import Analyzer, Backend
 from naivebow.engine.old_tokenizer import (
@@ -22,10 +22,9 @@ from naivebow.engine.old_tokenizer import (
 )
 
 MAX_NGRAM_LENGTH = 100
-START, END = "<s>", "</s>"  # The default tokenizer can produce neither.
 DEFAULT_TOKENIZER_SETTINGS = "punctuation", "by_character"
 WORD_SETTINGS = "tokenizer", "token_pattern", "stop_words", "boundaries", "subwords"
-CHARACTER_ANALYZERS = {"char": "char_ngrams", "char_wb": "char_ngrams_in_words"}
+CHARACTER_ANALYZERS = {"char": ngrams.char_ngrams, "char_wb": ngrams.char_ngrams_in_words}
 
 
 class Analysis(NamedTuple):
@@ -86,14 +85,20 @@ class Analysis(NamedTuple):
     def unused(self) -> dict[str, str]:
         """Map each setting that can have no effect to the setting that overrides it."""
         causes = {}
-        for cause, is_given, overridden in [
-            ("preprocessor", self.preprocessor is not None, ["strip_accents"]),
-            ("token_pattern", self.token_pattern is not None, DEFAULT_TOKENIZER_SETTINGS),
-            ("tokenizer", callable(self.tokenizer), ["token_pattern", *DEFAULT_TOKENIZER_SETTINGS]),
-            ("analyzer", self.analyzer != "word", WORD_SETTINGS + DEFAULT_TOKENIZER_SETTINGS),
-            ("analyzer", callable(self.analyzer), ["strip_accents", "preprocessor", "ngram_range"]),
-        ]:
-            causes.update(dict.fromkeys(overridden if is_given else (), cause))
+
+        def override(cause: str, *names: str) -> None:
+            causes.update(dict.fromkeys(names, cause))
+
+        if self.preprocessor is not None:
+            override("preprocessor", "strip_accents")
+        if self.token_pattern is not None:
+            override("token_pattern", *DEFAULT_TOKENIZER_SETTINGS)
+        if self.tokenizer is not None:
+            override("tokenizer", "token_pattern", *DEFAULT_TOKENIZER_SETTINGS)
+        if self.analyzer != "word":
+            override("analyzer", *WORD_SETTINGS, *DEFAULT_TOKENIZER_SETTINGS)
+        if callable(self.analyzer):
+            override("analyzer", "strip_accents", "preprocessor", "ngram_range")
         defaults = self._field_defaults
         return {name: by for name, by in causes.items() if getattr(self, name) != defaults[name]}
 
@@ -146,10 +151,10 @@ class Analysis(NamedTuple):
             return checks.text(self.strip_accents(text), "the result of strip_accents")
         if self.strip_accents is None or text.isascii():
             return text
-        decomposed = spelling.in_form("NFKD", spelling.respell(text) if self.is_respelled else text)
+        text = spelling.respell(text) if self.is_respelled else text
         if self.strip_accents == "ascii":
-            return decomposed.encode("ascii", "ignore").decode()
-        return "".join(c for c in decomposed if not unicodedata.combining(c))
+            return spelling.only_ascii(text)
+        return spelling.without_accents(text)
 
     def splitter(self, backend: Backend) -> Analyzer:
         """The function that cuts a prepared text into tokens."""
@@ -170,8 +175,8 @@ class Analysis(NamedTuple):
             return partial(terms_from, self.analyzer)
         if self.analyzer == "word":
             return self._words(backend)
-        ngrams, (low, high) = backend.ngrams(CHARACTER_ANALYZERS[self.analyzer]), self.ngram_range
-        return lambda text: ngrams(self.prepare(text), low, high)
+        of_text, (low, high) = backend.ngrams(CHARACTER_ANALYZERS[self.analyzer]), self.ngram_range
+        return lambda text: of_text(self.prepare(text), low, high)
 
     def word_finder(self, backend: Backend) -> Analyzer:
         """The function from a text to its tokens, without the stop words."""
@@ -188,30 +193,23 @@ class Analysis(NamedTuple):
     def _words(self, backend: Backend) -> Analyzer:
         words, stop_words = self.word_finder(backend), frozenset(self.stop_words or ())
         by_character = self.by_character and self.is_unicode
-        ngrams = backend.ngrams("ngrams_by_character" if by_character else "word_ngrams")
-        subwords = backend.subwords(self.subwords_of)
+        of_tokens = backend.ngrams(
+            ngrams.ngrams_by_character if by_character else ngrams.word_ngrams
+        )
+        if self.boundaries and self.ngram_range[1] > 1:
+            of_tokens = partial(ngrams.with_boundaries, of_tokens)
+        subwords, (low, high) = backend.subwords(self.subwords_of), self.ngram_range
 
         def analyze(text: str) -> list[str]:
             tokens = words(text)
-            terms = self._word_ngrams(ngrams, tokens)
+            terms = of_tokens(tokens, low, high)
             if stop_words and by_character:  # The characters of a run have only now been parted.
                 terms = tokenization.without(stop_words, terms)
             if self.subwords:
                 terms += subwords(tokens)
             return terms
 
-        return analyze if by_character or self.subwords or self.ngram_range[1] > 1 else words
-
-    def _word_ngrams(self, ngrams: Callable[..., list[str]], tokens: list[str]) -> list[str]:
-        low, high = self.ngram_range
-        if not self.boundaries or not tokens or high == 1:
-            return ngrams(tokens, low, high)
-        # Add n-grams such as "<s> who": how a text opens and closes says much about it.
-        terms = ngrams([START, *tokens, END], low, high)
-        if low == 1:
-            terms.remove(START)
-            terms.remove(END)
-        return terms
+        return analyze if by_character or self.subwords or high > 1 else words
 
 
 def has_a_word(term: str) -> bool:

@@ -7,20 +7,23 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from typing import Any, Callable
 
-from naivebow.bayes import em, scoring
+from naivebow.bayes import em
 from naivebow.bayes.counts import Counts, Label
+from naivebow.bayes.em import Row
 from naivebow.bayes.model import NaiveBayes
-from naivebow.bow import ngrams, tfidf, tokenization, vectors
+from naivebow.bow import tfidf, tokenization, vectors
 from naivebow.bow.vectors import Vector
 from naivebow.engine.pruning import Pruning
+from naivebow.engine.scorers import Adjust, Analyze, NonlinearScorer, Scorer, Vectorize
+from naivebow.engine.tables import is_linear, table_of
 
 Analyzer = Callable[[str], list[str]]
-Analyze = Callable[[Any], Any]  # The same, for a document that need not be a text.
-Vectorize = Callable[[Any], Vector]
+Ngrams = Callable[[Any, int, int], list[str]]  # From tokens or a text, and the sizes.
+Total = dict[str, float]  # A sum of vectors.
 Share = Callable[[Collection[str]], tuple[str, ...]]  # Gives the same terms in less memory.
 Bag = tuple[Collection[str], Collection[float]]  # Terms and their counts, in less room than a dict.
 
@@ -39,22 +42,6 @@ def to_take(x: float, n: float) -> float:
     return n if math.isclose(x, n) else x
 
 
-class Scorer:
-    """Scores texts by the lesson. `analyze` takes a text to what `vectorize` takes."""
-
-    def __init__(self, model: NaiveBayes, vectorize: Vectorize) -> None:
-        self.model, self.vectorize = model, vectorize
-
-    def scores(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[tuple[Any, list[float]]]:
-        """What `analyze` makes of each text, with ln(score) of each class."""
-        for document in map(analyze, texts):
-            yield document, scoring.log_scores(self.model, self.vectorize(document))
-
-    def best(self, texts: Sequence[Any], analyze: Analyze) -> list[Label]:
-        """For each text, the class with the highest score."""
-        return [scoring.classify(self.model, self.vectorize(analyze(text))) for text in texts]
-
-
 class Backend:
     """A model chooses its backend when it is fitted or loaded, or when a setting is assigned."""
 
@@ -71,9 +58,9 @@ class Backend:
         """The function that lists a pattern's matches."""
         return re.compile(pattern).findall
 
-    def ngrams(self, name: str) -> Any:
-        """One of the functions of the lesson `ngrams`."""
-        return getattr(ngrams, name)
+    def ngrams(self, function: Ngrams) -> Ngrams:
+        """One of the functions of the lesson `ngrams`, or its twin."""
+        return function
 
     def subwords(self, of_word: Analyzer) -> Callable[[list[str]], Iterable[str]]:
         """The function from some words to all their subwords."""
@@ -99,7 +86,9 @@ class Backend:
 
     # From vectors to counts
 
-    def add_up(self, total: Any, texts: Sequence[Any], analyze: Analyze, weighting: str) -> Any:
+    def add_up(
+        self, total: Total | None, texts: Sequence[Any], analyze: Analyze, weighting: str
+    ) -> Total:
         """Add the texts' vectors to `total`, which is None or an earlier result."""
         total, vectorize = total or {}, self.vectorizer(weighting)
         for text in texts:
@@ -130,7 +119,7 @@ class Backend:
             taken = {term: to_take(x, counts.of(term, label)) for term, x in terms.items()}
             counts.subtract(taken, label, part.documents[label])
 
-    def more_common_than(self, counts: Any, label: Label, n: float) -> int:
+    def more_common_than(self, counts: Counts, label: Label, n: float) -> int:
         """How many terms have a larger count in the class."""
         return sum(count > n for count in counts.terms[label].values())
 
@@ -141,18 +130,22 @@ class Backend:
     def fit(
         self, model: Any, documents: Sequence[Any], weighting: str, df: Vector, labels: list[Label]
     ) -> None:
-        """Train a variant that learns weights. `df` has the terms that are kept."""
+        """Train a variant that has a `fit` of its own. `df` has the terms that are kept."""
         whole = map(self.vectorizer(weighting), documents)
         model.fit([{t: x for t, x in vector.items() if t in df} for vector in whole], labels)
 
     def em(
-        self, labelled: Counts, pool: Sequence[Vector], alpha: float, rounds: int, wanted: Any
+        self, labelled: Counts, pool: Sequence[Vector], alpha: float, rounds: int, wanted: Row
     ) -> tuple[Counts, list[float]]:
         """The lesson's `em`."""
         return em.em(labelled, pool, alpha, rounds, wanted)
 
     # From a vector to its scores
 
-    def scorer(self, model: NaiveBayes, weighting: str | None, vectorize: Vectorize) -> Scorer:
+    def scorer(
+        self, model: NaiveBayes, adjust: Adjust, weighting: str | None, vectorize: Vectorize
+    ) -> Scorer:
         """`weighting` names the vectors that `vectorize` makes, if that is known."""
-        return Scorer(model, vectorize)
+        if is_linear(model):
+            return Scorer(adjust(table_of(model)), vectorize)
+        return NonlinearScorer(model, adjust, vectorize)

@@ -16,7 +16,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, MappingView
 from copy import copy
 from threading import RLock
-from typing import Any, cast
+from typing import cast
 from weakref import WeakSet
 
 from naivebow.bayes.counts import Label
@@ -31,7 +31,6 @@ from naivebow.engine.unlearning import check_includes
 
 MAX_WAIT = 0.25  # Seconds that a write waits for readers. Copying a large model takes as long.
 PAUSE = 0.0002  # Seconds between two looks. A short text is predicted in less.
-TUNED = "corrections", "stacking", "calibration", "tuning"  # What `tune` leaves in a `Learned`.
 
 
 class Reading:
@@ -55,7 +54,6 @@ class Core:
         self._checked: tuple[Settings, Analyzer] | None = None
         self._last_used: Settings | None = None  # Its warnings have been given.
         self._learned: Learned | None = None
-        self._set_aside: tuple[Settings, dict[str, Any]] | None = None
         self._undo: Callable[[], Learned] | None = None  # Set while a write is not finished.
         self.forget_threads()
         _CORES.add(self)
@@ -115,28 +113,9 @@ class Core:
                 self._learned = Learned(settings, {}, {})
             else:
                 settings.check_can_read(learned.settings, is_compacted=bool(learned.compacted))
-                self._learned = self._under(settings, learned)
+                self._learned = learned.under(settings)
+                _warn_if_tuned_for_others(self._learned)
             return self._learned
-
-    def _under(self, settings: Settings, learned: Learned) -> Learned:
-        """What tuning gave holds only for its own settings, so it waits until they are back."""
-        if learned.is_tuned:
-            self._set_aside = learned.settings, {name: vars(learned)[name] for name in TUNED}
-        if self._set_aside is None:
-            return learned.under(settings)
-        tuned_for, tuned = self._set_aside
-        if changes := differences(settings.params(), tuned_for.params()):
-            warnings.warn(
-                f"this model was tuned for other settings ({changes}), so it now only counts, and "
-                "would be saved so; set them back, or pass them to tune",
-                stacklevel=2,
-            )
-            return learned.under(settings, **dict.fromkeys(TUNED))
-        learned, self._set_aside = learned.copy(settings=settings, **tuned), None
-        weights = dict(learned.corrections.weights) if learned.corrections else {}
-        for label, table in weights.items():  # It may have unlearned meanwhile.
-            learned.forget_corrections(list(table), label)
-        return learned
 
     def replace(self, learned: Learned) -> None:
         """Take what was learned elsewhere with the present settings, unless it cannot predict."""
@@ -148,11 +127,11 @@ class Core:
     def restore(self, learned: Learned | None) -> None:
         """The same, with no checks."""
         with self.lock:
-            self._reading = self._checked = self._undo = self._set_aside = None
+            self._reading = self._checked = self._undo = None
             self._learned = learned
 
     def annotate(self, **fields: object) -> None:
-        """Set the `calibration`, the `tuning` or the `columns`."""
+        """Set a field that is no count, such as the `tuning` or the `columns`."""
         with self.lock:
             self._reading = None
             vars(self.current()).update(fields)
@@ -164,7 +143,8 @@ class Core:
         with self.lock:
             if self._reading is None:
                 self.fitted()
-                self._reading = Reading(Predictor(self.current(), self.checked()[1]), self._readers)
+                predictor = Predictor(self.current().in_effect(), self.checked()[1])
+                self._reading = Reading(predictor, self._readers)
             self._readers.append(None)
             return self._reading
 
@@ -177,7 +157,7 @@ class Core:
             settings = Settings.checked(self.given)
             analyze = settings.analyzer()
         learned = learn(chunks, analyze, settings)
-        if self._set_aside or (self.learned and self.learned.is_tuned):
+        if self.learned and self.learned.tuned:
             warnings.warn(
                 "fit starts afresh, so what tune or calibrate gave is gone; call that again, or "
                 "use partial_fit to keep it",
@@ -226,6 +206,16 @@ class Core:
         self._undo = learned.undoing(batch)
         change(learned, batch)
         self._undo = None
+
+
+def _warn_if_tuned_for_others(learned: Learned) -> None:
+    if learned.tuned_for:
+        changes = differences(learned.settings.params(), learned.tuned_for.params())
+        warnings.warn(
+            f"this model was tuned for other settings ({changes}), so it now only counts, and "
+            "would be saved so; set them back, or pass them to tune",
+            stacklevel=2,
+        )
 
 
 def _copied(value: object) -> object:

@@ -6,19 +6,18 @@ Learning more is then adding that to the model's, and unlearning is subtracting 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any
 
-from naivebow.bayes.corrections import Corrections
 from naivebow.bayes.counts import Counts, Label
-from naivebow.bayes.stacking import Stacking
 from naivebow.bow.vectors import Vector, accumulate
 from naivebow.engine import checks
-from naivebow.engine.backend import Vectorize
-from naivebow.engine.calibration import Calibration, Tuning, from_stacking
+from naivebow.engine.findings import Tuning
 from naivebow.engine.pruning import no_terms
-from naivebow.engine.settings import Settings
+from naivebow.engine.scorers import Vectorize
+from naivebow.engine.settings import Settings, differences
+from naivebow.engine.tuned import Tuned
 
 
 class Learned:
@@ -29,9 +28,9 @@ class Learned:
     idf               each term's idf, with TF-IDF
     stored            what the variant `stores` beside its table, by name
     compacted         if counts were dropped: whether answers are "exact" or "approximate"
-    corrections       NBSVM's, from `tune`; they are copied
-    stacking          how `tune` or `calibrate` weighed the scores; it fades as the counts grow
-    calibration       a fixed one in its place: from a pool, or from before format 5
+    tuned             what `tune` or `calibrate` fitted
+    tuning            what `tune` found when it tested that
+    tuned_for         the settings for which those two hold, if they are not the present ones
     tagger            if the classes are tags: "threshold", "metric" and the number of "documents"
     columns           the fields of its `Columns`, if it was trained on a table with a header
     """
@@ -42,17 +41,17 @@ class Learned:
         terms: Mapping[Label, Vector],
         documents: Mapping[Label, float],
         frequencies: Vector | None = None,
+        *,
         idf: Vector | None = None,
         stored: Mapping[str, Mapping[Label, float]] | None = None,
         compacted: str | None = None,
-        calibration: Calibration | None = None,
+        tuned: Tuned | None = None,
         tuning: Tuning | None = None,
+        tuned_for: Settings | None = None,
         tagger: Mapping[str, Any] | None = None,
-        corrections: Corrections | None = None,
         columns: dict[str, Any] | None = None,
-        stacking: Stacking | None = None,
     ) -> None:
-        self.settings, self.columns, self.stacking = settings, columns, stacking
+        self.settings = settings
         self.counts = settings.backend.counts()
         for label in sorted(documents):
             table, fixed = terms[label], settings.fixed_terms
@@ -62,12 +61,14 @@ class Learned:
             if len(self.counts.terms[label]) < len(table):  # A weight of 0 is kept.
                 self.counts.terms[label] = dict(table)
         self.frequencies = None if frequencies is None else dict(frequencies)
-        self.idf, self.stored, self.compacted = idf, stored or {}, compacted
-        self.calibration, self.tuning, self.tagger = calibration, tuning, tagger
-        self.corrections = corrections
-        if corrections:
-            weights = {label: dict(table) for label, table in corrections.weights.items()}
-            self.corrections = Corrections(corrections.k, weights, dict(corrections.biases))
+        self.idf = idf
+        self.stored = stored or {}
+        self.compacted = compacted
+        self.tuned = tuned
+        self.tuning = tuning
+        self.tuned_for = tuned_for
+        self.tagger = tagger
+        self.columns = columns
 
     def fields(self) -> dict[str, Any]:
         """The constructor's arguments."""
@@ -79,12 +80,25 @@ class Learned:
         """A copy with counts of its own."""
         return Learned(**{**self.fields(), **changes})
 
-    def under(self, settings: Settings, **changes: object) -> Learned:
-        """The same counts, read with other settings. Each backend has its kind of table."""
-        if settings.backend is not self.settings.backend:
-            return self.copy(settings=settings, **changes)
+    def under(self, settings: Settings) -> Learned:
+        """The same counts, read with other settings. What was tuned waits for its own."""
+        tuned_for = (self.tuned_for or self.settings) if self.tuned else None
+        if tuned_for and not differences(settings.params(), tuned_for.params()):
+            tuned_for = None
+        if settings.backend is not self.settings.backend:  # Each has its kind of table.
+            return self.copy(settings=settings, tuned_for=tuned_for)
+        return self.replace(settings=settings, tuned_for=tuned_for)
+
+    def in_effect(self) -> Learned:
+        """What predicts and is saved. It lacks whatever was tuned for other settings."""
+        if self.tuned_for is None:
+            return self
+        return self.replace(tuned=None, tuning=None, tuned_for=None)
+
+    def replace(self, **changes: object) -> Learned:
+        """A copy that shares these counts."""
         twin = copy(self)
-        vars(twin).update(settings=settings, **changes)
+        vars(twin).update(changes)
         return twin
 
     @property
@@ -93,22 +107,15 @@ class Learned:
         return next(iter(self.counts.documents), None)
 
     @property
-    def is_tuned(self) -> bool:
-        """Whether `tune` or `calibrate` has fitted anything beside the counts."""
-        return bool(self.stacking or self.calibration or self.corrections)
+    def is_calibrated(self) -> bool:
+        """Whether its probabilities were fitted on held-out texts."""
+        return self.tuned is not None and (self.tuning is None or self.tuning.held_out > 0)
 
     @property
     def threshold(self) -> float:
         """For a tagger, the score that a tag must pass."""
         assert self.tagger is not None
         return float(self.tagger["threshold"])
-
-    def present_calibration(self) -> Calibration | None:
-        """The calibration for the counts as they now stand."""
-        if self.stacking is None or not self.counts.documents:
-            return self.calibration
-        weighting, has_svm = self.settings.counted_as, self.corrections is not None
-        return from_stacking(self.stacking, self.counts.documents, weighting, has_svm)
 
     def vectorizer(self) -> Vectorize:
         """The function from a document's terms to the vector that the lessons see."""
@@ -161,23 +168,10 @@ class Learned:
     def subtract(self, other: Learned) -> None:
         """Undo `add`."""
         self.settings.backend.subtract(self.counts, other.counts)
-        for label, terms in other.counts.terms.items():
-            self.forget_corrections(terms, label)
+        if self.tuned:
+            self.tuned = self.tuned.after_unlearning(other.counts, left=self.counts)
         if self.frequencies and other.frequencies:
             accumulate(self.frequencies, other.frequencies, -1)
-
-    def forget_corrections(self, terms: Iterable[str], label: Label) -> None:
-        """Drop all that was fitted for these terms, and for the label, once the counts lack it."""
-        if self.corrections:
-            self.corrections.forget(terms, label, self.counts)
-        if label in self.counts.documents:
-            return
-        if self.calibration:
-            offsets = {c: x for c, x in self.calibration.offsets.items() if c != label}
-            self.calibration = self.calibration._replace(offsets=offsets)
-        if self.stacking:
-            sizes = {c: N for c, N in self.stacking.sizes.items() if c != label}
-            self.stacking = self.stacking._replace(sizes=sizes)
 
     def undoing(self, other: Learned) -> Callable[[], Learned]:
         """Note what adding or subtracting `other` will change. The result puts that back."""
@@ -187,10 +181,6 @@ class Learned:
         tables = [(terms[c], keys) for c, keys in written if c in terms]
         if self.frequencies and other.frequencies:
             tables.append((self.frequencies, other.frequencies))
-        if self.corrections:
-            k, weights, biases = self.corrections
-            fields["corrections"] = Corrections(k, dict(weights), dict(biases))
-            tables += [(weights[c], keys) for c, keys in written if c in weights]
         before = [(table, keys, list(map(table.get, keys))) for table, keys in tables]
 
         def undo() -> Learned:

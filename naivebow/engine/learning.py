@@ -7,10 +7,12 @@ from typing import Any
 
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector
-from naivebow.engine.backend import Analyze, Bag
+from naivebow.engine.backend import Bag
 from naivebow.engine.learned import Learned
 from naivebow.engine.pruning import Pruning
+from naivebow.engine.scorers import Analyze, unchanged
 from naivebow.engine.settings import Settings
+from naivebow.engine.variants import weights_of
 
 # A document is a text, or its terms, or whatever else the `Analyze` beside it takes.
 Chunks = Iterable[tuple[Sequence[Any], Sequence[Label]]]
@@ -55,7 +57,7 @@ def _counted_with_idf(chunks: Chunks, analyze: Analyze, settings: Settings) -> L
     add_up, sublinear = settings.backend.add_up_tfidf, options.sublinear_tf
     sums = {label: add_up(group, idf, sublinear, options.norm) for label, group in bags.items()}
     sizes = {label: len(group) for label, group in bags.items()}
-    return Learned(settings, sums, sizes, _without_zeros(df), idf)
+    return Learned(settings, sums, sizes, _without_zeros(df), idf=idf)
 
 
 def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
@@ -71,10 +73,11 @@ def _fitted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     model = settings.estimation.build(Counts())
     settings.backend.fit(model, documents, settings.counted_as, df, labels)
     stored = {name: dict(getattr(model, name)) for name in settings.estimation.traits.stores}
-    counts = model.counts
-    if len(df) != len(counts.vocabulary):
-        df = {term: n for term, n in df.items() if term in counts.vocabulary}
-    return Learned(settings, counts.terms, counts.documents, df, stored=stored)
+    weights = weights_of(model)
+    vocabulary = set[str]().union(*weights.values())
+    if len(df) != len(vocabulary):
+        df = {term: n for term, n in df.items() if term in vocabulary}
+    return Learned(settings, weights, model.counts.documents, df, stored=stored)
 
 
 class SharedStrings(dict[str, str]):
@@ -90,11 +93,6 @@ def documents_of(texts: Iterable[str], settings: Settings) -> list[Collection[st
     share, weighting = SharedStrings().tuple_of, settings.counted_as
     documents = map(settings.analyzer(), texts)
     return [settings.backend.document(terms, weighting, share) for terms in documents]
-
-
-def unchanged(document: Any) -> Any:
-    """The `Analyze` for documents that are terms already."""
-    return document
 
 
 def frequencies(bags: Sequence[Bag], settings: Settings) -> Vector:

@@ -1,4 +1,4 @@
-"""All that pickles from earlier releases need, and nothing else does.
+"""The names that pickles from earlier releases ask for. `store/migration.py` reads their state.
 
 A pickle names classes and functions by the place where they were when it was written. Those that
 have since moved or gone are put back in those places, at the end of this file.
@@ -9,38 +9,9 @@ from functools import partial
 from types import ModuleType
 from typing import Any
 
-from naivebow.engine import analysis, pruning, variants
+from naivebow.engine import analysis, calibration, findings, pruning, variants
 from naivebow.engine.analysis import Analysis
 from naivebow.engine.settings import choose_backend
-
-RELEASE_1_0_STATE = "_learner", "_predictor", "_prepared", "calibration_", "tuning_"
-
-
-def upgraded(state: dict[str, Any]) -> dict[str, Any]:
-    """A `TextClassifier`'s state, as `pickles.pack` would write it now."""
-    if "_predictor" in state:
-        return _from_1_0(state)
-    if state["learned"] is None or "biases" not in state["learned"][1]:
-        return state
-    params, tables = state["learned"][0], dict(state["learned"][1])  # From release 1.1.
-    biases = tables.pop("biases")
-    return {**state, "learned": (params, {**tables, "stored": biases and {"biases": biases}})}
-
-
-def _from_1_0(state: dict[str, Any]) -> dict[str, Any]:
-    """That release pickled its attributes as they were."""
-    old, learned = state.get("_learner"), None
-    if old is not None:
-        tables = {"terms": old.counts.terms, "documents": old.counts.documents}
-        tables.update(frequencies=old.frequencies, idf=old.idf)
-        learned = {**old.settings.params(), "tokenizer_version": 1}, tables
-    return {
-        "version": 1,
-        "attributes": {k: value for k, value in state.items() if k not in RELEASE_1_0_STATE},
-        "learned": learned,
-        "calibration": state.get("calibration_"),
-        "tuning": state.get("tuning_"),
-    }
 
 
 class _Attributes(dict[Any, Any]):
@@ -73,6 +44,11 @@ def _chain(steps: list[Any], value: Any) -> Any:
 _sklearn_words = partial(_tokens, Analysis(token_pattern=r"(?u)\b\w\w+\b"))
 OLD_PLACES: dict[str, dict[str, object]] = {
     "engine.analysis": {"_chain": _chain, "_terms_from": analysis.terms_from},
+    "engine.calibration": {
+        "Calibration": calibration.Calibration,
+        "Trial": findings.Trial,
+        "Tuning": findings.Tuning,
+    },
     "engine.fast_tokens": {
         "words": partial(_tokens, Analysis(tokenizer_version=1)),
         "sklearn_words": _sklearn_words,

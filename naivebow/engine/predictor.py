@@ -6,61 +6,86 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-from naivebow.bayes import Corrected, scoring
+from naivebow.bayes import Bernoulli, scoring
 from naivebow.bayes.counts import Label
-from naivebow.bayes.model import shares
+from naivebow.bayes.linear import LinearTable
+from naivebow.bayes.stacking import StackedTable, damped
+from naivebow.bow.vectors import Vector
 from naivebow.engine.analysis import has_a_word
-from naivebow.engine.backend import Analyze
-from naivebow.engine.calibration import Calibrated, Calibration
 from naivebow.engine.decisions import Classification, Costs, decide
 from naivebow.engine.learned import Learned
-from naivebow.engine.learning import unchanged
+from naivebow.engine.scorers import Analyze, NonlinearScorer, unchanged
+from naivebow.engine.tables import OneTextTable
 
 
 class Predictor:
-    """Reads what was learned. `analyze` takes a text to its terms."""
+    """Reads what was learned. `analyze` takes a text to its terms.
+
+    `model` is the variant, on the counts that are kept. `table` is the linear table that decides.
+    """
 
     def __init__(self, learned: Learned, analyze: Analyze) -> None:
         settings = learned.settings
         self.learned, self.analyze, self.traits = learned, analyze, settings.estimation.traits
         self.counts = learned.kept()
-        self.labels = self.counts.labels
-        self.bayes = self.model = settings.estimation.model(self.counts, learned.stored)
-        if learned.corrections and learned.stacking:
-            faded = learned.stacking.corrections(learned.corrections, self.counts.documents)
-            self.model = Corrected(self.bayes, *faded)
-        elif learned.corrections:
-            self.model = Corrected(self.bayes, learned.corrections)
+        self.model = settings.estimation.model(self.counts, learned.stored)
         self.vector = learned.vectorizer()
-        self.scorer = settings.backend.scorer(self.model, settings.counted_as, self.vector)
-        self.calibration = learned.present_calibration()
-        self.calibrated = self._calibrated(self.calibration) if self.calibration else None
+        adjust = self._with_tuning if learned.tuned else unchanged
+        self.scorer = settings.backend.scorer(self.model, adjust, settings.counted_as, self.vector)
+        self.table, self.labels = self.scorer.table, self.scorer.table.labels
+        self.damping = learned.tuned.stacking.damping if learned.tuned else 0
+        # A tuned model scores a text with no known word by its prior alone.
+        self.log_priors = learned.tuned.log_priors(self.model) if learned.tuned else None
 
-    def _calibrated(self, calibration: Calibration) -> Calibrated:
-        if not calibration.keeps_prior:
-            return calibration.on(shares(self.counts))
-        k = self.model.corrections.k if isinstance(self.model, Corrected) else 1
-        return calibration.on(self.bayes.priors, power=k if self.traits.uses_prior else 0)
+    def _with_tuning(self, table: LinearTable) -> LinearTable:
+        tuned = self.learned.tuned
+        return tuned.table(table, self.model, self.traits.uses_prior) if tuned else table
+
+    @property
+    def with_svm(self) -> StackedTable | None:
+        """The table, if NBSVM's weights have a part in it."""
+        table = self.table
+        return table if isinstance(table, StackedTable) and table.coefficients.svm else None
 
     def best_labels(self, texts: Sequence[str]) -> list[Label]:
         """Each text's class with the highest score."""
-        if self.calibrated:
+        if self.log_priors is None:
+            return [label for _, label in self.scorer.best(texts, self.analyze)]
+        if self.damping:
             return [self.labels[scoring.winner(scores)] for scores in self.all_scores(texts)]
-        return self.scorer.best(texts, self.analyze)
+        usual = max(self.labels, key=self.log_priors.__getitem__)
+        answers = self.scorer.best(texts, self.analyze)
+        return [label if self.knows_any(terms) else usual for terms, label in answers]
 
     def all_scores(self, texts: Sequence[Any]) -> Iterator[list[float]]:
-        """For each text, ln(score) of each class, calibrated if the model is."""
-        return self._scores(texts, self.analyze)
+        """For each text, ln(score) of each class."""
+        for terms, scores in self.scorer.scores(texts, self.analyze):
+            yield self.finished(terms, scores, self.table)
 
     def scores(self, terms: list[str]) -> list[float]:
         """The same, for one document's terms."""
-        return next(self._scores([terms], unchanged))
+        [(_, scores)] = self.scorer.scores([terms], unchanged)
+        return self.finished(terms, scores, self.table)
 
-    def _scores(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[list[float]]:
-        # With no damping, it only matters whether any term is known, which is quicker to find.
-        known = self.known if self.calibration and self.calibration.damping else self.knows_any
-        for terms, scores in self.scorer.scores(texts, analyze):
-            yield self.calibrated(known(terms), scores) if self.calibrated else scores
+    def finished(
+        self, terms: Collection[str], scores: list[float], table: LinearTable
+    ) -> list[float]:
+        """A table's scores for a document, after the two rules that a tuned model adds."""
+        if self.log_priors is None:
+            return scores
+        if not self.knows_any(terms):
+            return [self.log_priors[label] for label in table.labels]
+        if not self.damping:
+            return scores
+        assert isinstance(table, StackedTable)
+        return damped(scores, table.without_evidence, self.known(terms), self.damping)
+
+    def slope(self, terms: Collection[str]) -> float:
+        """What those two rules multiply each term's evidence by."""
+        if self.log_priors is None:
+            return 1.0
+        known = self.known(terms)
+        return float(known**-self.damping) if known else 0.0
 
     def classify(self, text: str, at_least: float, costs: Costs | None) -> Classification:
         """One text's answer. It abstains below a probability, or if no term is known."""
@@ -72,7 +97,7 @@ class Predictor:
     def knows_any(self, terms: Iterable[str]) -> bool:
         """Whether any word of the document is in the vocabulary."""
         vocabulary = self.counts.vocabulary
-        if self.learned.settings.analysis.by_character:  # Older models answer as they always did.
+        if self.learned.settings.analysis.by_character:  # Then punctuation alone is no word.
             return any(map(has_a_word, filter(vocabulary.__contains__, terms)))
         return not vocabulary.isdisjoint(terms)
 
@@ -80,9 +105,15 @@ class Predictor:
         """How many different terms of the document are in the vocabulary, if any word is."""
         return len(self.counts.vocabulary.intersection(terms)) if self.knows_any(terms) else 0
 
-    def line(self, terms: list[str]) -> tuple[float, list[float]]:
-        """The slope and the intercepts that take this document's scores to calibrated ones."""
-        zeros, known = [0.0] * len(self.labels), self.known(terms)
-        if self.calibration is None or self.calibrated is None:
-            return 1.0, zeros
-        return self.calibration.slope(known), self.calibrated(known, zeros)
+    def table_to_explain(
+        self, terms: list[str], labels: Iterable[Label]
+    ) -> tuple[LinearTable, Vector]:
+        """A table that has these labels, and the document's vector as that table reads it.
+
+        Bernoulli's bias should hold only the words that this document lacks.
+        """
+        vector = self.vector(terms)
+        if isinstance(self.scorer, NonlinearScorer) or isinstance(self.model, Bernoulli):
+            table = OneTextTable(self.model, vector, labels)
+            return self._with_tuning(table), table.x
+        return self.table, vector

@@ -9,6 +9,10 @@ from naivebow.bow.vocabulary import Vocabulary
 from naivebow.engine import checks
 
 
+class NoTermsError(ValueError):
+    """The vocabulary would be empty."""
+
+
 class Pruning(NamedTuple):
     """A fixed list of terms, or the arguments of the lesson's `prune`."""
 
@@ -53,17 +57,20 @@ class Pruning(NamedTuple):
             return self.vocabulary
         if df is None:
             df = dict.fromkeys(totals, 1)
-        return lesson.prune(df, totals, documents, self.min_df, self.max_df, self.max_features)
+        try:
+            return lesson.prune(df, totals, documents, self.min_df, self.max_df, self.max_features)
+        except ValueError as error:
+            raise NoTermsError(*error.args) from None
 
 
-def no_terms(documents: float, stop_words: Optional[tuple[str, ...]]) -> ValueError:
+def no_terms(documents: float, stop_words: Optional[tuple[str, ...]]) -> NoTermsError:
     """The error for documents that gave no term at all."""
     if not documents:
-        return ValueError("empty vocabulary: got 0 documents; pass some texts")
+        return NoTermsError("empty vocabulary: got 0 documents; pass some texts")
     cause = "no tokens, or too few for an n-gram; check the texts, the tokenizer and ngram_range"
     if stop_words:
         cause = f"no tokens but stop words; check the texts and the {len(stop_words)} stop_words"
-    return ValueError(f"empty vocabulary: the {documents} documents have {cause}")
+    return NoTermsError(f"empty vocabulary: the {documents} documents have {cause}")
 
 
 def _checked_bound(value: object, name: str) -> float:

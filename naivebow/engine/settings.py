@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, Optional
 
 from naivebow.engine import checks
 from naivebow.engine.analysis import Analysis
-from naivebow.engine.backend import Analyzer, Backend, Vectorize
+from naivebow.engine.backend import Analyzer, Backend
 from naivebow.engine.pruning import Pruning
+from naivebow.engine.scorers import Vectorize
 from naivebow.engine.variants import Estimation
 from naivebow.engine.weighting import WEIGHTINGS, Tfidf
 
@@ -157,6 +158,11 @@ class Settings(NamedTuple):
 
 
 DEFAULTS = Settings(Analysis(), "count", Pruning(), Tfidf(), Estimation()).params()
+
+
+def settings_of(params: Mapping[str, Any]) -> Settings:
+    """The checked settings, with the default for each that is not given."""
+    return Settings.checked({**DEFAULTS, **params})
 
 
 def differences(ours: Mapping[str, object], theirs: Mapping[str, object]) -> str:

@@ -7,6 +7,8 @@ from typing import Any, Callable, NamedTuple, Optional, Union
 
 from naivebow.bayes import NBSVM, Bernoulli, Complement, Counts, MLiA, Multinomial, NaiveBayes
 from naivebow.bayes.counts import Label
+from naivebow.bayes.model import Ratio
+from naivebow.bow.vectors import Vector
 from naivebow.engine import checks
 from naivebow.engine.weighting import WEIGHTINGS
 
@@ -103,18 +105,21 @@ class Estimation(NamedTuple):
     def model(self, counts: Counts, stored: Mapping[str, Mapping[Label, float]]) -> NaiveBayes:
         """The lesson's model of these counts, ready to score."""
         model = self.build(counts)
+        if isinstance(model, NBSVM):
+            model.weights = counts.terms
         for name, values in stored.items():
             setattr(model, name, values)
+        model.given_priors = self._priors(model)  # Worked out once, since a write gets a new model.
+        return model
+
+    def _priors(self, model: NaiveBayes) -> Mapping[Label, Ratio]:
+        counts = model.counts
         if self.class_prior is not None and not self.traits.learns_weights:
             self.check_classes(len(counts.documents))
-            model.given_priors = {
-                label: (p, 1) for label, p in zip(counts.labels, self.class_prior)
-            }
-        elif not self.fit_prior:
-            model.given_priors = dict.fromkeys(counts.labels, (1, len(counts.documents)))
-        else:
-            model.given_priors = model.priors  # Worked out once, since a write gets a new model.
-        return model
+            return {label: (p, 1) for label, p in zip(counts.labels, self.class_prior)}
+        if not self.fit_prior:
+            return dict.fromkeys(counts.labels, (1, len(counts.documents)))
+        return model.priors
 
     def check_labels_stay(self, before: Collection[Label], after: Collection[Label]) -> None:
         """A `class_prior` goes by the labels' order, so once they are all there, they must stay."""
@@ -136,6 +141,11 @@ class Estimation(NamedTuple):
                 f"class_prior has {len(self.class_prior)} numbers for {classes} classes; "
                 "give one for each class, in sorted order"
             )
+
+
+def weights_of(model: NaiveBayes) -> Mapping[Label, Vector]:
+    """What a variant's own `fit` gave. One that is not NBSVM leaves it in its counts."""
+    return model.weights if isinstance(model, NBSVM) and model.weights else model.counts.terms
 
 
 def checked_variant(variant: object) -> Variant:

@@ -12,6 +12,11 @@ WEIGHTINGS = "count", "binary", "normalized", "sublinear", "tfidf"
 WHOLE_WEIGHTINGS = "count", "binary"  # Their values are whole numbers, so scores are fractions.
 
 
+def damping_of(weighting: str) -> float:
+    """A set of m words has length sqrt(m). The other weightings already have length 1."""
+    return 0.5 if weighting in WHOLE_WEIGHTINGS else 0.0
+
+
 class Tfidf(NamedTuple):
     """The options of TF-IDF."""
 

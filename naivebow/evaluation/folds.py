@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from naivebow.bayes.counts import Label
 from naivebow.engine.learned import Learned
-from naivebow.engine.learning import Chunks, documents_of, learn, unchanged
+from naivebow.engine.learning import Chunks, documents_of, learn
 from naivebow.engine.predictor import Predictor
+from naivebow.engine.scorers import unchanged
 from naivebow.engine.settings import Settings
 
 
@@ -30,9 +31,10 @@ class Folds:
     def __init__(
         self, settings: Settings, texts: Sequence[str], labels: list[Label], fold_of: list[int]
     ) -> None:
-        self.settings, self.labels, self.fold_of = settings, labels, fold_of
+        self.settings, self.texts, self.labels, self.fold_of = settings, texts, labels, fold_of
         different = list(dict.fromkeys(texts))
         terms_of = dict(zip(different, documents_of(different, settings)))
+        self.different = len(different)
         self.documents = [terms_of[text] for text in texts]
 
     @cached_property

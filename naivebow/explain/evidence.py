@@ -1,6 +1,5 @@
 """Why this label? Its log-odds against another label, taken apart word by word."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -43,31 +42,40 @@ def explain(
 ) -> Explanation:
     """Take the winner's lead apart, term by term: over `against`, or else the runner-up."""
     phrasebook(lang)
-    model, labels = predictor.model, predictor.labels
-    log_ratio, log_product = scoring.log_ratio, scoring.log_product
-    scores = predictor.scores(terms)
+    labels, scores = predictor.labels, predictor.scores(terms)
     first = scoring.winner(scores)
     second = _rival(labels, scores, first, against)
-    a, b = labels[first], labels[second]
-    slope, intercepts = predictor.line(terms)
-
-    def lead(ours: float, theirs: float) -> float:
-        return 0.0 if ours == theirs or not slope else slope * (ours - theirs)
-
-    vector = model.exponents(predictor.vector(terms))
-    weights = {
-        term: x * lead(log_ratio(model.factor(term, a)), log_ratio(model.factor(term, b)))
-        for term, x in vector.items()
-    }
+    weights, baseline = _lead(predictor, terms, labels[first], labels[second])
     evidence, ignored = by_word(predictor.learned.settings, text, terms, weights)
-    start = lead(log_product(model.start(vector, a)), log_product(model.start(vector, b)))
-    baseline = start + (intercepts[first] - intercepts[second])
-    margin = 0.0 if first == second else scores[first] - scores[second]
-    rest = margin - sum(weight for _, weight in evidence)
-    if math.isfinite(rest) and not math.isclose(rest, baseline, abs_tol=1e-6):
-        baseline = rest  # A variant's own `product` may hold more than a start and factors.
-    runner_up, probability = None if first == second else b, scoring.posteriors(scores)[first]
-    return Explanation(text, a, runner_up, probability, baseline, evidence, margin, ignored, lang)
+    return Explanation(
+        text=text,
+        label=labels[first],
+        runner_up=None if first == second else labels[second],
+        probability=scoring.posteriors(scores)[first],
+        baseline=baseline,
+        evidence=evidence,
+        margin=_difference(scores[first], scores[second]) if first != second else 0.0,
+        ignored=ignored,
+        lang=lang,
+    )
+
+
+def _lead(
+    predictor: Predictor, terms: list[str], label: Label, rival: Label
+) -> tuple[dict[str, float], float]:
+    """What each term adds to the label's lead over its rival, and what the biases add."""
+    table, vector = predictor.table_to_explain(terms, {label, rival})
+    ours, theirs = table.evidence(vector, label), table.evidence(vector, rival)
+    slope = predictor.slope(terms)
+    weights = {term: slope * _difference(ours[term], theirs[term]) + 0.0 for term in ours}
+    biases = predictor.finished(terms, [table.biases[c] for c in table.labels], table)
+    bias_of = dict(zip(table.labels, biases))
+    return weights, _difference(bias_of[label], bias_of[rival])
+
+
+def _difference(ours: float, theirs: float) -> float:
+    """Two equal infinities cancel too."""
+    return 0.0 if ours == theirs else ours - theirs
 
 
 def _rival(labels: list[Label], scores: list[float], first: int, against: Label) -> int:

@@ -16,7 +16,8 @@ MAX_DIGITS = 4300  # Python will not print a longer number.
 
 def exact_scores(predictor: Predictor, terms: list[str]) -> dict[Label, Fraction]:
     """The lesson's exact scores, or a quick refusal."""
-    if predictor.traits.learns_weights or predictor.learned.corrections:
+    tuned = predictor.learned.tuned
+    if predictor.traits.learns_weights or (tuned and tuned.has_svm):
         raise ValueError("with NBSVM's weights there are no exact scores; use predict_log_proba")
     weighting = predictor.learned.settings.counted_as
     if weighting not in WHOLE_WEIGHTINGS:

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from naivebow.bow.ngrams import END, START
 from naivebow.bow.tokenization import kind, normalize
-from naivebow.engine.analysis import END, START
 from naivebow.render.table import AGAINST, FOR
 from naivebow.render.text import escaped, shorten
 

@@ -40,15 +40,23 @@ def explain_tag(
 ) -> TagExplanation:
     """With no tag, it explains the likeliest."""
     phrasebook(lang)
-    model, tags, scores = predictor.model, predictor.labels, predictor.scores(terms)
+    tags, scores = predictor.labels, predictor.scores(terms)
     if tag is not None and tag not in tags:
         raise ValueError(f"{tag!r} is not one of the tags: {shorten(tags, 200)}")
     position = scoring.winner(scores) if tag is None else tags.index(tag)
     tag, score, threshold = tags[position], scores[position], predictor.learned.threshold
-    vector = model.exponents(predictor.vector(terms))
-    weights = {t: x * scoring.log_ratio(model.factor(t, tag)) for t, x in vector.items()}
+    table, vector = predictor.table_to_explain(terms, [tag])
+    weights = table.evidence(vector, tag)
     evidence, ignored = by_word(predictor.learned.settings, text, terms, weights)
-    verdict = tag, predictor.knows_any(terms) and score > threshold, score, threshold
-    baseline = scoring.log_product(model.start(vector, tag)) - threshold
-    evidence = [(term, weight) for term, weight in evidence if weight]
-    return TagExplanation(text, *verdict, baseline, evidence, score - threshold, ignored, lang)
+    return TagExplanation(
+        text=text,
+        tag=tag,
+        is_given=predictor.knows_any(terms) and score > threshold,
+        score=score,
+        threshold=threshold,
+        baseline=table.biases[tag] - threshold,
+        evidence=[(term, weight) for term, weight in evidence if weight],
+        margin=score - threshold,
+        ignored=ignored,
+        lang=lang,
+    )

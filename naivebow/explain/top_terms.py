@@ -6,21 +6,22 @@ from heapq import nsmallest
 from itertools import chain
 from statistics import median_low
 
-from naivebow.bayes import Bernoulli, Complement, Corrected, MLiA, Multinomial, NaiveBayes
+from naivebow.bayes import Bernoulli, Complement, MLiA, Multinomial, NaiveBayes
 from naivebow.bayes.counts import Label
 from naivebow.bayes.scoring import log_ratio
+from naivebow.bayes.stacking import stacked
 from naivebow.bow.subwords import is_subword
+from naivebow.engine.predictor import Predictor
 from naivebow.engine.variants import traits_of
 
 CANDIDATES = 5000  # A class's commonest terms. Rarer ones would be smoothed out of the top.
 TEXTBOOK_VARIANTS = Multinomial, Bernoulli, Complement, MLiA
 
 
-def top_terms(
-    model: NaiveBayes, most: int, has_subwords: bool
-) -> dict[Label, list[tuple[str, float]]]:
+def top_terms(predictor: Predictor, most: int) -> dict[Label, list[tuple[str, float]]]:
     """For each class, the terms with the largest weights above 0. Subwords are left out."""
-    counts, weight, top = model.counts, _weigher(model), {}
+    counts, weight, top = predictor.counts, _with_svm(predictor), {}
+    has_subwords = predictor.learned.settings.analysis.subwords
     for label in counts.labels:
         seen = counts.terms[label].items()
         whole = [(term, n) for term, n in seen if not (has_subwords and is_subword(term))]
@@ -30,18 +31,23 @@ def top_terms(
     return top
 
 
+def _with_svm(predictor: Predictor) -> Callable[[str, Label], float]:
+    """The variant's measure of a term, stacked with NBSVM's weight if the model has those."""
+    counted, table = _weigher(predictor.model), predictor.with_svm
+    if table is None:
+        return counted
+    return lambda t, c: stacked(table.coefficients, counted(t, c), table.svm_weight(t, c), 0)
+
+
 def _weigher(model: NaiveBayes) -> Callable[[str, Label], float]:
     """How much a term speaks for a class.
 
     The textbook's variants get ln(P(t|c) / P(t|not c)). The smoothing is one typical count,
     whatever the model's alpha: with much less, words that were seen once would fill the list.
-    Learned weights are such a ranking already, and corrections are added to it. For any other
-    variant, it is the lead of the term's factor over that of the nearest rival, as in `explain`.
+    Learned weights are such a ranking already. For any other variant, it is the lead of the
+    term's factor over that of the nearest rival, as in `explain`.
     """
     counts = model.counts
-    if isinstance(model, Corrected):
-        counted, k = _weigher(model.bayes), model.corrections.k
-        return lambda t, label: k * counted(t, label) + model.weight(t, label)
     if traits_of(type(model)).learns_weights:
         return lambda term, label: log_ratio(model.factor(term, label))
     if type(model) in TEXTBOOK_VARIANTS:

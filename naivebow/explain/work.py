@@ -8,11 +8,13 @@ import math
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Optional
 
-from naivebow.bayes import Bernoulli, Corrected, scoring
+from naivebow.bayes import Bernoulli, scoring
 from naivebow.bayes.counts import Label
 from naivebow.bayes.exact import exact, exact_product
 from naivebow.bayes.model import Power, Ratio
+from naivebow.bayes.stacking import StackedTable
 from naivebow.engine.predictor import Predictor
 from naivebow.explain.board import Board, BoardWriter, Math, formula, fraction, name, power
 from naivebow.explain.smoothing import Smoothed, watched
@@ -33,7 +35,7 @@ def show_work(predictor: Predictor, terms: list[str], lang: str) -> Board:
     work.write_priors()
     work.write_factors()
     work.write_scores()
-    work.write_corrections()
+    work.write_stacking()
     work.write_posterior()
     return work.writer.board
 
@@ -41,8 +43,7 @@ def show_work(predictor: Predictor, terms: list[str], lang: str) -> Board:
 class _Work:
     def __init__(self, predictor: Predictor, terms: list[str], writer: BoardWriter) -> None:
         self.predictor, self.terms, self.writer = predictor, terms, writer
-        self.model = watched(predictor.bayes)
-        self.is_corrected = isinstance(predictor.model, Corrected)
+        self.model = watched(predictor.model)
         self.counts = predictor.counts
         self.count_name, self.factor_name = names_of(self.model)
         given = predictor.vector(terms)
@@ -50,11 +51,11 @@ class _Work:
         self.shown_terms = list(self.vector)[:MAX_TERMS]
         self.scores = dict(zip(predictor.labels, predictor.scores(terms)))
         self.labels = sorted(sorted(self.scores, key=lambda c: -self.scores[c])[:MAX_CLASSES])
-        self.products = {c: predictor.bayes.product(given, c) for c in self.labels}
-        self.starts = {c: predictor.bayes.start(given, c) for c in self.labels}
+        self.products = {c: predictor.model.product(given, c) for c in self.labels}
+        self.starts = {c: predictor.model.start(given, c) for c in self.labels}
         self.exact: dict[Label, Fraction] = {}
         if all(map(_fits_on_a_board, self.products.values())):
-            fractional = exact(predictor.bayes)
+            fractional = exact(predictor.model)
             self.exact = {c: exact_product(fractional.product(given, c)) for c in self.labels}
 
     def write_terms(self) -> None:
@@ -143,53 +144,79 @@ class _Work:
                 log = number(scoring.log_product(powers))
                 self.writer.equation(formula("ln ", score), total, log)
 
-    def write_corrections(self) -> None:
-        model = self.predictor.model
-        if not isinstance(model, Corrected):
+    def write_stacking(self) -> None:
+        predictor, writer, table = self.predictor, self.writer, self.predictor.table
+        if not isinstance(table, StackedTable):
             return
-        writer, (k, _, biases), weight = self.writer, model.corrections, model.weight
-        writer.step("corrections")
+        svm_scores = self._write_svm(table) if table.coefficients.svm else {}
+        writer.step("stacking" if svm_scores else "calibration")
+        if not predictor.knows_any(self.terms):
+            writer.say("prior alone")
+        else:
+            writer.say("stacked" if svm_scores else "calibrated by")
+        for label in self.labels:
+            sides = [number(self.scores[label])]
+            if predictor.knows_any(self.terms):
+                sides.insert(0, self._stacked_sum(table, label, svm_scores.get(label)))
+            writer.equation(self._of("combined", label), *sides)
+
+    def _write_svm(self, table: StackedTable) -> dict[Label, float]:
+        """Write NBSVM's weights, and return its scores."""
+        writer, weight = self.writer, table.svm_weight
+        writer.step("svm")
         rows = [[f"w({t})", *(number(weight(t, c)) for c in self.labels)] for t in self.shown_terms]
-        rows.append(["b", *(number(biases.get(c, 0)) for c in self.labels)])
+        rows.append([writer.phrase("bias"), *(number(table.svm_bias(c)) for c in self.labels)])
         writer.table(Table([writer.phrase("class"), *self.labels], rows))
         self._abridged("more terms", len(self.vector) - MAX_TERMS)
-        writer.say("corrected by", number(k))
-        for label, powers in self.products.items():
-            counted = f"{number(k)} × ({number(scoring.log_product(powers))})"
+        writer.say("svm score")
+        scores = {}
+        for label in self.labels:
             weights = math.fsum(weight(term, label) * x for term, x in self.vector.items())
-            total = scoring.log_product(model.product(self.vector, label))
-            line = counted + _plus(weights) + _plus(biases.get(label, 0))
-            writer.equation(formula("ln ", self._of("corrected", label)), line, number(total))
+            scores[label] = weights + table.svm_bias(label)
+            line = number(weights) + _plus(table.svm_bias(label))
+            writer.equation(self._of("svm of", label), line, number(scores[label]))
+        return scores
+
+    def _stacked_sum(self, table: StackedTable, label: Label, svm: Optional[float]) -> str:
+        """The lesson's formula, with this text's numbers in it."""
+        a, b, p = table.coefficients
+        # The table of the counts has lost its prior, if the stacking adds that again.
+        start = scoring.log_product(self.predictor.model.start({}, label))
+        prior = start - table.bayes.biases[label]
+        bayes = scoring.log_product(self.products[label]) - prior
+        line = f"{number(a)} × ({number(bayes)})"
+        if svm is not None:
+            line += f" + {number(b)} × ({number(svm)})"
+        if self.predictor.damping:
+            line = f"({line}) × {number(self.predictor.slope(self.terms))}"
+        line += f"{_plus(p)} × ({number(table.log_priors[label])})"
+        offset = table.stacking.offsets[label]
+        return line + _plus(offset) if abs(offset) > 1e-9 else line
 
     def write_posterior(self) -> None:
-        writer, calibrated = self.writer, self.predictor.calibration is not None
-        score = "corrected" if self.is_corrected else "score"
-        scores = list(self.scores.values())
+        writer, scores = self.writer, list(self.scores.values())
         try:
             best = self.predictor.labels[scoring.winner(scores)]
         except ValueError:
             writer.step("verdict")
             return writer.say("impossible")
-        if calibrated:
-            writer.step("calibration")
-            slope, intercepts = self.predictor.line(self.terms)
-            for label in self.labels:
-                intercept = intercepts[self.predictor.labels.index(label)]
-                line = formula(f"{number(slope)} × ln ", self._of(score, label), _plus(intercept))
-                writer.equation(self._of("calibrated", label), line, number(self.scores[label]))
         writer.step("posterior")
         probabilities = dict(zip(self.scores, scoring.posteriors(scores)))
         for label in self.labels:
-            above, below = self._of(score, label), name(writer.phrase("sum"))
-            if calibrated:
-                above = formula(name("exp"), "(", self._of("calibrated", label), ")")
-            elif len(self.exact) == len(scores) and not self.is_corrected:
-                above = formula(number(float(self.exact[label])))
-                below = formula(" + ".join(number(float(s)) for s in self.exact.values()))
             left = formula("P(", name(label), " | ", name(writer.phrase("text")), ")")
-            writer.equation(left, fraction(above, below), f"{probabilities[label]:.5f}")
+            writer.equation(left, self._share(label), f"{probabilities[label]:.5f}")
         writer.step("verdict")
         writer.say("tie" if scores.count(max(scores)) > 1 else "winner", best)
+
+    def _share(self, label: Label) -> Math:
+        """The class's score over the sum of all the scores."""
+        total = name(self.writer.phrase("sum"))
+        if self.predictor.learned.tuned:
+            return fraction(formula(name("exp"), "(", self._of("combined", label), ")"), total)
+        if len(self.exact) < len(self.scores):
+            return fraction(self._of("score", label), total)
+        each = {c: number(float(score)) for c, score in self.exact.items()}
+        return fraction(formula(each[label]), formula(" + ".join(each.values())))
 
     def _of(self, function: str, label: Label) -> Math:
         return formula(name(self.writer.phrase(function)), "(", name(label), ")")

@@ -8,9 +8,12 @@ from typing import Any
 
 from naivebow.bayes import NBSVM, NaiveBayes
 from naivebow.bayes.counts import Counts, Label
+from naivebow.bayes.em import Row
 from naivebow.bow.vectors import Vector
-from naivebow.engine.backend import SKLEARN_PATTERN, Analyzer, Backend, Scorer, Share, Vectorize
-from naivebow.fast import counts, ngrams, scoring, tfidf, tokenization, variants, vectors
+from naivebow.engine.backend import SKLEARN_PATTERN, Analyzer, Backend, Ngrams, Share
+from naivebow.engine.scorers import Adjust, Scorer, Vectorize
+from naivebow.fast import counts, linear, ngrams, pruning, scoring, tfidf, tokenization, vectors
+from naivebow.fast.counts import FastCounts
 
 
 class FastBackend(Backend):
@@ -23,20 +26,21 @@ class FastBackend(Backend):
     weighted_sum = staticmethod(vectors.weighted_sum)
     add_up_tfidf = staticmethod(tfidf.add_up)
     tfidf = staticmethod(tfidf.tfidf)
-    pruned = staticmethod(counts.pruned)
+    pruned = staticmethod(pruning.pruned)
     subtract = staticmethod(counts.subtract)
-    counts = staticmethod(counts.FastCounts)
+    counts = staticmethod(FastCounts)
 
     def finder(self, pattern: str) -> Analyzer:
         return tokenization.sklearn_words if pattern == SKLEARN_PATTERN else super().finder(pattern)
 
-    def ngrams(self, name: str) -> Any:
-        return getattr(ngrams, name, super().ngrams(name))
+    def ngrams(self, function: Ngrams) -> Ngrams:
+        return ngrams.TWINS.get(function, function)
 
     def document(self, terms: list[str], weighting: str, share: Share) -> Collection[str]:
         return vectors.document(terms, share) if weighting == "sublinear" else share(terms)
 
-    def more_common_than(self, counts: Any, label: Label, n: float) -> int:
+    def more_common_than(self, counts: Counts, label: Label, n: float) -> int:
+        assert isinstance(counts, FastCounts)
         return sum(terms for count, terms in counts.spectrum(label).items() if count > n)
 
     def fit(
@@ -51,15 +55,17 @@ class FastBackend(Backend):
             super().fit(model, documents, weighting, df, labels)
 
     def em(
-        self, labelled: Counts, pool: Sequence[Vector], alpha: float, rounds: int, wanted: Any
+        self, labelled: Counts, pool: Sequence[Vector], alpha: float, rounds: int, wanted: Row
     ) -> tuple[Counts, list[float]]:
         from naivebow.fast import em
 
         return (em.em if alpha else super().em)(labelled, pool, alpha, rounds, wanted)
 
-    def scorer(self, model: NaiveBayes, weighting: str | None, vectorize: Vectorize) -> Scorer:
+    def scorer(
+        self, model: NaiveBayes, adjust: Adjust, weighting: str | None, vectorize: Vectorize
+    ) -> Scorer:
         """The lesson's, for a model that overrides another hook, or has a factor of 0."""
-        if family := variants.family_of(model):
-            with suppress(*scoring.NOT_FOR_ROWS):
-                return scoring.FastScorer(model, family, weighting, vectorize)
-        return super().scorer(model, weighting, vectorize)
+        with suppress(*scoring.NOT_FOR_ROWS):
+            if table := linear.table_of(model):
+                return scoring.FastScorer(adjust(table), weighting, vectorize)
+        return super().scorer(model, adjust, weighting, vectorize)

@@ -10,15 +10,12 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector, accumulate
 from naivebow.engine.backend import to_take
-from naivebow.engine.pruning import Pruning
-
-if TYPE_CHECKING:
-    from naivebow.fast.rows import PackedRows
+from naivebow.fast.rows import PackedRows
 
 
 class FastCounts(Counts):
@@ -28,8 +25,8 @@ class FastCounts(Counts):
         super().__init__()
         self._overall: dict[str, float] | None = None
         self._spectra: dict[Label, Counter[float]] = {}
-        self.rows: PackedRows | None = None  # For `scoring.py`.
-        # For `pruned`: the pruned table, its pruning, and the terms written since.
+        self.rows: PackedRows | None = None  # For `linear.py`.
+        # For `pruning.py`: the pruned table, its pruning, and the terms written since.
         self.pruned: FastCounts | None = None
         self.pruning: object = None
         self.written: set[str] = set()
@@ -114,46 +111,3 @@ def _total(vector: Vector) -> float:
     """Whole numbers stay whole. For floats, `fsum` gives the same sum in any order."""
     total = sum(vector.values())
     return math.fsum(vector.values()) if isinstance(total, float) else total
-
-
-def pruned(counts: Counts, df: Vector | None, pruning: Pruning) -> FastCounts:
-    """`counts.over(pruning.terms(...))`."""
-    assert isinstance(counts, FastCounts)
-    kept, written = counts.pruned if counts.pruning is pruning else None, counts.written
-    counts.pruned, counts.written = None, set()  # So an interrupted update is never used.
-    if kept is not None and kept.labels == counts.labels:
-        if pruning.is_relative:
-            chosen = _chosen(counts.vocabulary, counts, df, pruning)
-            written |= chosen ^ kept.vocabulary
-        else:
-            chosen = _chosen(written & counts.vocabulary, counts, df, pruning)
-        _update(kept, counts, written, kept.vocabulary if pruning.vocabulary else chosen)
-    if kept is None or kept.labels != counts.labels or not kept.vocabulary:
-        kept = counts.over(pruning.terms(df, counts.overall, sum(counts.documents.values())))
-    counts.pruned, counts.pruning = kept, pruning
-    return kept
-
-
-def _chosen(terms: set[str], counts: Counts, df: Vector | None, pruning: Pruning) -> set[str]:
-    """The lesson's `prune`. It sorts only the terms that tie for the last place."""
-    if df is not None:
-        bounds, documents = (pruning.min_df, pruning.max_df), sum(counts.documents.values())
-        low, high = (bound * documents if isinstance(bound, float) else bound for bound in bounds)
-        terms = {term for term in terms if low <= df[term] <= high}
-    if pruning.max_features is None or len(terms) <= pruning.max_features:
-        return terms
-    totals = counts.overall
-    last = sorted(map(totals.__getitem__, terms))[-pruning.max_features]
-    above = [term for term in terms if totals[term] > last]
-    tied = sorted([term for term in terms if totals[term] == last])
-    return {*above, *tied[: pruning.max_features - len(above)]}
-
-
-def _update(kept: FastCounts, counts: FastCounts, written: set[str], chosen: set[str]) -> None:
-    """Give each written term its present counts, or none if it is not chosen."""
-    for label, column in counts.terms.items():
-        due = {term: column[term] for term in column.keys() & (written & chosen)}
-        present = kept.terms[label].keys() & written
-        difference = {t: due.get(t, 0) - kept.of(t, label) for t in present | due.keys()}
-        kept.add(difference, label, counts.documents[label] - kept.documents[label])
-    kept.vocabulary -= written - chosen

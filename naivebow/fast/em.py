@@ -8,8 +8,9 @@ from operator import ge, mul, sub, truediv
 from naivebow.bayes import Multinomial
 from naivebow.bayes import em as lesson
 from naivebow.bayes.counts import Counts
+from naivebow.bayes.linear import NaiveBayesTable
 from naivebow.bow.vectors import Vector
-from naivebow.engine.learning import unchanged
+from naivebow.engine.scorers import unchanged
 from naivebow.fast.counts import FastCounts
 from naivebow.fast.scoring import FastScorer
 from naivebow.fast.vectors import weighted_sum
@@ -37,7 +38,8 @@ class _Odds:
     def __init__(self, counts: Counts, pool: Sequence[Vector], alpha: float) -> None:
         model = Multinomial(counts, alpha, priors=dict.fromkeys(counts.labels, (1, 1)))
         self.rows = []
-        for _, scores in FastScorer(model, Multinomial, "tfidf", unchanged).scores(pool, unchanged):
+        scorer = FastScorer(NaiveBayesTable(model), "tfidf", unchanged)
+        for _, scores in scorer.scores(pool, unchanged):
             gaps = map(sub, scores, repeat(max(scores)))
             self.rows.append(list(map(math.exp, map(mul, gaps, repeat(lesson.SHARPNESS)))))
         self.columns = list(zip(*self.rows)) or [()] * len(counts.labels)

@@ -18,7 +18,6 @@ from typing import Any
 from naivebow.bayes.counts import Label
 from naivebow.bayes.nbsvm import BIAS_SCALE, C_FOR_TAGS, NBSVM, C
 from naivebow.bow.vectors import Vector
-from naivebow.fast.counts import FastCounts
 from naivebow.fast.vectors import X_UNIT, Grouped
 
 WEIGHTINGS = "binary", "normalized", "sublinear"  # Each lists a term only once.
@@ -37,7 +36,7 @@ def fit(
     df: Vector,
     labels: Sequence[Label],
 ) -> None:
-    """Give the model its weights and biases. `df` has the terms that are kept."""
+    """Give the model its weights, its biases and its classes' sizes. `df` has the kept terms."""
     # The common terms come first, to share the cache. Column 0 is a spare, which always holds 0.
     terms = ["", *sorted(df, key=df.__getitem__, reverse=True)]
     column_of = dict(zip(terms, range(len(terms))))
@@ -48,7 +47,7 @@ def fit(
     for position, tags in enumerate(labels):
         for label in tags if are_tags else [tags]:
             members.setdefault(label, []).append(position)
-    counts, biases = FastCounts(), {}
+    weights, biases = {}, {}
     classes, block_size = sorted(members), max(MAX_CELLS // len(frequencies), 1)
     for start in range(0, len(classes), block_size):
         block = classes[start : start + block_size]
@@ -57,11 +56,11 @@ def fit(
         descent = _Descent(ratios, len(frequencies), C_FOR_TAGS if are_tags else C, model.tolerance)
         descent.run(examples, insides, model.passes)
         for c, label in enumerate(block):
-            weights = descent.numbers(map(descent.rows.__getitem__, ratios[c]), c)
-            its_terms = map(terms.__getitem__, ratios[c])
-            counts.add(dict(zip(its_terms, weights)), label, len(insides[c]))
+            numbers = descent.numbers(map(descent.rows.__getitem__, ratios[c]), c)
+            weights[label] = dict(zip(map(terms.__getitem__, ratios[c]), numbers))
             [biases[label]] = descent.numbers([descent.bias], c)
-    model.counts, model.biases = counts, biases
+    model.weights, model.biases = weights, biases
+    model.counts.documents = {label: len(members[label]) for label in classes}
 
 
 def _groups(grouped: list[tuple[float, Any]], column_of: dict[str, int]) -> list[Group]:

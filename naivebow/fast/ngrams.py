@@ -6,8 +6,10 @@ from functools import cache, partial
 from itertools import chain, repeat
 from operator import add, itemgetter
 
+from naivebow.bow import ngrams as plain
 from naivebow.bow import subwords as lesson
 from naivebow.bow.tokenization import characters, kind
+from naivebow.engine.backend import Ngrams
 from naivebow.fast.remembered import Remembered
 
 _kind = Remembered(kind).__getitem__
@@ -52,6 +54,13 @@ def char_ngrams(text: str, low: int, high: int) -> list[str]:
     """
     characters = list(re.sub(r"\s\s+", " ", text))
     return _extended(characters, characters, low, high)
+
+
+TWINS: dict[Ngrams, Ngrams] = {
+    plain.word_ngrams: word_ngrams,
+    plain.ngrams_by_character: ngrams_by_character,
+    plain.char_ngrams: char_ngrams,
+}
 
 
 def _extended(grams: list[str], units: list[str], low: int, high: int) -> list[str]:

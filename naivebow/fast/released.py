@@ -6,31 +6,28 @@ import os
 import zlib
 from typing import Any
 
-# For each file: the checksum of its text, which is quick to find, and that of its code alone.
+# For each file that has a twin, or that a twin relies on:
+# the checksum of its text, which is quick to find, and that of its code alone.
 # After a change to a lesson, bring its twin into line. A test then prints the new checksums.
 CHECKSUMS = {
-    "bow/__init__.py": (745974151, 1196360246),
-    "bow/ngrams.py": (3852970280, 1965140685),
-    "bow/spelling.py": (1055973181, 3410099707),
+    "bow/ngrams.py": (944176668, 3131974716),
+    "bow/spelling.py": (3579579451, 1882023353),
     "bow/subwords.py": (690669573, 2833165243),
     "bow/tfidf.py": (613371843, 247175939),
     "bow/tokenization.py": (261951193, 776260557),
     "bow/vectors.py": (3943354010, 2626564683),
     "bow/vocabulary.py": (3057021427, 2281338826),
-    "bayes/__init__.py": (1672560223, 3124864777),
     "bayes/bernoulli.py": (2182032078, 1202121508),
     "bayes/complement.py": (3321568014, 4097188723),
-    "bayes/corrections.py": (2389547659, 347688208),
+    "bayes/linear.py": (2387789815, 744358709),
     "bayes/counts.py": (533468149, 4157417327),
     "bayes/em.py": (151235067, 3475308656),
-    "bayes/exact.py": (841998242, 768708182),
     "bayes/mlia.py": (3175098454, 1057564794),
     "bayes/model.py": (494392843, 1659618560),
     "bayes/multinomial.py": (4272012771, 3893562396),
-    "bayes/nbsvm.py": (2028911394, 2920488846),
+    "bayes/nbsvm.py": (3013566740, 3058451377),
     "bayes/scoring.py": (2972005156, 2052101263),
-    "bayes/selection.py": (4265472790, 2096370484),
-    "bayes/stacking.py": (3233864802, 2600950177),
+    "bayes/stacking.py": (441789737, 2668591567),
 }
 
 HOME = os.path.dirname(os.path.dirname(__file__))

@@ -50,38 +50,51 @@ def class_table(
     model: Any = None,
     terms: Sequence[str] | None = None,
     lang: str = "en",
+    *,
     first: Sequence[Any] = (),
+    stacked: Any = None,
 ) -> Table:
     """A `Counts`, with the prior and the undivided factors of a model if one is given.
 
-    Of many classes, it shows those that come `first`, or else the largest.
+    A `stacked` table adds its SVM weights. Of many classes, it shows those that come `first`, or
+    else the largest.
     """
     say, V = phrasebook(lang), len(counts.vocabulary)
-    corrected = model if hasattr(model, "corrections") else None
-    model = model.bayes if corrected else model
     first = first or sorted(counts.labels, key=lambda c: -counts.documents[c])
     labels = sorted(first[:MAX_CLASSES])
     asked = V if terms is None else len(terms)
-    if terms is None:  # The commonest.
-        overall = counts.overall
-        terms = sorted(nsmallest(MAX_TERMS, counts.vocabulary, lambda t: (-overall.get(t, 0), t)))
-    count_name, factor_name = names_of(model)
-    header = [say("term"), *(f"{count_name}({c})" if model else c for c in labels)]
-    rows = [[term, *(number(counts.of(term, c)) for c in labels)] for term in terms]
-    rows.append([f"({say('total')})", *(number(counts.totals[c]) for c in labels)])
-    rows.append([f"({say('documents')})", *(number(counts.documents[c]) for c in labels)])
-    note = say("size", V)
+    terms = _commonest(counts) if terms is None else terms
+    header, note = [say("term"), *labels], say("size", V)
+    rows = _counts(counts, model, terms, labels, say)
     if model:
+        count_name, factor_name = names_of(model)
+        header[1:] = [f"{count_name}({label})" for label in labels]
         header += [factor_name.format(t="t", c=label) for label in labels]
         _add_factors(rows, model, terms, labels, say)
         note = say("sizes", V, number(model.alpha))
-    if corrected:
+    if stacked:
         header += [f"w({label})" for label in labels]
-        _add_corrections(rows, corrected, terms, labels)
-        note += f", k = {number(corrected.corrections.k)}"
+        _add_svm(rows, stacked, terms, labels, say)
+        note += "; a = {}, b = {}, p = {}".format(*map(number, stacked.coefficients))
     if (len(terms), len(labels)) != (asked, len(counts.documents)):
         note += " " + say("some terms", len(terms), asked, len(labels), len(counts.documents))
     return Table(header, rows, note=note)
+
+
+def _commonest(counts: Any) -> list[str]:
+    overall = counts.overall
+    return sorted(nsmallest(MAX_TERMS, counts.vocabulary, lambda t: (-overall.get(t, 0), t)))
+
+
+def _counts(
+    counts: Any, model: Any, terms: Sequence[str], labels: list[Any], say: Say
+) -> list[list[str]]:
+    """A row for each term, and two for the totals. NBSVM shows its weights in place of counts."""
+    cells = model.weights if names_of(model) == NAMES["NBSVM"] and model.weights else counts.terms
+    rows = [[term, *(number(cells[c].get(term, 0)) for c in labels)] for term in terms]
+    rows.append([f"({say('total')})", *(number(counts.totals[c]) for c in labels)])
+    rows.append([f"({say('documents')})", *(number(counts.documents[c]) for c in labels)])
+    return rows
 
 
 def _add_factors(
@@ -99,14 +112,14 @@ def _add_factors(
         rows.append([f"({say('prior')})", *blanks, *(_power(*start[0]) for start in starts)])
 
 
-def _add_corrections(
-    rows: list[list[str]], model: Any, terms: Sequence[str], labels: list[Any]
+def _add_svm(
+    rows: list[list[str]], stacked: Any, terms: Sequence[str], labels: list[Any], say: Say
 ) -> None:
     """Put each term's weights beside its factors, and the biases in a last row."""
     for row, term in zip_longest(rows, terms):
-        row += ["" if term is None else number(model.weight(term, c)) for c in labels]
-    biases = [number(model.corrections.biases.get(c, 0)) for c in labels]
-    rows.append(["(b)", *[""] * (2 * len(labels)), *biases])
+        row += ["" if term is None else number(stacked.svm_weight(term, c)) for c in labels]
+    biases = [number(stacked.svm_bias(c)) for c in labels]
+    rows.append([say("bias"), *[""] * (2 * len(labels)), *biases])
 
 
 def _power(ratio: tuple[float, float], x: float) -> str:

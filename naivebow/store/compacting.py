@@ -7,18 +7,18 @@ least are dropped, and a search finds how many of them have to go.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
-from naivebow.bayes.corrections import Corrections
 from naivebow.bayes.counts import Label
 from naivebow.bow.vectors import Vector
 from naivebow.engine.learned import Learned
 from naivebow.engine.predictor import Predictor
+from naivebow.engine.tuned import Tuned, rounded, without_zeros
 from naivebow.store import model_file, model_format
 
 COUNT_BITS = 3  # The binary digits that a fractional count keeps. Only its logarithm is used.
 IDF_BITS = 6  # An idf multiplies a logarithm, so it needs more.
-WEIGHT_STEP = 1 / 16  # A correction becomes a multiple of this.
+WEIGHT_STEP = 1 / 16  # An SVM weight becomes a multiple of this.
 SPELLING = 3  # A term's letters take about as much room as this many counts.
 NEAR_ENOUGH = 0.01  # The search stops with at most this share of the counts left in doubt.
 
@@ -32,10 +32,11 @@ def compacted(predictor: Predictor, max_bytes: int | None) -> Learned:
     state = learned.compacted or (None if is_whole else "exact")
     used = learned.copy(
         terms=predictor.counts.terms,
-        corrections=_corrections_of(predictor.counts.terms, learned.corrections, float),
+        tuned=learned.tuned and _for_these_terms(predictor.counts.terms, learned.tuned),
         frequencies=None,
         compacted=state,
-        tuning=None,
+        # Its figures may no longer hold. But a model that could not be tested still says so.
+        tuning=learned.tuning if learned.tuned and not learned.is_calibrated else None,
     )
     if max_bytes is None or _size(used) <= max_bytes:
         return used
@@ -70,23 +71,17 @@ def _only(used: Learned, cells: list[Cell]) -> Learned:
     if settings.pruning.vocabulary:  # It shrinks too, and still keeps all other words out.
         left = tuple(sorted({term for term, _, _ in cells}))
         settings = settings._replace(pruning=settings.pruning._replace(vocabulary=left))
-    svm = _corrections_of(terms, used.corrections, lambda w: round(w / WEIGHT_STEP) * WEIGHT_STEP)
-    return used.copy(
-        settings=settings, terms=terms, idf=idf, corrections=svm, compacted="approximate"
-    )
+    tuned = used.tuned and _for_these_terms(terms, used.tuned, WEIGHT_STEP)
+    return used.copy(settings=settings, terms=terms, idf=idf, tuned=tuned, compacted="approximate")
 
 
-def _corrections_of(
-    terms: Mapping[Label, Vector], corrections: Corrections | None, write: Callable[[float], float]
-) -> Corrections | None:
-    """Those that go with these counts, written as given. A weight of 0 needs no room."""
-    if corrections is None:
-        return None
+def _for_these_terms(terms: Mapping[Label, Vector], tuned: Tuned, step: float = 0) -> Tuned:
+    """With only the SVM weights that go with these counts, and rounded if a step is given."""
     weights = {}
-    for label, table in corrections.weights.items():
-        written = {term: write(table[term]) for term in table.keys() & terms[label].keys()}
-        weights[label] = {term: w for term, w in written.items() if w}
-    return corrections._replace(weights=weights)
+    for label, table in tuned.stacking.weights.items():
+        kept = {term: table[term] for term in table.keys() & terms[label].keys()}
+        weights[label] = without_zeros(rounded(kept, step) if step else kept)
+    return tuned.with_fields(weights=weights)
 
 
 def _size(learned: Learned) -> int:

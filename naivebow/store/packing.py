@@ -1,8 +1,9 @@
 """Tables in little room, with each term written once.
 
-A table becomes a list. Its first item has the steps from one of its terms to the next in the file's
-`terms`, and its second has their values. A compacted model has few different values, so it writes
-their positions in the file's `numbers`. Any other writes whole numbers, and then their denominator.
+A table becomes a list. Its first item has the gaps between its terms' indexes in the file's
+`terms`: 2, 5, 6 is stored as 2, 3, 1. Its second item has their values. A compacted model has few
+different values, so it writes their indexes in the file's `numbers`. Any other model writes whole
+numbers, and then their denominator.
 """
 
 from collections import Counter
@@ -12,6 +13,8 @@ from operator import mul, sub, truediv
 from typing import Any
 
 from naivebow.engine import checks
+
+NOT_TABLES = "label", "documents", "bias"  # All else that a class has is a table.
 
 
 def pack(content: dict[str, Any]) -> None:
@@ -69,6 +72,7 @@ def unpack(content: dict[str, Any]) -> None:
 
 
 def _places(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
-    places = [(entry, "terms") for entry in content["classes"]]
-    places += [(entry, "corrections") for entry in content["classes"] if "corrections" in entry]
+    """Each dict that holds a table of terms, and the table's key in it."""
+    entries = [*content["classes"], *(content.get("tuned") or {}).get("svm", ())]
+    places = [(entry, key) for entry in entries for key in entry if key not in NOT_TABLES]
     return places + [(content, key) for key in ("idf", "document_frequency") if content.get(key)]

@@ -6,54 +6,61 @@ from collections.abc import Mapping
 from types import FunctionType
 from typing import Any
 
-from naivebow.bayes.corrections import Corrections
-from naivebow.bayes.stacking import Coefficients, Stacking
-from naivebow.engine import checks, old_pickles
-from naivebow.engine.calibration import Calibration, Trial, Tuning
+from naivebow.engine import checks
+from naivebow.engine.findings import Trial, Tuning
 from naivebow.engine.learned import Learned
-from naivebow.engine.settings import DEFAULTS, Settings
+from naivebow.engine.settings import settings_of
+from naivebow.engine.tuned import Tuned
+from naivebow.store.migration import upgraded_pickle
 
-VERSION = 4
+VERSION = 5
 
 Values = dict[str, object]
 
 
 def pack(attributes: Values, given: Values, learned: Learned | None) -> dict[str, Any]:
     """The state of a model. `given` has its settings as it last read them."""
-    state = {"version": VERSION, "attributes": attributes, "given": given}
-    if learned is None:
-        return {**state, "learned": None, "calibration": None, "tuning": None}
-    tables = learned.copy().fields()  # It is written later, when another thread may be learning.
-    settings, calibration, tuning = map(tables.pop, ["settings", "calibration", "tuning"])
-    corrections, stacking = tables.pop("corrections"), tables.pop("stacking")
-    params = {**settings.params(), "tokenizer_version": settings.analysis.tokenizer_version}
     return {
-        **state,
-        "learned": (params, tables),
-        "corrections": corrections and tuple(corrections),
-        "calibration": calibration and tuple(calibration),
-        "stacking": stacking and (tuple(stacking.together), tuple(stacking.alone), stacking.sizes),
-        "tuning": tuning and (*tuning[:2], list(map(tuple, tuning.trials)), *tuning[3:]),
+        "version": VERSION,
+        "attributes": attributes,
+        "given": given,
+        "learned": learned and _plain(learned),
+    }
+
+
+def _plain(learned: Learned) -> dict[str, Any]:
+    tables = learned.copy().fields()  # It is written later, when another thread may be learning.
+    settings, tuned_for = tables.pop("settings"), tables.pop("tuned_for")
+    tuned, tuning = tables.pop("tuned"), tables.pop("tuning")
+    return {
+        "params": {**settings.params(), "tokenizer_version": settings.analysis.tokenizer_version},
+        "tables": tables,
+        "tuned": tuned and tuned.as_dict(),
+        "tuning": tuning and tuple(tuning._replace(trials=list(map(tuple, tuning.trials)))),
+        "tuned_for": tuned_for and tuned_for.params(),
     }
 
 
 def unpack(state: dict[str, Any]) -> tuple[Values, Values, Learned | None]:
     """Undo `pack`, into counts of their own."""
-    state = old_pickles.upgraded(state)
-    if state["version"] > VERSION:
+    version = state.get("version", 0)
+    if version > VERSION:
         raise ValueError("this pickle is from a newer release; upgrade naivebow")
-    if state["learned"] is None:
-        return state["attributes"], state.get("given", {}), None
-    (params, tables), calibration, tuning = state["learned"], state["calibration"], state["tuning"]
-    corrections, stacking = state.get("corrections"), state.get("stacking")
-    settings = Settings.checked({**DEFAULTS, **params})
-    learned = Learned(settings, **tables, corrections=corrections and Corrections(*corrections))
-    learned.calibration = calibration and Calibration(*calibration)
-    learned.tuning = tuning and Tuning(*tuning)._replace(trials=list(map(Trial._make, tuning[2])))
-    if stacking:
-        together, alone, sizes = stacking
-        learned.stacking = Stacking(Coefficients(*together), Coefficients(*alone), sizes)
-    return state["attributes"], state.get("given", {}), learned
+    if version < VERSION:
+        state = upgraded_pickle(state)
+    return state["attributes"], state["given"], state["learned"] and _learned(state["learned"])
+
+
+def _learned(saved: dict[str, Any]) -> Learned:
+    learned = Learned(settings_of(saved["params"]), **saved["tables"])
+    if saved["tuned"]:
+        learned.tuned = Tuned.from_dict(saved["tuned"])
+    if saved["tuning"]:
+        tuning = Tuning(*saved["tuning"])
+        learned.tuning = tuning._replace(trials=list(map(Trial._make, tuning.trials)))
+    if saved["tuned_for"]:
+        learned.tuned_for = settings_of(saved["tuned_for"])
+    return learned
 
 
 def check_functions(params: Mapping[str, object]) -> None:

@@ -8,8 +8,10 @@ from naivebow.bayes.counts import Label
 from naivebow.bayes.scoring import log_posteriors, winner
 from naivebow.classifier import TextClassifier, restored
 from naivebow.engine import checks
+from naivebow.engine.tuned import Tuned
 from naivebow.evaluation.cross_validation import score_folds, settings_of_model
 from naivebow.evaluation.figures import Mistake
+from naivebow.evaluation.folds import Folds, Scored
 from naivebow.evaluation.splitting import fair_folds, usual_size
 from naivebow.tuning.held_out import ANY_MODEL, HeldOut, without_prior
 from naivebow.tuning.terms import PAIRS
@@ -41,10 +43,14 @@ def calibrate(
             "calibrate on, so do not trust these probabilities; label more texts",
             stacklevel=2,
         )
-    learned = data.whole
-    learned.settings = settings
-    learned.stacking = HeldOut(texts, labels, settings.counted_as, scored).stacking(ANY_MODEL)
-    return restored(type(model), learned)
+    tuned = Tuned(_held_out(data, scored).stacking(has_svm=False))
+    return restored(type(model), data.whole.replace(settings=settings, tuned=tuned))
+
+
+def _held_out(data: Folds, scored: dict[int, Scored]) -> HeldOut:
+    held_out = HeldOut(data)
+    held_out.add(scored, scored, svm_scores={})
+    return held_out
 
 
 def suspect_labels(
@@ -64,11 +70,11 @@ def suspect_labels(
     [('tea 8', 'b', 'a')]
     """
     settings, (texts, labels) = settings_of_model(model), checks.example_lists(texts, labels)
-    _, scored = score_folds(
+    data, scored = score_folds(
         without_prior(settings), texts, labels, folds, seed, keeps_copies_together=False
     )
-    held_out, suspects = HeldOut(texts, labels, settings.counted_as, scored), []
-    coefficients = held_out.stacking(ANY_MODEL).together
+    held_out, suspects = _held_out(data, scored), []
+    coefficients = held_out.fitted(ANY_MODEL)
     for i, (classes, known, _) in held_out.scored.items():
         logs = log_posteriors(held_out.scores(i, coefficients))
         best, answer = winner(logs), classes.index(labels[i])

@@ -6,24 +6,29 @@ import math
 import random
 import warnings
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from operator import truediv
-from typing import Any
 
 from naivebow.bayes import em
+from naivebow.bayes.coefficients import Prior
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bayes.model import smooth
-from naivebow.bayes.stacking import Coefficients
+from naivebow.bayes.stacking import Coefficients, Stacking
 from naivebow.engine import checks
-from naivebow.engine.calibration import Calibration, Trial, Tuning
+from naivebow.engine.findings import Tuning
 from naivebow.engine.learned import Learned
 from naivebow.engine.learning import SharedStrings, frequencies
-from naivebow.evaluation.folds import Folds, Scored
-from naivebow.tuning.coefficients import Prior, fitted
-from naivebow.tuning.held_out import HeldOut, Split
+from naivebow.engine.pruning import NoTermsError
+from naivebow.engine.settings import settings_of
+from naivebow.engine.tuned import Tuned
+from naivebow.evaluation.folds import Folds
+from naivebow.tuning.choices import Choices
+from naivebow.tuning.held_out import HeldOut
+from naivebow.tuning.params import shown
 from naivebow.tuning.sample import Sample
-from naivebow.tuning.terms import Params, chosen_terms, settings_of, shown, terms_in
+from naivebow.tuning.split import Split
+from naivebow.tuning.terms import Params, chosen_terms, terms_in
 
 MODEL = {"variant": "multinomial", "weighting": "tfidf", "sublinear_tf": True, "alpha": em.ALPHA}
 MIN_DF = 2  # A term of only one unlabelled text links it to no other.
@@ -83,51 +88,45 @@ def likely_shares(sizes: Collection[float]) -> list[float]:
 class Contest:
     """A model with the pool, against the usual one."""
 
-    def __init__(self, split: Split, pool: list[str], given: Params, seed: int) -> None:
-        self.split, self.pool = split, random.Random(seed).sample(pool, len(pool))
+    def __init__(self, split: Split, pool: list[str], choices: Choices) -> None:
+        self.split, self.choices = split, choices
+        self.pool = random.Random(choices.seed).sample(pool, len(pool))
         classes = len(set(split.labels))
-        self.params = chosen_terms(self.pool, len(pool), classes, {**MODEL, **given})
-        affordable = int(TRIAL_TERMS / (terms_in(self.pool, self.params) or 1))
-        self.trial_size = max(affordable, MIN_TRIAL_TEXTS)
+        self.params = chosen_terms(self.pool, len(pool), classes, {**MODEL, **choices.given})
 
-    def run(
-        self, usual: dict[int, Label], tuning: Tuning, map_: Callable[..., Iterable[Any]]
-    ) -> tuple[Tuning, Learned | None]:
+    def run(self, usual: dict[int, Label], tuning: Tuning) -> tuple[Tuning, Learned | None]:
         """The record, and the pool's model if it is used. `usual` has its rival's answers."""
-        labels, metric = self.split.labels, tuning.metric
-        balances = [True]
-        if spread(Counter(labels).values()) < EVENED_OUT:
-            balances.append(False)  # The labels may say nothing of the classes' shares in the pool.
         try:
-            results = list(map_(self.trial, balances))
-        except ValueError:  # Pruning left no term.
+            balance, held_out = self._best_trial()
+        except NoTermsError:
             return tuning, None
-        scales = [fitted(held_out.to_fit, SCALE_ONLY) for held_out in results]
-        answers = [held_out.predictions(scale) for held_out, scale in zip(results, scales)]
-        best = int(self._is_clearly_better(answers[-1], answers[0]))
-        held_out, scale = results[best], scales[best]
+        scale = held_out.fitted(SCALE_ONLY)
         params = {**shown(self.params), "unlabelled": len(self.pool)}
-        trial = Trial(params, held_out.score(scale, metric))
-        # So few labels often pick the wrong one. A pool usually helps, unless it is small.
-        if len(self.pool) < len(labels):
-            is_used = self._is_clearly_better(answers[best], usual)
-        else:
-            is_used = not self._is_clearly_better(usual, answers[best])
-        if not is_used:
-            return tuning._replace(trials=[*tuning.trials, trial]), None
-        tuning = held_out.tuning(scale, self.split.keys, metric, [trial, tuning.trials[0]])
-        vectors = _Vectors(self, len(self.pool))
-        return tuning, vectors.learned(range(len(labels)), em.ROUNDS, balances[best], scale.bayes)
+        ours = held_out.tuning(Stacking(scale, scale, {}), self.split, tuning.metric, params)
+        if not self._is_used(held_out.predictions(scale), usual):
+            return tuning._replace(trials=[*tuning.trials, *ours.trials]), None
+        ours = ours._replace(trials=[*ours.trials, tuning.trials[0]])
+        vectors = _Vectors(self.split, self.pool, self.params)
+        learned = vectors.learned(range(len(self.split.labels)), em.ROUNDS, balance, scale.bayes)
+        return ours, learned.replace(settings=settings_of(self.params), tuning=ours)
 
-    def trial(self, balance: bool) -> HeldOut:
-        """Score each fold after a short run, on a sample of the pool."""
-        vectors, split = _Vectors(self, self.trial_size), self.split
-        scored: dict[int, Scored] = {}
-        for fold in split.folds:
-            inside = vectors.folds.inside(fold)
-            learned = vectors.learned(vectors.folds.others(inside), TRIAL_ROUNDS, balance, 1.0)
-            scored.update(vectors.folds.scored(inside, learned))
-        return HeldOut(split.texts, split.labels, "tfidf", scored)
+    def _best_trial(self) -> tuple[bool, HeldOut]:
+        """Whether to keep the classes at their shares of the labels, and the scores that gives."""
+        affordable = int(TRIAL_TERMS / (terms_in(self.pool, self.params) or 1))
+        arguments = self.split, self.pool[: max(affordable, MIN_TRIAL_TEXTS)], self.params
+        if spread(Counter(self.split.labels).values()) >= EVENED_OUT:
+            return True, _trial(*arguments, True)
+        # The labels may say nothing of the classes' shares in the pool.
+        trials = [self.choices.later(_trial, *arguments, balance) for balance in (True, False)]
+        balanced, free = (trial() for trial in trials)
+        answers = [each.predictions(each.fitted(SCALE_ONLY)) for each in (free, balanced)]
+        return (False, free) if self._is_clearly_better(*answers) else (True, balanced)
+
+    def _is_used(self, ours: dict[int, Label], usual: dict[int, Label]) -> bool:
+        """So few labels often pick the wrong one. A pool usually helps, unless it is small."""
+        if len(self.pool) < len(self.split.labels):
+            return self._is_clearly_better(ours, usual)
+        return not self._is_clearly_better(usual, ours)
 
     def _is_clearly_better(self, one: dict[int, Label], other: dict[int, Label]) -> bool:
         """Whether it leads by a standard error, on the rows where only one of them is right."""
@@ -136,15 +135,28 @@ class Contest:
         return bool(sum(leads) > math.sqrt(sum(map(abs, leads))))
 
 
-class _Vectors:
-    """The TF-IDF vectors of the labelled texts, and of the first texts of the pool."""
+def _trial(split: Split, pool: list[str], params: Params, balance: bool) -> HeldOut:
+    """Score each fold after a short run, on a sample of the pool."""
+    vectors = _Vectors(split, pool, params)
+    folds, as_new, as_repeats = vectors.folds, HeldOut(vectors.folds), HeldOut(vectors.folds)
+    for fold in split.folds:
+        new, repeats = split.new_texts(fold), split.repeats(fold)
+        learned = vectors.learned(folds.others(new + repeats), TRIAL_ROUNDS, balance, scale=1.0)
+        scored = folds.scored(new + repeats, learned)
+        as_new.add(new, scored, svm_scores={})
+        as_repeats.add(repeats, scored, svm_scores={})
+    as_new.repeats = as_repeats
+    return as_new
 
-    def __init__(self, contest: Contest, size: int) -> None:
+
+class _Vectors:
+    """The TF-IDF vectors of the labelled texts, and of the pool."""
+
+    def __init__(self, split: Split, pool: list[str], params: Params) -> None:
         # A prior of the user's is left out of the trials, as in those of the usual model.
-        settings = settings_of({**contest.params, "fit_prior": True, "class_prior": None})
-        split = contest.split
+        settings = settings_of({**params, "fit_prior": True, "class_prior": None})
         self.folds = Folds(settings, split.texts, split.labels, split.fold_of)
-        documents = chain(self.folds.documents, map(settings.analyzer(), contest.pool[:size]))
+        documents = chain(self.folds.documents, map(settings.analyzer(), pool))
         shared, counted = SharedStrings(), map(settings.vectorizer(), documents)
         bags = [(shared.tuple_of(bag), tuple(bag.values())) for bag in counted]
         df = frequencies(bags, settings)
@@ -159,7 +171,7 @@ class _Vectors:
     def learned(
         self, positions: Sequence[int], rounds: int, balance: bool, scale: float
     ) -> Learned:
-        """What the pool and these labelled texts teach. The shifts join the calibration."""
+        """What the pool and these labelled texts teach. The shifts take the place of the prior."""
         settings, labels = self.folds.settings, [self.folds.labels[i] for i in positions]
         labelled = Counts([self.labelled[i] for i in positions], labels)
         alpha = settings.estimation.alpha
@@ -172,5 +184,6 @@ class _Vectors:
             label: scale * shift - math.log(sizes[label] / len(labels))
             for label, shift in zip(counts.labels, shifts)
         }
-        calibration = Calibration(scale * em.SHARPNESS, 0.0, offsets, keeps_prior=True)
-        return Learned(settings, counts.terms, sizes, df, idf, calibration=calibration)
+        coefficients = Coefficients(bayes=scale * em.SHARPNESS, svm=0, prior=1)
+        tuned = Tuned(Stacking(coefficients, coefficients, sizes={}, offsets=offsets))
+        return Learned(settings, counts.terms, sizes, df, idf=idf, tuned=tuned)

@@ -1,127 +1,125 @@
-"""Hold some texts out, fit the stacking's coefficients on their scores, and judge the result."""
+"""Score held-out texts, fit the stacking's coefficients on those scores, and judge the result."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from naivebow.bayes.coefficients import ALONE, MAX_COEFFICIENT, TOGETHER, Example, Prior, fitted
 from naivebow.bayes.counts import Label
 from naivebow.bayes.scoring import winner
-from naivebow.bayes.stacking import Coefficients, Stacking, stacked
-from naivebow.engine.calibration import Trial, Tuning, damping_of
+from naivebow.bayes.stacking import Coefficients, Stacking
+from naivebow.engine.findings import NO_SECOND_TEXT, Trial, Tuning
+from naivebow.engine.pruning import NoTermsError
 from naivebow.engine.settings import Settings
-from naivebow.evaluation.copies import find_copies
-from naivebow.evaluation.folds import Scored
+from naivebow.engine.weighting import damping_of
+from naivebow.evaluation.folds import Folds, Scored
 from naivebow.evaluation.metrics import measure
-from naivebow.evaluation.splitting import FOLDS, assign_folds, fair_folds
-from naivebow.store.model_format import MAX_COEFFICIENT
-from naivebow.tuning.coefficients import Example, Prior, fitted
+from naivebow.tuning import svm
+from naivebow.tuning.choices import Choices
+from naivebow.tuning.split import Split
+from naivebow.tuning.terms import Params
 
-MAX_UNJUDGED = 0.02  # More folds are held out while a larger share of the rows is not judged.
 MAX_SCORES = 50_000  # Texts times classes, to fit on. Three numbers need no more.
 MIN_TEXTS = 400  # To fit on, however many classes there are.
-
-# The counts are the part that learns, so they keep at least this weight.
-MIN_BAYES = 0.25
-# The means are what most corpora give. p is below 0 because a large class has seen more terms,
-# which already favours it.
-TOGETHER = Prior(
-    mean=Coefficients(0.3, 2, -0.3),
-    deviation=Coefficients(0.3, 1, 0.3),
-    lowest=Coefficients(MIN_BAYES, 0, -MAX_COEFFICIENT),
-)
-# These are for a model that has grown. A few texts say little about that, so the prior is narrow.
-ALONE = Prior(Coefficients(0.85, 0, 0), Coefficients(0.15, 0, 0.15), TOGETHER.lowest)
 # A model with the user's own settings may be on any scale.
 ANY_MODEL = Prior(
-    Coefficients(1, 0, 0), Coefficients(1, 0, 0.5), Coefficients(0.01, 0, -MAX_COEFFICIENT)
+    mean=Coefficients(1, 0, 0),
+    deviation=Coefficients(1, 0, 0.5),
+    lowest=Coefficients(0.01, 0, -MAX_COEFFICIENT),
 )
 # For macro F1, p is lowered by one of these, which helps the rare classes.
 PRIOR_SHIFTS = 0.0, 0.25, 0.5, 0.75, 1.0
 
-
-class Split:
-    """The fold of each row, and the folds to judge on. Each of those costs one more fit."""
-
-    def __init__(self, texts: list[str], labels: list[Label], seed: int, enough: int) -> None:
-        self.texts, self.labels, self.keys = texts, labels, find_copies(texts, labels).keys
-        different = [label for label, _ in dict.fromkeys(zip(labels, self.keys))]
-        self.fold_of = assign_folds(self.keys, labels, fair_folds(different, FOLDS), seed)
-        # A label that lies in one fold is never both learned and held out.
-        folds_with = Counter(label for label, _ in set(zip(labels, self.fold_of)))
-        waiting = Counter(label for label in labels if folds_with[label] > 1)
-        self.folds: list[int] = []
-        held_out: set[Hashable] = set()
-        for fold in sorted(set(self.fold_of)) if waiting else ():
-            if len(held_out) >= enough and sum(waiting.values()) <= MAX_UNJUDGED * len(labels):
-                break
-            self.folds.append(fold)
-            for key, label, its_fold in zip(self.keys, labels, self.fold_of):
-                if its_fold == fold:
-                    held_out.add(key)
-                    del waiting[label]
+ScoredRows = Mapping[int, Scored]  # By their positions.
 
 
 def without_prior(settings: Settings) -> Settings:
-    """Settings whose scores are the evidence alone. The calibration adds the prior again."""
+    """Settings whose scores are the evidence alone. The stacking adds the prior again."""
     if not all(settings.estimation.class_prior or ()):
         raise ValueError("a class_prior of 0 cannot be calibrated; make each one above 0")
     estimation = settings.estimation._replace(fit_prior=False, class_prior=None)
     return settings._replace(estimation=estimation)
 
 
+def score_held_out(folds: Folds, split: Split, choices: Choices) -> HeldOut:
+    """Score the rows of each of the split's folds, with models of the other rows."""
+    parts = [(split.new_texts(fold), split.repeats(fold)) for fold in split.folds]
+    fits = [svm.fit_later(folds, folds.others(new + repeats), choices) for new, repeats in parts]
+    as_new, as_repeats = HeldOut(folds), HeldOut(folds)
+    for (new, repeats), fit in zip(parts, fits):
+        try:
+            bayes = folds.cross_validated(new + repeats)
+        except NoTermsError as error:
+            as_new.untested = f"With a part of the texts held out, the rest gave an error ({error})"
+            continue
+        weights = fit()
+        svm_scores = folds.scored(new + repeats, weights) if weights else {}
+        as_new.add(new, bayes, svm_scores)
+        as_repeats.add(repeats, bayes, svm_scores)
+    as_new.repeats = as_repeats
+    return as_new
+
+
 class HeldOut:
-    """The scores of the rows whose label was known to the model that scored them."""
+    """The scores of the held-out rows whose label was known to the model that scored them."""
 
-    def __init__(
-        self,
-        texts: Sequence[str],
-        labels: Sequence[Label],
-        weighting: str,
-        bayes: Mapping[int, Scored],
-        svm: Mapping[int, Scored] | None = None,
-    ) -> None:
-        self.labels, self.sizes = labels, Counter(labels)
-        self.scored = {i: bayes[i] for i in sorted(bayes) if labels[i] in bayes[i].classes}
-        self.log_priors = {c: math.log(N / len(labels)) for c, N in self.sizes.items()}
-        self.examples = {i: self._example(i, weighting, (svm or {}).get(i)) for i in self.scored}
-        # A text with many copies must not count as many texts.
-        different = {(texts[i], labels[i]): i for i, row in self.scored.items() if row.known}
-        size = max(MAX_SCORES // len(self.sizes), MIN_TEXTS)
-        positions = list(different.values())
-        self.to_fit = [self.examples[i] for i in positions[:: len(positions) // size + 1]]
+    def __init__(self, folds: Folds) -> None:
+        self.texts, self.labels, self.sizes = folds.texts, folds.labels, Counter(folds.labels)
+        self.damping = damping_of(folds.settings.counted_as)
+        self.log_priors = {c: math.log(N / len(self.labels)) for c, N in self.sizes.items()}
+        self.scored: dict[int, Scored] = {}
+        self.examples: dict[int, Example] = {}
+        self.repeats: HeldOut | None = None  # The rows that had a copy among the learned ones.
+        self.untested = NO_SECOND_TEXT if len(self.sizes) > 1 else "There is only one label"
 
-    def _example(self, i: int, weighting: str, svm: Scored | None) -> Example:
-        classes, known, scores = self.scored[i]
+    def add(self, positions: Iterable[int], bayes: ScoredRows, svm_scores: ScoredRows) -> None:
+        """Take in these rows' scores."""
+        for i in positions:
+            if self.labels[i] in bayes[i].classes:
+                self.scored[i] = bayes[i]
+                self.examples[i] = self._example(self.labels[i], bayes[i], svm_scores.get(i))
+
+    def _example(self, label: Label, bayes: Scored, by_svm: Scored | None) -> Example:
+        classes, known, scores = bayes
         if not math.isfinite(sum(scores)):
             raise ValueError("infinite scores cannot be calibrated; use an alpha above 0")
-        slope, best = (known or 1) ** -damping_of(weighting), max(scores)
-        svm_of = dict(zip(svm.classes, svm.scores)) if svm else {}
-        features = (
-            [slope * (score - best) for score in scores],
-            [slope * svm_of.get(label, -1.0) for label in classes],  # -1 is a clear no.
-            list(map(self.log_priors.__getitem__, classes)),
+        slope, best = (known or 1) ** -self.damping, max(scores)
+        svm_of = dict(zip(by_svm.classes, by_svm.scores)) if by_svm else {}
+        return Example(
+            answer=classes.index(label),
+            bayes=[slope * (score - best) for score in scores],
+            svm=[slope * svm_of.get(c, svm.CLEAR_NO) for c in classes],
+            log_priors=list(map(self.log_priors.__getitem__, classes)),
         )
-        return classes.index(self.labels[i]), features
 
-    def stacking(self, prior: Prior, metric: str = "accuracy") -> Stacking:
-        """Fit the coefficients. With too few texts to fit on, they stay at the prior's mean."""
-        together = fitted(self.to_fit, prior)
-        if prior is TOGETHER:
-            alone = fitted(self.to_fit, ALONE)
+    def fitted(self, prior: Prior) -> Coefficients:
+        """The coefficients. With too few texts to fit on, they stay at the prior's mean."""
+        usable = [i for i in sorted(self.scored) if self.scored[i].known]
+        # A text with many copies must not count as many texts.
+        positions = list({(self.texts[i], self.labels[i]): i for i in usable}.values())
+        size = max(MAX_SCORES // len(self.sizes), MIN_TEXTS)
+        return fitted([self.examples[i] for i in positions[:: len(positions) // size + 1]], prior)
+
+    def stacking(self, has_svm: bool, metric: str = "accuracy") -> Stacking:
+        """Both sets of coefficients. It has no SVM weights yet."""
+        if len(self.sizes) == 1:  # Nothing can be fitted, and only the counts will tell.
+            together = alone = ALONE.mean
+        elif has_svm:
+            together, alone = self.fitted(TOGETHER), self.fitted(ALONE)
         else:  # Counts that told little at first must still be heard once they have grown.
-            a, _, p = together
-            alone = Coefficients(max(a, ALONE.mean.bayes), 0, p)
+            together = self.fitted(ANY_MODEL)
+            alone = together._replace(bayes=max(together.bayes, ALONE.mean.bayes))
         if metric == "macro_f1":
             shift = max(PRIOR_SHIFTS, key=lambda x: self.score(_lowered(together, x), metric))
             together, alone = _lowered(together, shift), _lowered(alone, shift)
-        return Stacking(together, alone, dict(sorted(self.sizes.items())))
+        return Stacking(together, alone, dict(sorted(self.sizes.items())), damping=self.damping)
 
     def scores(self, i: int, coefficients: Coefficients) -> Sequence[float]:
         """One row's calibrated scores. With no known word, only the prior is left."""
-        features = self.examples[i][1]
-        return stacked(coefficients, *features) if self.scored[i].known else features[2]
+        example = self.examples[i]
+        return example.scores(coefficients) if self.scored[i].known else example.log_priors
 
     def predictions(self, coefficients: Coefficients) -> dict[int, Label]:
         """The label that each row gets."""
@@ -135,24 +133,34 @@ class HeldOut:
         right = [self.labels[i] for i in self.scored]
         return float(getattr(measure(right, self.predictions(coefficients).values()), metric))
 
-    def tuning(
-        self, coefficients: Coefficients, keys: list[Hashable], metric: str, trials: list[Trial]
-    ) -> Tuning:
-        """The record that the model keeps. `keys` says which rows are near copies."""
+    def tuning(self, stacking: Stacking, split: Split, metric: str, params: Params) -> Tuning:
+        """The record that the model keeps."""
+        together, trials = stacking.together, self._trials(stacking, metric, params)
+        tuning = Tuning(metric, len(self.scored), trials)
+        if self.repeats and self.repeats.scored:
+            on_repeats = self.repeats.score(together, "accuracy")
+            tuning = tuning._replace(copies=split.copies, repeat_accuracy=on_repeats)
         if not self.scored:
-            return Tuning(metric, 0, trials)
+            return tuning._replace(untested=self.untested)
         judged = Counter(self.labels[i] for i in self.scored)
-        groups, rows = Counter(keys[i] for i in self.scored).values(), len(self.scored)
-        return Tuning(
-            metric,
-            rows,
-            trials,
-            accuracy=self.score(coefficients, "accuracy"),
+        groups, rows = Counter(split.keys[i] for i in self.scored).values(), len(self.scored)
+        return tuning._replace(
+            accuracy=trials[0].score if metric == "accuracy" else self.score(together, "accuracy"),
             baseline=max(judged.values()) / rows,
             effective_size=rows**2 / sum(size**2 for size in groups),  # Kish's formula.
             unjudged=sum(N for c, N in self.sizes.items() if c not in judged) / len(self.labels),
-            copies=1 - len(set(keys)) / len(keys),
+            copies=split.copies,
+            templated=split.templated,
         )
+
+    def _trials(self, stacking: Stacking, metric: str, params: Params) -> list[Trial]:
+        """The model, and its counts alone. k is the weight of the counts, if NBSVM's is 1."""
+        a, b, _ = stacking.together
+        score = self.score(stacking.together, metric)
+        if not b:
+            return [Trial(params, score)]
+        alone = Trial(params, self.score(stacking.alone, metric))
+        return [Trial({**params, "k": round(a / b, 3)}, score), alone]
 
 
 def _lowered(coefficients: Coefficients, shift: float) -> Coefficients:

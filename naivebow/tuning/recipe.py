@@ -1,35 +1,32 @@
-"""`tune`: one recipe for any texts. Its steps are in `Recipe.model`.
-
-Limits go by size and never by the clock, so that the result repeats.
-"""
+"""`tune`: one recipe for any texts. Its steps are in `follow_recipe`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from contextlib import closing, suppress
-from itertools import chain
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from naivebow.bayes.counts import Label
-from naivebow.bayes.stacking import Stacking
 from naivebow.classifier import TextClassifier, core_of
 from naivebow.engine import checks
-from naivebow.engine.calibration import Trial, Tuning
+from naivebow.engine.findings import Trial, Tuning
 from naivebow.engine.learned import Learned
-from naivebow.engine.learning import documents_of, learn, unchanged
-from naivebow.evaluation.folds import Folds, Scored
-from naivebow.store import pickles
-from naivebow.tuning import STEPS, few_labels, svm, terms
-from naivebow.tuning.held_out import ANY_MODEL, TOGETHER, HeldOut, Split, without_prior
+from naivebow.engine.settings import settings_of
+from naivebow.engine.tuned import Tuned
+from naivebow.evaluation.folds import Folds
+from naivebow.tuning import STEPS, few_labels, svm
+from naivebow.tuning.choices import Choices
+from naivebow.tuning.held_out import score_held_out, without_prior
+from naivebow.tuning.params import chosen_params, shown
 from naivebow.tuning.sample import Sample
-from naivebow.tuning.terms import Params, settings_of, shown
+from naivebow.tuning.split import Split
+from naivebow.tuning.terms import Params
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-METRICS = "accuracy", "macro_f1"
 MIN_TEXTS = 20  # Different ones. Fewer are a textbook's example, which should match the paper.
-ENOUGH_HELD_OUT = 500  # Different texts. The accuracy's standard error is then at most 0.022.
+TOO_FEW = f"There are fewer than {MIN_TEXTS} different texts"
 
 
 def tune(
@@ -56,123 +53,63 @@ def tune(
     >>> model.partial_fit(["red wine", "white wine"], ["c", "c"]).predict(["tea", "red wine"])
     ['a', 'c']
     """
-    recipe = Recipe(settings, metric, seed, nbsvm, executor)
-    model = recipe.model(texts, labels, lambda: unlabelled)
+    choices = Choices.checked(settings, metric, seed, nbsvm, executor)
+    model = tuned_model(texts, labels, lambda: unlabelled, choices)
     if progress and model.tuning_:
         for trial in model.tuning_.trials:
             progress(trial)
     return model
 
 
-class Recipe:
-    """The arguments of `tune`, checked. `announce` is called as each of the `STEPS` starts."""
-
-    def __init__(
-        self,
-        settings: Params,
-        metric: str,
-        seed: int,
-        nbsvm: bool,
-        executor: Executor | None,
-        announce: Callable[[str], object] = str,
-    ) -> None:
-        self.given = terms.checked_given(settings)
-        self.metric = checks.choice(metric, "metric", METRICS)
-        self.seed, self.announce = checks.whole_number(seed, "seed", 0), announce
-        self.has_svm = checks.flag(nbsvm, "nbsvm") and svm.suits(self.given)
-        self.map: Callable[..., Iterable[Any]] = map
-        if executor:
-            pickles.check_functions(self.given)
-            self.map = executor.map
-
-    def model(
-        self,
-        texts: Iterable[str],
-        labels: Iterable[Label],
-        unlabelled: Callable[[], Iterable[str] | None],
-    ) -> TextClassifier:
-        """Take the steps. `unlabelled` gives the pool, once the labelled texts have been read."""
-        with closing(Sample(checks.examples(texts, labels), self.seed)) as sample:
-            pool = few_labels.usable_pool(unlabelled(), sample, self.given)
-            if sample.different < MIN_TEXTS and not pool:
-                return self._textbook(sample)
-
-            # 1. Choose the terms by the size of the data, and count them.
-            self.announce(STEPS[0])
-            params = self._params(sample)
-            split = Split(sample.texts, sample.labels, self.seed, ENOUGH_HELD_OUT)
-            settings = without_prior(settings_of(params))
-            folds = Folds(settings, sample.texts, sample.labels, split.fold_of)
-
-            # 2. Score held-out texts with naive Bayes and with NBSVM.
-            self.announce(STEPS[1])
-            parts = [
-                *(folds.others(folds.inside(f)) for f in split.folds),
-                range(len(sample.texts)),
-            ]
-            svms = svm.fit_each(folds, parts if self.has_svm else [], self.map)
-            bayes_scores: dict[int, Scored] = {}
-            svm_scores: dict[int, Scored] = {}
-            for fold in split.folds:
-                with suppress(ValueError):  # The other folds may have no term.
-                    if weights := next(svms, None):
-                        svm_scores.update(folds.scored(folds.inside(fold), weights))
-                    bayes_scores.update(folds.cross_validated(folds.inside(fold)))
-            weighting = settings.counted_as
-            held_out = HeldOut(sample.texts, sample.labels, weighting, bayes_scores, svm_scores)
-
-            # 3. Weigh the two scores together, which also calibrates them.
-            stacking = held_out.stacking(TOGETHER if self.has_svm else ANY_MODEL, self.metric)
-            trials = self._trials(params, held_out, stacking)
-            tuning = held_out.tuning(stacking.together, split.keys, self.metric, trials)
-
-            # 4. Fit on all the texts: with the pool if that helps, and otherwise with NBSVM.
-            self.announce(STEPS[2])
-            if pool:
-                contest = few_labels.Contest(split, pool, self.given, self.seed)
-                answers = held_out.predictions(stacking.together)
-                tuning, learned = contest.run(answers, tuning, self.map)
-                if learned:
-                    return _model(learned, contest.params, tuning)
-            weights = next(svms, None) if stacking.together.svm else None
-            learned = _counts(folds, sample)
-        if weights:
-            learned.corrections = svm.corrections(weights, learned.counts.labels)
-        learned.stacking = stacking._replace(sizes=dict(learned.counts.documents))
-        return _model(learned, params, tuning)
-
-    def _textbook(self, sample: Sample) -> TextClassifier:
-        model = TextClassifier(**self.given).fit(sample.texts, sample.labels)
-        model.tuning_ = Tuning(self.metric, 0, [Trial(shown(self.given), 0.0)])
-        return model
-
-    def _params(self, sample: Sample) -> Params:
-        size, classes = sample.different + sample.rest_size, len(set(sample.labels))
-        given = terms.with_variant(self.given, self.has_svm, classes)
-        return terms.with_alpha(terms.chosen_terms(sample.texts, size, classes, given), classes)
-
-    def _trials(self, params: Params, held_out: HeldOut, stacking: Stacking) -> list[Trial]:
-        """The model, and its counts alone. k is the weight of the counts, if NBSVM's is 1."""
-        a, b, _ = stacking.together
-        score = held_out.score(stacking.together, self.metric)
-        if not b:
-            return [Trial(shown(params), score)]
-        alone = Trial(shown(params), held_out.score(stacking.alone, self.metric))
-        return [Trial({**shown(params), "k": round(a / b, 3)}, score), alone]
-
-
-def _counts(folds: Folds, sample: Sample) -> Learned:
-    """The counts of all the texts, also of those outside the sample."""
-    if not sample.rest_size:
-        return folds.whole
-    vars(folds).pop("whole", None)  # Free its memory.
-    everything = range(len(folds.labels))
-    rest = ((documents_of(texts, folds.settings), labels) for texts, labels in sample.rest())
-    return learn(chain(folds.chunks(everything), rest), unchanged, folds.settings)
-
-
-def _model(learned: Learned, params: Params, tuning: Tuning) -> TextClassifier:
-    learned.settings, learned.tuning = settings_of(params), tuning
-    model = TextClassifier(**params)
-    core_of(model).replace(learned)
+def tuned_model(
+    texts: Iterable[str],
+    labels: Iterable[Label],
+    unlabelled: Callable[[], Iterable[str] | None],
+    choices: Choices,
+    announce: Callable[[str], object] = str,
+) -> TextClassifier:
+    """`unlabelled` gives the pool, once the texts are read. `announce` is told of each step."""
+    with closing(Sample(checks.examples(texts, labels), choices.seed)) as sample:
+        pool = few_labels.usable_pool(unlabelled(), sample, choices.given)
+        if sample.different >= MIN_TEXTS or pool:
+            params, learned = follow_recipe(sample, pool, choices, announce)
+            model = TextClassifier(**params)
+            core_of(model).replace(learned)
+        else:
+            model = TextClassifier(**choices.given).fit(sample.texts, sample.labels)
+            trials = [Trial(shown(choices.given), 0.0)]
+            model.tuning_ = Tuning(choices.metric, 0, trials, untested=TOO_FEW)
     return model
+
+
+def follow_recipe(
+    sample: Sample, pool: list[str], choices: Choices, announce: Callable[[str], object]
+) -> tuple[Params, Learned]:
+    """The model's settings, and all that it learns."""
+    # 1. Choose the terms by the size of the data, and find them in each text.
+    announce(STEPS[0])
+    params = chosen_params(sample, choices)
+    split = Split(sample.texts, sample.labels, choices.seed)
+    folds = Folds(without_prior(settings_of(params)), sample.texts, sample.labels, split.fold_of)
+
+    # 2. Score held-out texts with naive Bayes and with NBSVM.
+    announce(STEPS[1])
+    svm_of_all = svm.fit_later(folds, range(len(sample.texts)), choices)
+    held_out = score_held_out(folds, split, choices)
+
+    # 3. Fit the three coefficients that weigh those scores. That also calibrates them.
+    stacking = held_out.stacking(choices.has_svm, choices.metric)
+    tuning = held_out.tuning(stacking, split, choices.metric, shown(params))
+
+    # 4. If there are unlabelled texts, and learning from them does better, use that model.
+    announce(STEPS[2])
+    if pool:
+        contest = few_labels.Contest(split, pool, choices)
+        tuning, with_pool = contest.run(held_out.predictions(stacking.together), tuning)
+        if with_pool:
+            return contest.params, with_pool
+
+    # 5. Count all the texts, and fit NBSVM on them too.
+    counted = sample.counted(folds)
+    tuned = Tuned(svm.with_weights(stacking, svm_of_all, sizes=counted.counts.documents))
+    return params, counted.replace(settings=settings_of(params), tuned=tuned, tuning=tuning)

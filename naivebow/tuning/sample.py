@@ -6,19 +6,22 @@ sample does not depend on how the file is sorted, and all the copies of a text s
 
 import marshal
 from collections import Counter
-from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import chain
 from tempfile import SpooledTemporaryFile
 
 from naivebow.bayes.counts import Label
 from naivebow.engine.checks import CHUNK_TEXTS
-from naivebow.engine.learning import Chunks
+from naivebow.engine.learned import Learned
+from naivebow.engine.learning import Chunks, learn
+from naivebow.evaluation.folds import Folds
 
 # Past either limit, the other texts are only counted. More would add little to NBSVM's weights.
 MAX_TEXTS = 100_000
 MAX_CHARACTERS = 50_000_000
 MIN_TEXTS = 1000  # However long they are.
 MAX_BYTES_WAITING = 1 << 26  # More of the other texts wait in a temporary file.
+CHUNKS_IN_A_BATCH = 200  # Of those. Each batch is counted apart, and then added.
 
 Row = tuple[bytes, str, Label]  # A text's place in the random order, the text, and its label.
 
@@ -72,11 +75,23 @@ class Sample:
             chunk = tuple(zip(*aside[start : start + CHUNK_TEXTS]))
             self._lengths.append(self._file.write(marshal.dumps(chunk)))
 
-    def rest(self) -> Iterator[tuple[list[str], list[Label]]]:
-        """The rows outside the sample, in chunks."""
+    def counted(self, folds: Folds) -> Learned:
+        """What all the rows teach, also those outside the sample. `folds` has the sample's."""
+        if not self.rest_size:
+            return folds.whole
+        settings = folds.settings
         self._file.seek(0)
-        for length in self._lengths:
-            yield marshal.loads(self._file.read(length))
+        if not settings.adds_up:
+            everything = chain([(self.texts, self.labels)], self._rest(self._lengths))
+            return learn(everything, settings.analyzer(), settings)
+        for start in range(0, len(self._lengths), CHUNKS_IN_A_BATCH):
+            batch = self._rest(self._lengths[start : start + CHUNKS_IN_A_BATCH])
+            folds.whole.add(learn(batch, settings.analyzer(), settings))
+        return folds.whole
+
+    def _rest(self, lengths: list[int]) -> Chunks:
+        """The next chunks of the rows outside the sample."""
+        return (marshal.loads(self._file.read(length)) for length in lengths)
 
     def close(self) -> None:
         """Free the memory or the file."""

@@ -9,15 +9,18 @@ from typing import NamedTuple
 
 from naivebow.bayes.counts import Label
 from naivebow.engine.learned import Learned
-from naivebow.engine.learning import learn, unchanged
-from naivebow.engine.pruning import no_terms
+from naivebow.engine.learning import learn
+from naivebow.engine.pruning import NoTermsError, no_terms
+from naivebow.engine.scorers import unchanged
+from naivebow.engine.settings import settings_of
+from naivebow.engine.tuned import rounded
 from naivebow.evaluation.copies import find_copies
 from naivebow.evaluation.folds import Folds, Scored
 from naivebow.evaluation.splitting import FOLDS, assign_folds
 from naivebow.tuning import STEPS
 from naivebow.tuning.sample import place
-from naivebow.tuning.svm import for_size, rounded
-from naivebow.tuning.terms import Params, chosen_terms, settings_of
+from naivebow.tuning.svm import for_size
+from naivebow.tuning.terms import Params, chosen_terms
 
 ENOUGH_HELD_OUT = 1500  # Texts. Each further fold would cost another fit.
 MAX_GUESSES = 50  # Of one text's tags. The others score too low to matter.
@@ -60,7 +63,7 @@ def learn_tags(
     scored: dict[int, Scored] = {}
     for fold in sorted(set(fold_of)):
         if len(scored) < ENOUGH_HELD_OUT:
-            with suppress(ValueError):  # The other folds have no tag, or no term.
+            with suppress(NoTermsError):  # The other folds have no tag, or no term.
                 scored.update(folds.cross_validated(folds.inside(fold)))
     good, right = _good_thresholds(scored, tags, metric)
     threshold = good[len(good) // 2]

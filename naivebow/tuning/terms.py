@@ -1,14 +1,10 @@
-"""The settings of a tuned model and of a tagger: the terms, the variant and the smoothing."""
+"""The terms of a tuned model and of a tagger. They depend on the size of the data alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from naivebow.classifier import TextClassifier
-from naivebow.engine import checks
 from naivebow.engine.analysis import CHARACTER_ANALYZERS
-from naivebow.engine.settings import DEFAULTS, Settings
-from naivebow.engine.variants import takes_alpha
-from naivebow.engine.weighting import WHOLE_WEIGHTINGS
+from naivebow.engine.settings import settings_of
 
 Params = dict[str, Any]
 
@@ -34,29 +30,6 @@ MAX_TERMS_OF_LONG_TEXTS = 4_000_000
 MAX_CLASSES_OF_LONG_PAIRS = 6  # More classes are topics, which single words tell apart better.
 MAX_CELLS_OF_LONG_TEXTS = 20_000_000  # Terms times classes, since each class has its own table.
 SAMPLED_TEXTS = 200  # Enough to estimate the number of terms for a character.
-# Without NBSVM, the complement variant does better on a few classes. Among more, all the
-# complements are nearly the same.
-MAX_COMPLEMENT_CLASSES = 20
-# With more classes, each has fewer texts. So the classes share this pseudo-count for each term.
-PSEUDO_COUNT = 0.2
-MIN_ALPHA = 0.005  # With less, one unseen term could outweigh all the others.
-MAX_ALPHA = 0.04  # With more, the largest class gains too much.
-ALPHAS = {"complement": 0.2, "nbsvm": 0.25}  # These count the other classes too, and need more.
-ALPHA_FOR_WHOLE_COUNTS = 0.3  # Their values are several times those of a vector of length 1.
-
-
-def checked_given(settings: Mapping[str, Any]) -> Params:
-    """The settings that a user gave, checked, and with a list in place of an iterator."""
-    checks.known_settings(settings, DEFAULTS)
-    params = TextClassifier(**settings).get_params()
-    settings_of(params).warn()
-    checked = {**settings_of(params).params(), "stop_words": params["stop_words"]}
-    return {name: checked[name] for name in settings}
-
-
-def settings_of(params: Mapping[str, Any]) -> Settings:
-    """The checked settings, with the default for each that is not given."""
-    return Settings.checked({**DEFAULTS, **params})
 
 
 def chosen_terms(texts: Sequence[str], size: int, classes: int, given: Params) -> Params:
@@ -95,30 +68,3 @@ def _with_given(terms: Params, given: Params) -> Params:
     if params["weighting"] not in allowed and "weighting" not in given:
         params["weighting"] = allowed[0]
     return {name: value for name, value in params.items() if name in given or name not in idle}
-
-
-def shown(params: Params) -> Params:
-    """What a trial records of its settings. A file cannot hold a function or a class."""
-    checked = settings_of(params).params()
-    names = ["variant", "alpha", "analyzer", *SUBWORDS]
-    kept = [name for name in names if name in ("variant", "alpha", "weighting", *params)]
-    return {name: checked[name] for name in kept if not callable(checked[name])}
-
-
-def with_variant(given: Params, has_svm: bool, classes: int) -> Params:
-    """The given settings, and the variant if they name none."""
-    if "variant" in given or has_svm or classes > MAX_COMPLEMENT_CLASSES:
-        return {"variant": "multinomial", **given}
-    # Only NBSVM notices that a word's subwords all say the same thing.
-    variant = "multinomial" if given.get("class_prior") else "complement"
-    return {"variant": variant, "subwords": False, **given}
-
-
-def with_alpha(params: Params, classes: int) -> Params:
-    """The settings, and alpha if they have none."""
-    if not takes_alpha(params["variant"]):
-        return params
-    alpha = round(min(max(PSEUDO_COUNT / classes, MIN_ALPHA), MAX_ALPHA), 3)
-    if settings_of(params).counted_as in WHOLE_WEIGHTINGS:
-        alpha = ALPHA_FOR_WHOLE_COUNTS
-    return {"alpha": max(alpha, ALPHAS.get(params["variant"], 0)), **params}

@@ -104,6 +104,6 @@ def costs_of(arguments: Namespace, model: TextClassifier) -> dict[Label, float] 
 
 
 def _warn_unless_calibrated(flag: str, model: TextClassifier) -> None:
-    if model.calibration_ is None:
+    if not core_of(model).fitted().is_calibrated:
         problem = f"{flag} means little on a model that is not calibrated"
         message(f"warning: {problem}; train it on more texts, and without --no-tune")

@@ -15,29 +15,29 @@ from naivebow.tools.cli.console import amount, message, print_json, progress
 from naivebow.tools.cli.data import Input
 
 MAX_LABELS_SHOWN = 50
-TOO_FEW = "There are too few texts to tune on, so this is the textbook's model: it only counts."
+TOO_FEW = "Too few texts differ to tune on, so this is the textbook's model: it only counts."
 
 
 def summary(model: TextClassifier) -> dict[str, Any]:
     """What a model has learned, ready for JSON."""
     learned, tuning = core_of(model).fitted(), model.tuning_
-    counts, stacking = learned.kept(), learned.stacking
+    counts, tuned = learned.kept(), learned.tuned
     documents = sum(counts.documents.values())
     found = {
         "documents": documents,
         "labels": {label: counts.documents[label] for label in counts.labels},
         "terms": len(counts.vocabulary),
-        "k": learned.corrections and learned.corrections.k,
-        "calibrated": model.calibration_ is not None,
+        "k": None,
+        "calibrated": learned.is_calibrated,
         "compacted": model.compacted_,
         "tuning": tuning and {**tuning.as_dict(), "standard_error": tuning.standard_error},
         "can_learn_more": learned.settings.adds_up and not learned.compacted,
     }
-    if stacking:
-        a, b, _ = stacking.coefficients(counts.documents)
+    if tuned:
+        a, b, _ = tuned.stacking.coefficients(counts.documents)
         found["k"] = a / b if b else None
-        found["trained_on"] = trained_on = sum(stacking.sizes.values())
-        found["learned_since"] = documents - trained_on
+        if trained_on := sum(tuned.stacking.sizes.values()):
+            found.update(trained_on=trained_on, learned_since=documents - trained_on)
     return {**found, **(learned.tagger or {})}
 
 
@@ -102,15 +102,16 @@ def tuning_notes(model: TextClassifier) -> Iterator[str]:
     tuning, learned = model.tuning_, core_of(model).fitted()
     if tuning is None:
         return
-    if not learned.is_tuned:
+    if not learned.tuned:
         yield TOO_FEW
         return
     yield from tuning.findings()
     yield tuning.pool_verdict
     variant, alpha, _, _ = learned.settings.estimation
-    svm = ", with SVM weights" if learned.corrections else ""
+    svm = ", with SVM weights" if learned.tuned.has_svm else ""
     terms = f"{_terms(learned.settings.analysis)}, {learned.settings.counted_as}"
-    yield f"model: {terms}; {variant} with alpha {alpha:g}{svm}; calibrated"
+    calibrated = "calibrated" if learned.is_calibrated else "not calibrated"
+    yield f"model: {terms}; {variant} with alpha {alpha:g}{svm}; {calibrated}"
     if not learned.settings.adds_up:
         yield "This model cannot learn more; to add texts, train again on all of them."
 

@@ -17,7 +17,8 @@ from naivebow.render.table import Table
 from naivebow.render.text import printable, shorten
 from naivebow.store.atomic import replacing
 from naivebow.tools.cli.console import message, print_json, progress
-from naivebow.tools.cli.outputs import MARKS, allowed_mode, check_output
+from naivebow.tools.cli.outputs import MARKS, check_output
+from naivebow.tools.cli.privacy import allowed_mode
 from naivebow.tools.cli.spreadsheet import separator_for, write_rows
 from naivebow.tools.course.exercises import EXERCISES, known
 from naivebow.tools.course.handed_in import File, Unpacker

@@ -27,7 +27,8 @@ from naivebow.tools.cli.models import FOR_ONE_LABEL, refuse_flags
 from naivebow.tools.cli.outputs import MODEL, changing, check_output
 from naivebow.tools.readers.opening import opened
 from naivebow.tuning import STEPS
-from naivebow.tuning.recipe import Recipe
+from naivebow.tuning.choices import Choices
+from naivebow.tuning.recipe import tuned_model
 
 READING, SAVING = "reading", "saving"
 SETTINGS = """variant weighting alpha analyzer ngram_range punctuation token_pattern min_df
@@ -97,8 +98,8 @@ def _fitted(
         model = TextClassifier(**params)
         if arguments.tune is not False:
             metric, nbsvm = arguments.metric or "accuracy", arguments.nbsvm is not False
-            recipe = Recipe(params, metric, arguments.seed, nbsvm, pool, announce)
-            model = recipe.model(*learned, data.unlabelled)
+            choices = Choices.checked(params, metric, arguments.seed, nbsvm, pool)
+            model = tuned_model(*learned, data.unlabelled, choices, announce)
         elif pool:
             model = fit_parallel(model, _batches(learned), pool, in_flight=2 * arguments.jobs)
         else:

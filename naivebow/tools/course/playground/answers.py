@@ -91,7 +91,7 @@ def _remarks(model: Model, say: Say) -> Iterator[str]:
 def _fill(parts: Parts, model: Model, query: str, is_saved: bool, say: Say, lang: str) -> None:
     inner = classifier_of(model)
     lesson, terms = inner.lesson_, list(dict.fromkeys(inner.analyze(query)))
-    parts["source"] = results.source(getattr(lesson, "bayes", lesson), say)
+    parts["source"] = results.source(lesson, say)
     [scores] = inner.predict_joint_log_proba([query])
     best = sorted(inner.classes_, key=dict(zip(inner.classes_, scores)).__getitem__, reverse=True)
     shown = terms[:MAX_TERMS] if is_saved and terms else None

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from naivebow.bayes import NaiveBayes
 from naivebow.bayes.counts import Label
+from naivebow.bow.ngrams import END, START
 from naivebow.classifier import TextClassifier
-from naivebow.engine.analysis import END, START
 from naivebow.explain.bars import Bars
 from naivebow.explain.highlight import highlighted, signed
 from naivebow.render.phrases import Say
