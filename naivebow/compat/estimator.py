@@ -42,13 +42,17 @@ class Estimator:
         """What it takes and gives. Before version 1.6, `_estimator_type` is read instead."""
         utils = sys.modules["sklearn.utils"]  # Only scikit-learn calls this.
         is_classifier, is_matrix = self._estimator_type == "classifier", not self._takes_texts
-        matrix = dict.fromkeys(["two_d_array", "sparse", "positive_only"], is_matrix)
         return utils.Tags(
             self._estimator_type,
             utils.TargetTags(required=is_classifier),
             classifier_tags=utils.ClassifierTags() if is_classifier else None,
             transformer_tags=None if is_classifier else utils.TransformerTags(preserves_dtype=[]),
-            input_tags=utils.InputTags(string=not is_matrix, **matrix),
+            input_tags=utils.InputTags(
+                string=not is_matrix,
+                two_d_array=is_matrix,
+                sparse=is_matrix,
+                positive_only=is_matrix,
+            ),
         )
 
     def __repr__(self) -> str:
@@ -65,15 +69,15 @@ class Estimator:
 E = TypeVar("E", bound=Estimator)  # Above the class it would need a string, which is slow.
 
 
+def parameter_names(cls: type[Estimator]) -> tuple[str, ...]:
+    """The names that a class's constructor takes."""
+    code = _constructor(cls).__code__
+    return tuple(code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount])
+
+
 def _constructor(cls: type[Estimator]) -> Any:
     """`__init__`, from under any decorators. `inspect` would find it too, but is slow to import."""
     function: Any = cls.__init__
     while hasattr(function, "__wrapped__"):
         function = function.__wrapped__
     return function
-
-
-def parameter_names(cls: type[Estimator]) -> tuple[str, ...]:
-    """The names that a class's constructor takes."""
-    code = _constructor(cls).__code__
-    return tuple(code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount])

@@ -1,7 +1,7 @@
 """Train with scikit-learn, deploy without it."""
 
 import math
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Optional
 
 from naivebow.bayes.counts import Label
 from naivebow.bayes.scoring import log_ratio
@@ -98,21 +98,39 @@ def _analysis(vectorizer: Any) -> dict[str, Any]:
 
 
 def _weighting(front: list[Any], bayes: Any) -> dict[str, Any]:
-    binary, weigher = front[0].binary, front[-1]
+    vectorizer, weigher = front[0], front[-1]
     is_tfidf = hasattr(weigher, "use_idf")
-    dtype = getattr(front[0], "dtype", float)
-    name = getattr(dtype, "__name__", str(dtype))
-    if name not in EXACT_TYPES and (is_tfidf or name != "float32"):
-        _refuse(f"dtype={name}, which rounds the values")
+    _check_dtype(getattr(vectorizer, "dtype", float), is_tfidf)
     if type(bayes).__name__ == "BernoulliNB":
-        means_present = binary if bayes.binarize is None else bayes.binarize < 1
-        if not (bayes.binarize == 0 if is_tfidf else means_present):
+        if not _means_present(bayes.binarize, vectorizer.binary, is_tfidf):
             _refuse(f"binarize={bayes.binarize!r}, which does not mean 'the word is present'")
         return {"weighting": "binary"}
     if not is_tfidf:
-        return {"weighting": "binary" if binary else "count"}
-    names = ("norm", "use_idf", "smooth_idf", "sublinear_tf")
-    return {"weighting": "tfidf", "binary_tf": binary, **{n: getattr(weigher, n) for n in names}}
+        return {"weighting": "binary" if vectorizer.binary else "count"}
+    return {
+        "weighting": "tfidf",
+        "binary_tf": vectorizer.binary,
+        "norm": weigher.norm,
+        "use_idf": weigher.use_idf,
+        "smooth_idf": weigher.smooth_idf,
+        "sublinear_tf": weigher.sublinear_tf,
+    }
+
+
+def _check_dtype(dtype: object, is_tfidf: bool) -> None:
+    name = getattr(dtype, "__name__", str(dtype))
+    holds_counts_exactly = name == "float32" and not is_tfidf
+    if name not in EXACT_TYPES and not holds_counts_exactly:
+        _refuse(f"dtype={name}, which rounds the values")
+
+
+def _means_present(binarize: Optional[float], is_binary: bool, is_tfidf: bool) -> bool:
+    """Whether a feature passes Bernoulli's threshold exactly when its word is in the text."""
+    if is_tfidf:
+        return binarize == 0
+    if binarize is None:
+        return is_binary
+    return binarize < 1
 
 
 def _estimation(bayes: Any) -> dict[str, Any]:

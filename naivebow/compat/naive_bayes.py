@@ -81,7 +81,11 @@ class _NaiveBayes(Estimator):
         return self._learn(rows, labels, sample_weight, _blank(labels, rows.columns))
 
     def partial_fit(
-        self: NB, X: object, y: Iterable[Label], classes: Any = None, sample_weight: Any = None
+        self: NB,
+        X: object,
+        y: Iterable[Label],
+        classes: Iterable[Label] | None = None,
+        sample_weight: object = None,
     ) -> NB:
         """Learn more rows. The first call must list all the `classes`."""
         state = self._state

@@ -40,8 +40,12 @@ class Rows:
     ndim = 2
     checked = False  # Whether its values are known to be fit for counting.
 
-    def __init__(self, vectors: Sequence[Vector], columns: Vocabulary, checked: bool = False):
-        self.vectors, self.columns, self.checked = vectors, columns, checked
+    def __init__(
+        self, vectors: Sequence[Vector], columns: Vocabulary, checked: bool = False
+    ) -> None:
+        self.checked = checked
+        self.vectors = vectors
+        self.columns = columns
         self.shape = (len(vectors), len(columns))
 
     def toarray(self) -> Array:
@@ -152,11 +156,24 @@ def _read(X: Any, columns: Vocabulary | None) -> Rows:
         return X
     if isinstance(X, Row):
         X = [X]
-    if hasattr(X, "tocsr") or hasattr(X, "indptr"):
-        return _from_csr(X.tocsr() if hasattr(X, "tocsr") else X)
+    if hasattr(X, "tocsr"):
+        return _from_csr(X.tocsr())
+    if hasattr(X, "indptr"):
+        return _from_csr(X)
     if hasattr(X, "to_numpy"):
         return _from_data_frame(X, columns)
     rows = list(checks.iterate(X.tolist() if hasattr(X, "tolist") else X, "X's rows"))
+    return _from_rows(rows, columns)
+
+
+def _from_data_frame(X: Any, columns: Vocabulary | None) -> Rows:
+    names = list(getattr(X, "columns", ()))
+    if names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names):
+        return _renamed(_read(X.to_numpy(), None), Vocabulary(names))
+    return _read(X.to_numpy(), columns)
+
+
+def _from_rows(rows: list[Any], columns: Vocabulary | None) -> Rows:
     if not rows:
         if columns is None:
             raise ValueError("X has 0 rows; pass at least one document")
@@ -166,13 +183,6 @@ def _read(X: Any, columns: Vocabulary | None) -> Rows:
     if all(isinstance(row, Mapping) for row in rows):
         return _from_dicts(rows, columns)
     return _from_lists(rows)
-
-
-def _from_data_frame(X: Any, columns: Vocabulary | None) -> Rows:
-    names = list(getattr(X, "columns", ()))
-    if names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names):
-        return _renamed(_read(X.to_numpy(), None), Vocabulary(names))
-    return _read(X.to_numpy(), columns)
 
 
 def _from_csr(X: Any) -> Rows:
@@ -192,19 +202,32 @@ def _from_dicts(rows: list[Mapping[Any, Any]], columns: Vocabulary | None) -> Ro
     """Keys are terms or column numbers. One beyond the known columns is an unknown word."""
     keys = set().union(*rows)
     if all(isinstance(key, str) for key in keys):
-        if columns is None and not keys:
-            raise ValueError("every row of X is empty; pass some features")
-        columns = columns or Vocabulary(sorted(keys))
-        if keys and not _is_named(columns):
-            raise ValueError("the model's columns have no names; key X by column number")
-        known = {key: key for key in keys if key in columns}
-    elif all(hasattr(key, "__index__") and key >= 0 for key in keys):
-        columns = columns or numbered(max(keys) + 1)
-        known = {key: columns.terms[key] for key in keys if key < len(columns)}
+        columns, known = _terms_as_keys(keys, columns)
     else:
-        raise checks.InputTypeError("X's keys must be all terms, or all column numbers from 0")
+        columns, known = _numbers_as_keys(keys, columns)
     vectors = [dict(zip(row, _plain(row.values()))) for row in rows]
     return Rows([{known[k]: v[k] for k in v if k in known and v[k] != 0} for v in vectors], columns)
+
+
+def _terms_as_keys(keys: set[Any], columns: Vocabulary | None) -> tuple[Vocabulary, dict[Any, str]]:
+    """The columns, and the column of each known key."""
+    if columns is None:
+        if not keys:
+            raise ValueError("every row of X is empty; pass some features")
+        columns = Vocabulary(sorted(keys))
+    if keys and not _is_named(columns):
+        raise ValueError("the model's columns have no names; key X by column number")
+    return columns, {key: key for key in keys if key in columns}
+
+
+def _numbers_as_keys(
+    keys: set[Any], columns: Vocabulary | None
+) -> tuple[Vocabulary, dict[Any, str]]:
+    if not all(hasattr(key, "__index__") and key >= 0 for key in keys):
+        raise checks.InputTypeError("X's keys must be all terms, or all column numbers from 0")
+    if columns is None:
+        columns = numbered(max(keys) + 1)
+    return columns, {key: columns.terms[key] for key in keys if key < len(columns)}
 
 
 def _from_lists(rows: list[Any]) -> Rows:
