@@ -57,7 +57,7 @@ if TYPE_CHECKING:  # Editors, type checkers and PyInstaller read these.
     from naivebow.evaluation.metrics import evaluate as evaluate
     from naivebow.evaluation.metrics import measure as measure
     from naivebow.evaluation.splitting import hold_out as hold_out
-    from naivebow.explain.vectors import show_tfidf as show_tfidf
+    from naivebow.explain.tfidf_work import show_tfidf as show_tfidf
     from naivebow.explain.vectors import show_vectors as show_vectors
     from naivebow.parallel import fit_parallel as fit_parallel
     from naivebow.store.model_file import ModelFileError as ModelFileError
@@ -87,7 +87,8 @@ _PUBLIC = {
     "evaluation.curves": ["alpha_curve", "learning_curve"],
     "evaluation.metrics": ["evaluate", "measure"],
     "evaluation.splitting": ["hold_out"],
-    "explain.vectors": ["show_tfidf", "show_vectors"],
+    "explain.tfidf_work": ["show_tfidf"],
+    "explain.vectors": ["show_vectors"],
     "parallel": ["fit_parallel"],
     "store.model_file": ["ModelFileError"],
     "tagger": ["TextTagger"],

@@ -18,7 +18,7 @@ from naivebow.bayes.stacking import StackedTable
 from naivebow.engine.predictor import Predictor
 from naivebow.explain.board import Board, BoardWriter, Math, formula, fraction, name, power
 from naivebow.explain.smoothing import Smoothed, watched
-from naivebow.explain.vectors import MAX_TERMS, write_tfidf
+from naivebow.explain.tfidf_work import MAX_TERMS, write_tfidf
 from naivebow.render.matrices import names_of
 from naivebow.render.table import Table
 from naivebow.render.text import number, shorten
