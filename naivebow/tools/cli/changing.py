@@ -120,9 +120,8 @@ def compact(arguments: Namespace) -> None:
     both = {"before": _figures(model, test), "after": _figures(small, test)}
     progress("")
     with changing(output, [arguments.model]) as save:
-        if lost and not is_standard_output(output) and _is_a_whole_model(output):
-            problem = f"{output} is a whole model, which a compacted one must not replace"
-            raise ValueError(f"{problem}; name another file, or delete it")
+        if lost and not is_standard_output(output):
+            _check_loses_nothing(output)
         save(small)
     if arguments.max_bytes and not is_gzip(output) and both["after"]["bytes"] > arguments.max_bytes:
         message(f"warning: {output} fits --max-bytes only once it is gzipped; end its name in .gz")
@@ -137,10 +136,17 @@ def compact(arguments: Namespace) -> None:
         print(*filter(None, [str(Table(["", *both["after"]], rows)), note, str(data)]), sep="\n")
 
 
-def _is_a_whole_model(path: str) -> bool:
-    with suppress(ValueError):  # A damaged one may have been whole.
-        return os.path.isfile(path) and not classifier_of(load(path)).compacted_
-    return os.path.getsize(path) > 0
+def _check_loses_nothing(output: str) -> None:
+    """A model that has lost counts may replace only another such model."""
+    if not (os.path.isfile(output) and os.path.getsize(output)):
+        return
+    with suppress(ValueError):
+        if classifier_of(load(output)).compacted_:
+            return
+    raise ValueError(
+        f"{output} is a whole model, which a compacted one must not replace; name another file, "
+        "or delete it"
+    )
 
 
 def _figures(model: Model, test: list[Record]) -> dict[str, Any]:

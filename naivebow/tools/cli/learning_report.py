@@ -3,12 +3,14 @@
 import math
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Union
 
 from naivebow.bayes.counts import Label
 from naivebow.bow.tokenization import tokenize
 from naivebow.classifier import TextClassifier, core_of
 from naivebow.engine.analysis import Analysis
+from naivebow.evaluation.metrics import Report
+from naivebow.evaluation.tag_report import TagReport
 from naivebow.render.table import Table
 from naivebow.render.text import printable, shorten
 from naivebow.tools.cli.console import amount, message, print_json, progress
@@ -41,7 +43,13 @@ def summary(model: TextClassifier) -> dict[str, Any]:
     return {**found, **(learned.tagger or {})}
 
 
-def report(model: TextClassifier, path: str, data: Input, notes: list[str], held_out: Any) -> None:
+def report(
+    model: TextClassifier,
+    path: str,
+    data: Input,
+    notes: list[str],
+    held_out: Union[Report, TagReport, None],
+) -> None:
     """The whole report on a new model. The notes come first, and any held-out figures last."""
     progress("")
     learned = summary(model)

@@ -43,25 +43,37 @@ def check(arguments: Namespace) -> int:
         is_one_file = [file.path for file in files] == arguments.files[:1] == arguments.files
         if is_one_file and not (output or arguments.feedback or files[0].problem):
             return _check_one(mark(files[0].path, rules, is_quiet=False), arguments, say)
-        if output:
-            check_output(output, [file.path for file in files], MARKS)
-            separator_for(output)
-        if arguments.feedback:
-            os.makedirs(arguments.feedback, exist_ok=True)
+        _prepare_outputs(files, arguments)
         files = [under_its_own_name(file, folder) for file in files]
         rows, others = mark_all(_with_progress(say, files), rules)
+    return _hand_back(rows, others, names, arguments)
+
+
+def _prepare_outputs(files: list[File], arguments: Namespace) -> None:
+    if arguments.output:
+        check_output(arguments.output, [file.path for file in files], MARKS)
+        separator_for(arguments.output)
+    if arguments.feedback:
+        os.makedirs(arguments.feedback, exist_ok=True)
+
+
+def _hand_back(
+    rows: list[Marks], others: list[Marks], names: list[str], arguments: Namespace
+) -> int:
+    output, say = arguments.output, course_phrasebook(arguments.lang)
+    report = _report_json if arguments.json else _report
     if arguments.feedback:
         _write_feedback(rows, arguments, say)
-    if output:
-        write_rows(output, _cells(rows, names), separator_for(output), arguments.files)
-    passed = bool(rows) and all(marks.passed for marks in rows)
-    if arguments.json:
-        not_marked = [{"file": row.path, "note": row.notes[0]} for row in others]
-        marked = list(map(_as_dict, rows))
-        print_json({"passed": passed, "files": marked, "not_marked": not_marked, "output": output})
-    else:
-        _report(rows, others, arguments)
-    return 0 if output or passed else 1
+    if not output:
+        report(rows, others, arguments)
+        return 0 if _all_passed(rows) else 1
+    write_rows(output, _cells(rows, names), separator_for(output), arguments.files)
+    report(rows, others, arguments)
+    return 0
+
+
+def _all_passed(rows: list[Marks]) -> bool:
+    return bool(rows) and all(marks.passed for marks in rows)
 
 
 def _encodings(given: list[str] | None) -> list[str]:
@@ -122,7 +134,13 @@ def _write_feedback(rows: list[Marks], arguments: Namespace, say: Say) -> None:
         stem = name.decode("utf-8", "ignore")
         taken[stem.casefold()] += 1
         stem += f".{taken[stem.casefold()]}" * (taken[stem.casefold()] > 1)
-        lines = [*map(printable, [short_path, *marks.notes]), "", *_feedback(marks, say), ""]
+        lines = [
+            printable(short_path),
+            *map(printable, marks.notes),
+            "",
+            *_feedback(marks, say),
+            "",
+        ]
         path = os.path.join(arguments.feedback, stem + FEEDBACK)
         with replacing(path, allowed) as file:
             file.write("\n".join(lines).encode("utf-8", "backslashreplace"))
@@ -142,8 +160,20 @@ def _cells(rows: list[Marks], names: list[str]) -> Iterator[list[object]]:
     yield ["file", *names, "total", "note"]
     for marks in rows:
         cells: list[object] = [int(result.passed) for result in marks.results]
-        note = printable("; ".join(marks.notes))
-        yield [marks.path, *(cells or [None] * len(names)), marks.total, note]
+        yield [
+            marks.path,
+            *(cells or [None] * len(names)),
+            marks.total,
+            printable("; ".join(marks.notes)),
+        ]
+
+
+def _report_json(rows: list[Marks], others: list[Marks], arguments: Namespace) -> None:
+    files = {
+        "files": list(map(_as_dict, rows)),
+        "not_marked": [{"file": row.path, "note": row.notes[0]} for row in others],
+    }
+    print_json({"passed": _all_passed(rows), **files, "output": arguments.output})
 
 
 def _report(rows: list[Marks], others: list[Marks], arguments: Namespace) -> None:

@@ -23,7 +23,7 @@ from naivebow.tagger import TextTagger, classifier_of, fit_tagger
 from naivebow.tools.cli.console import message, numbered
 from naivebow.tools.cli.data import Input, columns
 from naivebow.tools.cli.learning_report import report, tuning_notes
-from naivebow.tools.cli.models import FOR_ONE_LABEL, refuse_flags
+from naivebow.tools.cli.models import FOR_ONE_LABEL, Model, refuse_flags
 from naivebow.tools.cli.outputs import MODEL, changing, check_output
 from naivebow.tools.readers.opening import opened
 from naivebow.tuning import STEPS
@@ -87,7 +87,7 @@ def _check_flags(arguments: Namespace) -> None:
 
 def _fitted(
     params: dict[str, Any], learned: Examples, data: Input, announce: Callable[[str], None]
-) -> tuple[Any, list[str]]:
+) -> tuple[Model, list[str]]:
     """The classifier or the tagger, and the sentences with which its report starts."""
     arguments = data.arguments
     if arguments.tags:

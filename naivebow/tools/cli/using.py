@@ -3,11 +3,13 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from os.path import basename
-from typing import Any
+from typing import Any, Union
 
 from naivebow.classifier import TextClassifier, core_of
 from naivebow.evaluation import metrics, page
 from naivebow.evaluation.figures import Mistake
+from naivebow.evaluation.metrics import Report
+from naivebow.evaluation.tag_report import TagReport
 from naivebow.render.table import Table
 from naivebow.render.text import printable, shorten
 from naivebow.tagger import TextTagger, classifier_of
@@ -34,7 +36,7 @@ def evaluate(arguments: Namespace) -> None:
     examples, wanted = columns(data.examples(model)), arguments.mistakes or 0
     if isinstance(model, TextTagger):
         refuse_flags(arguments, "--mistakes --cost", f"{FOR_ONE_LABEL}; leave it out")
-        report: Any = metrics.evaluate(model, *examples)
+        report: Union[Report, TagReport] = metrics.evaluate(model, *examples)
     else:
         kept = MISTAKES_ON_A_PAGE if arguments.html and not wanted else wanted
         report = metrics.evaluate(model, *examples, mistakes=kept, costs=costs_of(arguments, model))

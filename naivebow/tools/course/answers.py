@@ -54,17 +54,27 @@ def text_of(content: bytes, encodings: Sequence[str], say: Say) -> str:
     raise Unreadable(say("other encoding", "utf-16" if b"\0" in content else "gbk"))
 
 
-def statements_of_file(path: str, encodings: Any, scratch: str, say: Say) -> Iterator[Statement]:
+def statements_of_file(
+    path: str, encodings: Sequence[str], scratch: str, say: Say
+) -> Iterator[Statement]:
     """Those of a Python file, or of a notebook's cells. A cell of text has none."""
     with open(path, "rb") as file:
         text = text_of(file.read(), encodings, say)
-    if ".ipynb" not in os.path.basename(path).lower() and not text.lstrip().startswith("{"):
-        parts, blank_lines = ["", *re.split(BOX, text)], ""
-        for box, code in zip(parts[::2], parts[1::2]):
-            found = statements(blank_lines + code, f"{path}, {box}" if box else path, say)
-            yield from (statement._replace(box=box) for statement in found)
-            blank_lines += "\n" * code.count("\n")
-        return
+    if ".ipynb" in os.path.basename(path).lower() or text.lstrip().startswith("{"):
+        return _statements_of_notebook(text, path, scratch, say)
+    return _statements_of_boxes(text, path, say)
+
+
+def _statements_of_boxes(text: str, path: str, say: Say) -> Iterator[Statement]:
+    """A file that the book saved has a box for each exercise. Any other is one box with no name."""
+    parts, blank_lines = ["", *re.split(BOX, text)], ""
+    for box, code in zip(parts[::2], parts[1::2]):
+        found = statements(blank_lines + code, f"{path}, {box}" if box else path, say)
+        yield from (statement._replace(box=box) for statement in found)
+        blank_lines += "\n" * code.count("\n")
+
+
+def _statements_of_notebook(text: str, path: str, scratch: str, say: Say) -> Iterator[Statement]:
     try:
         cells = json.loads(text)["cells"]
         codes = ["".join(cell["source"]) if cell["cell_type"] == "code" else "" for cell in cells]
@@ -90,7 +100,7 @@ def statements(source: str, name: str, say: Say, cell: int = 0) -> Iterator[Stat
     lines, name = source.split("\n"), f"{name}, cell {cell}" if cell else name
     # So that a hint can quote a line. With no time given, it is never read from a disk.
     linecache.cache[name] = len(source), None, [f"{line}\n" for line in lines], name
-    start, ends = 0, [i for i, line in enumerate(lines) if TOP_LEVEL.match(line)] + [len(lines)]
+    start, ends = 0, _possible_ends(lines)
     while ends := [end for end in ends if end > start]:
         for end in len(lines), *ends[1:MAX_TOP_LINES][::-1], ends[0]:  # The longest that compiles.
             try:
@@ -103,6 +113,11 @@ def statements(source: str, name: str, say: Say, cell: int = 0) -> Iterator[Stat
             defined = re.match(r"def +(\w+)", lines[start])
             yield Statement(place(line), problem, defined[1] if defined else "")
         start = end
+
+
+def _possible_ends(lines: list[str]) -> list[int]:
+    """A statement can end before any line that may start another, and at the end of the file."""
+    return [i for i, line in enumerate(lines) if TOP_LEVEL.match(line)] + [len(lines)]
 
 
 def _parsed(lines: list[str], name: str) -> ast.Module:

@@ -118,7 +118,16 @@ def verdict(name: str, lang: str, key: str, *values: object, mistake: str | None
     """A result that has no failing input to show."""
     say = course_phrasebook(lang)
     chapter, message = say(f"chapter {EXERCISES[name].chapter}"), say(key, name, *values)
-    return Result(name, key == "ok", mistake, None, None, None, chapter, printable(message))
+    return Result(
+        name=name,
+        passed=key == "ok",
+        mistake=mistake,
+        call=None,
+        got=None,
+        expected=None,
+        chapter=chapter,
+        message=printable(message),
+    )
 
 
 def failed(
@@ -146,7 +155,16 @@ def failed(
     rule, *its_steps = working(name, failure.case, say)
     lines += [say("working", rule), *(f"  {step}" for step in its_steps)]
     message = "\n    ".join(map(printable, lines + where_to_read(chapter, say)))
-    result = Result(name, False, mistake, call, got, expected, chapter, message)
+    result = Result(
+        name=name,
+        passed=False,
+        mistake=mistake,
+        call=call,
+        got=got,
+        expected=expected,
+        chapter=chapter,
+        message=message,
+    )
     result.hints = tuple(map(printable, found))
     return result
 

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from copy import copy
 from functools import partial
 from typing import Any
 
 OPERATORS = ast.Add, ast.Sub, ast.Mult, ast.Div
-COMPARISONS = [(ast.Lt, ast.Gt, ast.LtE, ast.GtE), (ast.In, ast.NotIn), (ast.Eq, ast.NotEq)]
+COMPARISONS = [
+    (ast.Lt, ast.Gt, ast.LtE, ast.GtE),
+    (ast.In, ast.NotIn),
+    (ast.Eq, ast.NotEq),
+]
 FUNCTIONS = "max min sum len set list sorted math.log math.exp math.sqrt math.prod".split()
 CONSTANTS = "0", "1", "2", "0.5", "-math.inf", "True", "False"
 
@@ -23,8 +28,7 @@ def swaps(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
         yield from _regrouped(node)
         yield from _other_operations(node)
     elif isinstance(node, ast.Compare):
-        for kinds in (group for group in COMPARISONS if isinstance(node.ops[0], group)):
-            yield from (ast.Compare(node.left, [kind()], node.comparators[:1]) for kind in kinds)
+        yield from _other_comparisons(node)
     elif isinstance(node, ast.Constant):
         yield from map(parsed, [*CONSTANTS, *names])
     elif isinstance(node, ast.Call):
@@ -45,6 +49,11 @@ def _other_operations(node: ast.BinOp) -> Iterator[ast.AST]:
         yield ast.BinOp(node.left, ast.Pow(), node.right)
     if isinstance(node.op, ast.Pow):
         yield ast.Call(parsed("math.exp"), [node.right], [])
+
+
+def _other_comparisons(node: ast.Compare) -> Iterator[ast.AST]:
+    for kinds in (group for group in COMPARISONS if isinstance(node.ops[0], group)):
+        yield from (ast.Compare(node.left, [kind()], node.comparators[:1]) for kind in kinds)
 
 
 def _regrouped(node: ast.BinOp) -> Iterator[ast.AST]:
@@ -109,8 +118,10 @@ def additions(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
     if isinstance(node, (ast.Name, ast.Call, ast.BinOp, ast.Subscript)):
         yield from (ast.Call(parsed(name), [node], []) for name in FUNCTIONS[3:-1])
         yield from (ast.BinOp(node, op(), parsed("1")) for op in (ast.Add, ast.Sub))
-        yield ast.BinOp(parsed("1"), ast.Sub(), node)
-        yield ast.BinOp(parsed("2"), ast.Mult(), node)
+        yield from (
+            ast.BinOp(parsed("1"), ast.Sub(), node),
+            ast.BinOp(parsed("2"), ast.Mult(), node),
+        )
 
 
 def products(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
@@ -140,4 +151,6 @@ def moves(block: list[Any]) -> Iterator[tuple[str, ast.stmt, list[Any]]]:
 
 
 def _with_body(loop: Any, body: list[Any]) -> Any:
-    return type(loop)(**{**vars(loop), "body": body})
+    changed = copy(loop)
+    changed.body = body
+    return changed

@@ -85,9 +85,7 @@ def cases_of(name: str) -> list[Case]:
         drawn = [EXERCISES[name].draw(rng, size) for _ in range(TRIES)]
         cases += sorted(drawn, key=lambda case: len(repr(case)))
     if name == "classify":  # A label says little, so it takes close cases to show a small mistake.
-        for _ in range(CLOSE_CASES):
-            drawn = [_clear_case(rng, rng.randint(2, 5)) for _ in range(3)]
-            cases.append(min(drawn, key=lambda case: lead(*case)))
+        cases += [_close_case(rng) for _ in range(CLOSE_CASES)]
         cases[TRIES:] = sorted(cases[TRIES:], key=lambda case: len(written(list(case))))
     return cases + FIXED[name]
 
@@ -125,9 +123,11 @@ def _prior(label: str, labels: list[str]) -> float:
     return float(truediv(*shares(bayes.Counts([{}] * len(labels), labels))[label]))
 
 
-def _bernoulli(present: set[str], containing: dict[str, int], N: int, alpha: float) -> float:
+def _bernoulli(
+    present: set[str], containing: dict[str, int], documents: int, alpha: float
+) -> float:
     counts = bayes.Counts().over(containing)
-    counts.add(containing, "c", N)
+    counts.add(containing, "c", documents)
     return math.exp(bayes.log_scores(bayes.Bernoulli(counts, alpha), bow.set_of_words(present))[0])
 
 
@@ -169,8 +169,9 @@ def _classify(documents: Documents, labels: list[str], tokens: list[str]) -> obj
 
 def lead(documents: Documents, labels: list[str], tokens: list[str]) -> float:
     """How far the best log score is ahead of the second."""
-    scores = sorted(bayes.log_scores(model_of(documents, labels), bow.bag_of_words(tokens)))
-    return scores[-1] - scores[-2]
+    scores = bayes.log_scores(model_of(documents, labels), bow.bag_of_words(tokens))
+    *_, second, best = sorted(scores)
+    return best - second
 
 
 def _is_clear(documents: Documents, labels: list[str], tokens: list[str]) -> bool:
@@ -188,6 +189,10 @@ def _clear_case(rng: Random, size: int) -> Case:
         tokens += ["zebra"] * rng.randint(0, min(size - 1, 5))
         if _is_clear(documents, labels, tokens):
             return documents, labels, tokens
+
+
+def _close_case(rng: Random) -> Case:
+    return min((_clear_case(rng, rng.randint(2, 5)) for _ in range(3)), key=lambda c: lead(*c))
 
 
 # Wrong forms of P(t|c), from n, T, V and alpha. Three exercises can each go wrong in these ways.

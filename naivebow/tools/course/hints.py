@@ -187,10 +187,17 @@ def _related_to_the_right_value(attempt: Attempt) -> Iterator[str]:
     rows = [_beside_the_right_ones(call) for call in calls]
     if len(calls) < MAX_CALLS or not all(rows) or all(call.is_right for call in calls):
         return
-    pairs, ratios = sum(rows, []), [[got / right for got, right in row if right] for row in rows]
+    pairs = sum(rows, [])
     for key, operation in OPERATIONS.items():
         if all(same(got, outcome(operation, (right,))) for got, right in pairs):
             yield attempt.say(key)
+    yield from _scaled_or_shifted(attempt, rows)
+
+
+def _scaled_or_shifted(attempt: Attempt, rows: list[list[tuple[float, float]]]) -> Iterator[str]:
+    """Each row has the numbers of one call, beside the right ones."""
+    pairs = sum(rows, [])
+    ratios = [[got / right for got, right in row if right] for row in rows]
     if _are_equal(factors := sum(ratios, [])):
         yield attempt.say("times", number(factors[0]))
     if _are_equal(gaps := [got - right for got, right in pairs]):

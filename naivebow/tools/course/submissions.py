@@ -76,12 +76,7 @@ def under_its_own_name(file: File, scratch: str) -> File:
 
 def _owners(marked: list[Marked]) -> Iterator[str]:
     """For each file: the student whom an export names, or the outermost folder of one student."""
-    inside: dict[str, list[Marked]] = defaultdict(list)
-    for found in marked:
-        for folder in found.file.folders:
-            inside[folder].append(found)
-    all_given = {folder: inside[files[0].file.folders[0]] for folder, files in inside.items()}
-    clear = {f for f, files in inside.items() if _is_one_students(f, files, all_given[f])}
+    clear = _folders_of_one_student(marked)
     # cs_101_2023001_mine.py only looks like Canvas's. Its start and its end come again together.
     names = Counter((f.file.folders, *_exported(os.path.basename(f.file.name))) for f in marked)
     shared = {student for (_, student, _), n in names.items() if n > 1}
@@ -89,6 +84,15 @@ def _owners(marked: list[Marked]) -> Iterator[str]:
         students = [_exported(os.path.basename(name))[0] for name in (*file.folders, file.name)]
         students = [student for student in students if student and student not in shared]
         yield [*students, *filter(clear.__contains__, file.folders), file.name][0]
+
+
+def _folders_of_one_student(marked: list[Marked]) -> set[str]:
+    inside: dict[str, list[Marked]] = defaultdict(list)
+    for found in marked:
+        for folder in found.file.folders:
+            inside[folder].append(found)
+    all_given = {folder: inside[files[0].file.folders[0]] for folder, files in inside.items()}
+    return {f for f, files in inside.items() if _is_one_students(f, files, all_given[f])}
 
 
 def _is_one_students(folder: str, files: list[Marked], all_given: list[Marked]) -> bool:

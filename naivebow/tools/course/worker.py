@@ -26,11 +26,7 @@ def main(job: dict[str, Any]) -> None:
         faulthandler.dump_traceback_later(job["seconds"] + GRACE, exit=True, file=2)
         print(json.dumps(event), file=reports, flush=True)
 
-    if sys.platform == "linux":
-        import resource
-
-        with suppress(ValueError):  # The limit is lower already.
-            resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+    _limit_memory()
     for name in job["names"]:  # Drawn before any time is counted, or any lesson can be patched.
         cases_of(name)
     try:
@@ -40,17 +36,29 @@ def main(job: dict[str, Any]) -> None:
     else:
         report(has_answers=bool(answers.functions))
         for name in job["names"]:
-            report(exercise=name)
-            for step in steps_for(answers, name, job["lang"]):
-                if isinstance(step, int):
-                    report(case=step)
-                else:
-                    report(result=list(step), hints=step.hints)
-            report(finished=name)
+            _check(answers, name, job["lang"], report)
     for stream in sys.__stdout__, sys.__stderr__:
         with suppress(OSError, ValueError, AttributeError):
             stream.flush()  # type: ignore[union-attr]
     os._exit(0)  # A thread that the learner started must not keep it alive.
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # The limit is lower already.
+            resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+
+
+def _check(answers: Answers, name: str, lang: str, report: Callable[..., None]) -> None:
+    report(exercise=name)
+    for step in steps_for(answers, name, lang):
+        if isinstance(step, int):
+            report(case=step)
+        else:
+            report(result=list(step), hints=step.hints)
+    report(finished=name)
 
 
 def _run(job: dict[str, Any], report: Callable[..., None]) -> Answers:

@@ -45,10 +45,22 @@ def _unit(say: Say, right: dict[str, float], vector: dict[str, float]) -> Lines:
         yield f"{term}: {x}/{size} = {number(right[term])}"
 
 
+def _prior(say: Say, right: float, label: str, labels: list[str]) -> Lines:
+    yield f"P({label}) = {labels.count(label)}/{len(labels)} = {number(right)}"
+
+
 def _smoothed(n: float, total: float, alpha: float, outcomes: int) -> str:
     above, below = bayes.smooth(n, total, alpha, outcomes)
     steps = f"({n}+{alpha})/({total}+{alpha}*{outcomes})", f"{number(above)}/{number(below)}"
     return " = ".join([*steps, number(above / below)])
+
+
+def _likelihood(say: Say, right: float, n: int, total: int, V: int, alpha: float) -> Lines:
+    yield _smoothed(n, total, alpha, V)
+
+
+def _book_estimator(say: Say, right: float, n: int, total: int, alpha: float) -> Lines:
+    yield _smoothed(n, total, alpha, 2)
 
 
 def _likelihoods(say: Say, right: object, documents: list[list[str]], terms: list[str]) -> Lines:
@@ -109,11 +121,11 @@ STEPS: dict[str, Callable[..., Any]] = {
     "bag_of_words": _vector,
     "idf": _idf,
     "unit": _unit,
-    "prior": lambda say, p, c, labels: [f"P({c}) = {labels.count(c)}/{len(labels)} = {number(p)}"],
-    "likelihood": lambda say, right, n, total, V, alpha: [_smoothed(n, total, alpha, V)],
+    "prior": _prior,
+    "likelihood": _likelihood,
     "likelihoods": _likelihoods,
     "bernoulli": _bernoulli,
-    "book_estimator": lambda say, right, n, total, alpha: [_smoothed(n, total, alpha, 2)],
+    "book_estimator": _book_estimator,
     "log_score": _log_score,
     "posteriors": _posteriors,
     "classify": _classify,

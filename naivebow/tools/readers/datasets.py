@@ -48,8 +48,18 @@ def read_examples(
     ...     list(read_examples(path))
     [('Win, win!', 'spam'), ('Lunch?', 'ham')]
     """
-    options = Options(_listed(text), _listed(label), header, encoding, format, separator, quote)
-    options = options._replace(keys=_listed(key), tags=tags, tag_separator=_listed(tag_separator))
+    options = Options(
+        texts=_listed(text),
+        labels=_listed(label),
+        header=header,
+        encoding=encoding,
+        format=format,
+        separator=separator,
+        quote=quote,
+        keys=_listed(key),
+        tags=tags,
+        tag_separator=_listed(tag_separator),
+    )
     for record in read_records(paths, options, Log()):
         yield record.text, record.label
 
@@ -65,8 +75,17 @@ def read_texts(
     key: str | Sequence[str] | None = None,
 ) -> Iterator[str]:
     """Yield the texts alone, empty ones too, from files that need have no labels."""
-    options = Options(_listed(text), (), header, encoding, format, separator, quote, _listed(key))
-    for record in read_records(paths, options._replace(labelled=False), Log()):
+    options = Options(
+        texts=_listed(text),
+        header=header,
+        encoding=encoding,
+        format=format,
+        separator=separator,
+        quote=quote,
+        keys=_listed(key),
+        labelled=False,
+    )
+    for record in read_records(paths, options, Log()):
         yield record.text
 
 
@@ -141,14 +160,18 @@ def read_source(source: Source, options: Options, log: Log) -> Generator[Record,
             records = _labelled(records, source, options, log, reading)
         for record in records:
             if record.is_readable:
-                reading["records"] += 1
-                if "first" not in reading:  # So that a wrong encoding or column can be seen.
-                    label = None if record.label is None else str(record.label)[:MAX_SHOWN_LENGTH]
-                    reading["first"] = {"text": record.text[:MAX_SHOWN_LENGTH], "label": label}
+                _note(record, reading)
             yield record
         if lines.columns:
             log.columns.append(lines.columns)
         return format
+
+
+def _note(record: Record, reading: Reading) -> None:
+    reading["records"] += 1
+    if "first" not in reading:  # So that a wrong encoding or column can be seen.
+        label = None if record.label is None else str(record.label)[:MAX_SHOWN_LENGTH]
+        reading["first"] = {"text": record.text[:MAX_SHOWN_LENGTH], "label": label}
 
 
 def _labelled(

@@ -132,16 +132,22 @@ def _is_quoted(sample: list[str], literal: Dialect, quote: str) -> bool:
     return literal.separator != " " and any(cell.startswith(quote) for cell in cells)
 
 
+def _end_by_flags(options: Options) -> str | None:
+    if list(options.labels) in ([1], [2]):
+        return "first" if options.labels[0] == 1 else "last"
+    if list(options.texts) in ([1], [2]):
+        return "first" if options.texts[0] == 2 else "last"
+    return None
+
+
 def _labels_end(rows: list[list[str]], separator: str, options: Options) -> str:
     """As a flag says; or the end that is no punctuation; or whose different cells are shorter.
 
     >>> _labels_end([["0", "Why", "?"], ["4", "Name", "one", "."]], " ", Options())
     'first'
     """
-    if list(options.labels) in ([1], [2]):
-        return "first" if options.labels[0] == 1 else "last"
-    if list(options.texts) in ([1], [2]):
-        return "first" if options.texts[0] == 2 else "last"
+    if flagged := _end_by_flags(options):
+        return flagged
     first, last = ({row[end].strip() for row in rows} for end in (0, -1))
     if all(map(is_number, first)) or any(re.fullmatch(r"[.?!。？！]*", cell) for cell in last):
         if not all(map(is_number, last)):

@@ -116,6 +116,10 @@ def _is_no_class(key: str, columns: dict[str, list[Any]]) -> bool:
         return True
     if names.plain(key) in names.LABEL or names.contains(key, names.LABEL):
         return cells.could_be_labels(sample)
+    return _looks_like_labels(sample, columns)
+
+
+def _looks_like_labels(sample: list[str], columns: dict[str, list[Any]]) -> bool:
     is_words = not any(cells.is_prose([value]) for value in sample)
     if is_words and any(names.plain(other) in names.TEXT for other in columns):
         return True
@@ -148,14 +152,18 @@ def has_one_list(document: Document, options: Options) -> Any:
 RULES: list[Rule] = [is_a_record, is_columns, is_texts_by_label, has_one_list]
 
 
+def _under_the_keys(document: dict[str, Any], options: Options, file: str) -> list[Any]:
+    parts = [value_at(document, key) for key in options.keys]
+    if any(part is MISSING or not isinstance(part, (list, dict)) for part in parts):
+        raise _which_key(document, file)
+    inside = options._replace(keys=())
+    return [item for part in parts for item in records_in(part, inside, file)]
+
+
 def records_in(document: Any, options: Options, file: str) -> list[Any]:
     """The list of records, under each of the keys that were given."""
     if options.keys and isinstance(document, dict):
-        parts = [value_at(document, key) for key in options.keys]
-        if any(part is MISSING or not isinstance(part, (list, dict)) for part in parts):
-            raise _which_key(document, file)
-        options = options._replace(keys=())
-        return [item for part in parts for item in records_in(part, options, file)]
+        return _under_the_keys(document, options, file)
     while isinstance(document, dict):
         inner = next(filter(None, (rule(document, options) for rule in RULES)), None)
         if inner is None:

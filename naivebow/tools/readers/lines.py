@@ -9,9 +9,10 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from naivebow.bayes.counts import Label
+from naivebow.tools.readers.log import Reading
 
 MAX_RECORD_LENGTH = 1 << 24  # Characters: about five times the length of War and Peace.
 MAX_JSON = 1 << 27  # Characters of one JSON document, which has to be read whole.
@@ -71,11 +72,13 @@ def warn(place: str, problem: str) -> None:
 class Lines:
     """Iterates over lines, with their endings. `number` is that of the last one given."""
 
-    def __init__(self, file: IO[bytes], start: bytes, is_pipe: bool, name: str, encoding: str):
+    def __init__(
+        self, file: IO[bytes], start: bytes, is_pipe: bool, name: str, encoding: str
+    ) -> None:
         self.file, self.start, self.is_pipe = file, start, is_pipe
         self.name, self.encoding = name, encoding
         self.number = 0
-        self.settled: dict[str, Any] = {}  # What its reader chose, for the report.
+        self.settled: Reading = {}  # What its reader chose, for the report.
         self.columns: tuple[list[str], list[str]] | None = None  # Their names, if it has any.
         self._ahead: deque[str] = deque()
 

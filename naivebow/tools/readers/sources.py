@@ -95,8 +95,15 @@ def _loose(files: list[tuple[str, str]], has_company: bool) -> Iterator[Source]:
     is_among_folders = len(set(homes)) > 1
     for (file, given), label, home in zip(files, labels, homes):
         folder_label = "" if file == STANDARD_INPUT else _name(home)
-        path, format = _mailbox_in(file) or file, _format_by_place(file)
-        yield Source(path, given, folder_label, label, format, False, others, is_among_folders)
+        yield Source(
+            path=_mailbox_in(file) or file,
+            given=given,
+            folder_label=folder_label,
+            name_label=label,
+            format=_format_by_place(file),
+            others=others,
+            is_among_folders=is_among_folders,
+        )
 
 
 def _without_notes(files: list[tuple[str, str]], log: Log) -> list[tuple[str, str]]:
@@ -126,7 +133,9 @@ def _in_folder(folder: str, label: str, given: str, paths: list[str], log: Log) 
             yield from _in_folder(path, label, given, paths, log)
         else:
             format = _format_by_place(path)
-            yield Source(_mailbox_in(path) or path, given, label, label, format, True)
+            yield Source(
+                _mailbox_in(path) or path, given, label, label, format, is_in_label_folder=True
+            )
 
 
 def _name_subfolders(maildir: str, paths: list[str], log: Log) -> None:
