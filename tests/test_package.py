@@ -66,9 +66,10 @@ def test_the_packages_docstring_lists_all_its_parts():
 
 
 def test_no_imports_run_in_a_circle():
+    """Not even those that stand inside a function."""
     names = set(map(name_of, MODULES))
     graph = {
-        name_of(path): {m for n in imports(path, True) for m in (n, n.rpartition(".")[0])} & names
+        name_of(path): {m for n in imports(path) for m in (n, n.rpartition(".")[0])} & names
         for path in MODULES
     }
     assert "naivebow.engine.core" in graph["naivebow.classifier"]

@@ -61,9 +61,16 @@ class Settings(NamedTuple):
                 f"weighting={weighting!r}; use {' or '.join(map(repr, allowed))}"
             )
         analysis = Analysis.checked(params).with_normal_stop_words()
-        pruning, tfidf = Pruning.checked(params), Tfidf.checked(params)
-        fixed = frozenset(pruning.vocabulary) if pruning.vocabulary else None
-        return cls(analysis, weighting, pruning, tfidf, estimation, choose_backend(), fixed)
+        pruning = Pruning.checked(params)
+        return cls(
+            analysis=analysis,
+            weighting=weighting,
+            pruning=pruning,
+            tfidf=Tfidf.checked(params),
+            estimation=estimation,
+            backend=choose_backend(),
+            fixed_terms=frozenset(pruning.vocabulary) if pruning.vocabulary else None,
+        )
 
     def params(self) -> dict[str, Any]:
         """The settings as one flat dict, as the constructor takes them."""

@@ -10,7 +10,7 @@ next month's payments will be just like them. So a template's texts are split li
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain, filterfalse
 from typing import NamedTuple
 
@@ -73,34 +73,50 @@ def _in_template(
 
 
 def _near_keys(texts: set[str]) -> dict[str, Hashable]:
-    """Each text joins the first earlier one that is like it. Numbers are left out."""
-    tokenize, shared = choose_backend().tokenizer(True, False), SharedStrings()
-    words_of = {
-        t: shared.tuple_of({*filterfalse(str.isdigit, tokenize(_ends(t)))}) for t in sorted(texts)
-    }
-    df = Counter(chain.from_iterable(words_of.values()))
-    weight = {word: _weight(word, n, len(texts)) for word, n in df.items()}
-    ranked = sorted(sorted(word for word, n in df.items() if n > 1), key=weight.__getitem__)
-    rank = dict(zip(ranked, range(1, len(ranked) + 1)))
-    size = {text: math.fsum(map(weight.__getitem__, words)) for text, words in words_of.items()}
-
-    def are_alike(one: str, other: str) -> bool:
-        if min(size[one], size[other]) < MIN_SIMILARITY * max(size[one], size[other]):
-            return False
-        in_both = math.fsum(map(weight.__getitem__, {*words_of[one]} & {*words_of[other]}))
-        return in_both >= MIN_SIMILARITY * (size[one] + size[other] - in_both)
-
+    """Each text joins the first earlier one that is like it."""
+    word_sets = _WordSets(texts)
     originals_with: dict[int, list[str]] = {}  # For each rare word.
     keys: dict[str, Hashable] = {}
-    for text, words in words_of.items():
-        rarest = sorted(filter(None, map(rank.get, words)))[-RARE_WORDS:]
-        lists = [originals_with.setdefault(word, []) for word in rarest]
+    for text in word_sets.words_of:
+        lists = [originals_with.setdefault(word, []) for word in word_sets.rarest(text)]
         others = chain.from_iterable(originals[-MAX_COMPARED:] for originals in lists)
-        keys[text] = next((other for other in others if are_alike(text, other)), text)
+        keys[text] = next((other for other in others if word_sets.are_alike(text, other)), text)
         if keys[text] == text:
             for originals in lists:
                 originals.append(text)
     return keys
+
+
+class _WordSets:
+    """Each text's set of words, and each word's weight. Numbers are left out."""
+
+    def __init__(self, texts: set[str]) -> None:
+        tokenize, shared = choose_backend().tokenizer(True, False), SharedStrings()
+        self.words_of = {
+            text: shared.tuple_of(set(filterfalse(str.isdigit, tokenize(_ends(text)))))
+            for text in sorted(texts)
+        }
+        df = Counter(chain.from_iterable(self.words_of.values()))
+        self.weights = {word: _weight(word, n, len(texts)) for word, n in df.items()}
+        in_several = sorted(word for word, n in df.items() if n > 1)
+        ranked = sorted(in_several, key=self.weights.__getitem__)
+        self.rank = dict(zip(ranked, range(1, len(ranked) + 1)))
+        self.sizes = {text: self._size(words) for text, words in self.words_of.items()}
+
+    def _size(self, words: Iterable[str]) -> float:
+        return math.fsum(map(self.weights.__getitem__, words))
+
+    def rarest(self, text: str) -> list[int]:
+        """The ranks of its rarest words that some other text has too."""
+        return sorted(filter(None, map(self.rank.get, self.words_of[text])))[-RARE_WORDS:]
+
+    def are_alike(self, one: str, other: str) -> bool:
+        """Whether their weighted Jaccard similarity is high enough."""
+        ours, theirs = self.sizes[one], self.sizes[other]
+        if ours < MIN_SIMILARITY * theirs or theirs < MIN_SIMILARITY * ours:
+            return False
+        in_both = self._size(set(self.words_of[one]).intersection(self.words_of[other]))
+        return in_both >= MIN_SIMILARITY * (ours + theirs - in_both)
 
 
 def _ends(text: str) -> str:

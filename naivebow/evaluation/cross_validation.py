@@ -85,14 +85,7 @@ def cross_validate(
     """
     settings = settings_of_model(not_tuned(model))
     data, scored = score_folds(settings, *checks.example_lists(texts, labels), folds, seed)
-    size = usual_size(data.labels)
-    if size < min(len(set(data.fold_of)), SMALL_CLASS):
-        fix = f"pass folds={size}, or label more texts" if size > 1 else "label more texts"
-        warnings.warn(
-            f"many classes have only {size} or fewer texts, so holding one out leaves its class "
-            f"behind the others, and this estimate is too low; {fix}",
-            stacklevel=2,
-        )
+    _warn_of_small_classes(data.labels, len(set(data.fold_of)))
     report = CrossValidation()
     report.folds = data.fold_of
     for label, (classes, known, scores) in zip(data.labels, scored.values()):
@@ -101,3 +94,15 @@ def cross_validate(
         report.predictions.append(predicted)
         report.probabilities.append(probabilities)
     return report
+
+
+def _warn_of_small_classes(labels: list[Label], folds: int) -> None:
+    """A fold that takes a text from some classes, and none from the others, is unfair to it."""
+    size = usual_size(labels)
+    if size < min(folds, SMALL_CLASS):
+        fix = f"pass folds={size}, or label more texts" if size > 1 else "label more texts"
+        warnings.warn(
+            f"many classes have only {size} or fewer texts, so holding one out leaves its class "
+            f"behind the others, and this estimate is too low; {fix}",
+            stacklevel=3,
+        )

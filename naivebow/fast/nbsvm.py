@@ -43,10 +43,7 @@ def fit(
     frequencies = [0, *map(df.__getitem__, terms[1:])]
     examples = [_groups(grouped(document), column_of) for document in documents]
     are_tags = any(isinstance(label, (set, frozenset)) for label in labels)
-    members: dict[Label, list[int]] = {}
-    for position, tags in enumerate(labels):
-        for label in tags if are_tags else [tags]:
-            members.setdefault(label, []).append(position)
+    members = _members(labels if are_tags else [[label] for label in labels])
     weights, biases = {}, {}
     classes, block_size = sorted(members), max(MAX_CELLS // len(frequencies), 1)
     for start in range(0, len(classes), block_size):
@@ -61,6 +58,15 @@ def fit(
             [biases[label]] = descent.numbers([descent.bias], c)
     model.weights, model.biases = weights, biases
     model.counts.documents = {label: len(members[label]) for label in classes}
+
+
+def _members(tag_lists: Sequence[Iterable[Label]]) -> dict[Label, list[int]]:
+    """The positions of each class's documents."""
+    members: dict[Label, list[int]] = {}
+    for position, tags in enumerate(tag_lists):
+        for label in tags:
+            members.setdefault(label, []).append(position)
+    return members
 
 
 def _groups(grouped: list[tuple[float, Any]], column_of: dict[str, int]) -> list[Group]:
