@@ -422,3 +422,11 @@ def test_workers_end_with_their_parent(run):
     process.terminate()
     process.communicate(timeout=60)  # The workers share its output, which ends only when they do.
     assert process.returncode == -signal.SIGTERM
+
+
+@pytest.mark.parametrize("flag, locale", [("--lang zh", "C"), ("", "zh_CN.UTF-8")])
+def test_the_evidence_can_be_in_chinese(command, monkeypatch, flag, locale):
+    TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"]).save("m.json")
+    monkeypatch.setenv("LC_ALL", locale)
+    shown = command(f"explain m.json tea {flag}").stdout
+    assert shown.startswith("判为 a") and "对数几率" in shown and "先验概率" not in shown

@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Callable
 
-from naivebow.render.phrases import LANGUAGES
 from naivebow.tools.cli import flags
 
 # From a name, its module.function, what it does and some examples, to the command's parser.
@@ -69,7 +68,7 @@ def _everyday(command: Command) -> None:
     p.add_argument("--encoding", default="utf-8", metavar="NAME", help="of a file that is no mail")
     p.add_argument("--show-work", action="store_true", help="write out the calculation by hand")
     p.add_argument("--markdown", action="store_true", help="the same, as Markdown with LaTeX")
-    p.add_argument("--lang", choices=LANGUAGES, help="the calculation's language")
+    flags.add_language(p)
     p.add_argument("--against", metavar="LABEL", help="weigh against this label, not the runner-up")
     p.add_argument("--tag", help="for a tagger: the tag to explain (default: the likeliest)")
 

@@ -26,27 +26,20 @@ def explain(arguments: Namespace) -> None:
     if isinstance(model, TextTagger):
         refuse_flags(arguments, "--show-work --markdown --against", f"{FOR_ONE_LABEL}; use --tag")
         tag = label_named(arguments.tag, model)
-        _show(model.explain(_text(arguments), tag, arguments.lang or "en"), arguments.json)
+        _show(model.explain(_text(arguments), tag, arguments.lang), arguments.json)
     else:
         refuse_flags(arguments, "--tag", "is for a tagger; use --against")
         _explain_label(model, arguments)
 
 
 def _explain_label(model: TextClassifier, arguments: Namespace) -> None:
-    # On its own, --lang asks for the hand calculation.
-    by_hand = (
-        arguments.show_work or arguments.markdown or (arguments.lang and not arguments.against)
-    )
-    if by_hand and (arguments.json or arguments.against):
-        raise ValueError(
-            "the hand calculation has no JSON form or rival; leave out --json, --against"
-        )
-    text, lang = _text(arguments), arguments.lang or "en"
-    if by_hand:
-        board = model.show_work(text, lang)
+    if arguments.show_work or arguments.markdown:
+        refuse_flags(arguments, "--json --against", "does not go with the hand calculation")
+        board = model.show_work(_text(arguments), arguments.lang)
         print(board.markdown() if arguments.markdown else board)
     else:
-        _show(model.explain(text, lang, label_named(arguments.against, model)), arguments.json)
+        rival = label_named(arguments.against, model)
+        _show(model.explain(_text(arguments), arguments.lang, rival), arguments.json)
 
 
 def _show(why: Explanation | TagExplanation, as_json: bool) -> None:
