@@ -7,7 +7,6 @@ import io
 import json
 import os
 import platform
-import re
 import shutil
 import subprocess
 import sys
@@ -28,10 +27,14 @@ SEVEN = "20news", "rt-polarity", "sms", "thucnews", "trec", "trec-hindi", "waima
 
 def arguments(description, beside=False):
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("corpora", type=Path, help="a folder of NAME.{train,test}.jsonl.gz")
+    parser.add_argument("corpora", type=absolute, help="a folder of NAME.{train,test}.jsonl.gz")
     if beside:
         parser.add_argument("--beside", metavar="COMMIT", help="compare with naivebow as it was")
     return parser
+
+
+def absolute(path):
+    return Path(path).resolve()
 
 
 def names_in(folder):
@@ -67,13 +70,18 @@ def timed(work, clock=time.process_time):
 PEAK_MB = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) * 1024 / 1e6"
 
 
-def in_a_new_process(program, *arguments):
+def environment(home=ROOT):
+    """For a new process, which takes naivebow from `home`, and caches its bytecode."""
+    path = os.pathsep.join(map(str, [home, *sys.path]))
+    return {**os.environ, "PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": ""}
+
+
+def in_a_new_process(program, *arguments, home=ROOT):
     """(the program's `result`, its peak resident MB or None)"""
     peak = PEAK_MB if sys.platform == "linux" else "None"
     lines = "import json, sys", program, f"print(json.dumps([result, {peak}]))"
     command = [sys.executable, "-c", "\n".join(lines), *map(str, arguments)]
-    path = os.pathsep.join(map(str, [ROOT, *sys.path]))
-    return json.loads(subprocess.check_output(command, env={**os.environ, "PYTHONPATH": path}))
+    return json.loads(subprocess.check_output(command, cwd=home, env=environment(home)))
 
 
 def megabytes(peak):
@@ -96,15 +104,34 @@ def print_row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def release(commit):
-    """The package as it was at a commit, under another name. Its folder goes on the path."""
+def checkout(commit):
+    """A folder that holds the package as it was at a commit."""
     home = Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, home)
-    archive = subprocess.check_output(["git", "archive", f"{commit}:naivebow"], cwd=ROOT)
+    archive = subprocess.check_output(["git", "archive", commit, "naivebow"], cwd=ROOT)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(home / "released")
-    for file in home.rglob("*.py"):
-        source = re.sub(rb"(?m)^( *from )naivebow\b", rb"\1released", file.read_bytes())
-        file.write_bytes(source)
-    sys.path.append(str(home))
-    return import_module("released")
+        files.extractall(home)
+    return home
+
+
+class Release:
+    """Inside a `with` block, `naivebow` is the package as it was at a commit."""
+
+    def __init__(self, commit):
+        self.home, self.modules = checkout(commit), {}
+
+    def __enter__(self):
+        sys.path.insert(0, str(self.home))
+        self.swap_modules()
+        package = import_module("naivebow")
+        assert self.home in Path(package.__file__).parents
+        return package
+
+    def __exit__(self, *_):
+        self.swap_modules()
+        sys.path.remove(str(self.home))
+
+    def swap_modules(self):
+        names = [name for name in sys.modules if name.partition(".")[0] == "naivebow"]
+        others, self.modules = self.modules, {name: sys.modules.pop(name) for name in names}
+        sys.modules.update(others)

@@ -45,6 +45,17 @@ def agreement(ours, theirs):
     return sum(a == b for a, b in zip(ours, theirs)) / len(ours)
 
 
+def of_release(work, release):
+    with release as package:
+        prepared = work(package)
+
+    def run():
+        with release:
+            return prepared()
+
+    return run
+
+
 def race(title, work, peer, given, rounds, clock=time.process_time, memory=True):
     """Print a row. The two take turns, so that a busy moment on the machine hits both.
 
@@ -52,7 +63,7 @@ def race(title, work, peer, given, rounds, clock=time.process_time, memory=True)
     """
     if given.only not in title:
         return
-    ours, theirs = work(naivebow), work(given.release) if given.release else peer()
+    ours, theirs = work(naivebow), of_release(work, given.release) if given.release else peer()
     runs = [(timed(ours, clock), timed(theirs, clock)) for _ in range(rounds)]
     our_time, their_time = (min(run[side][0] for run in runs) for side in (0, 1))
     same = agreement(runs[0][0][1], runs[0][1][1])
@@ -156,9 +167,9 @@ def serving(given):
         return subprocess.check_output(command, cwd=folder, text=True, env=env).split()
 
     def ours(package):
-        name, path = package.__name__, os.path.join(home, "m.json")
+        path = os.path.join(tempfile.mkdtemp(dir=home), "m.json")
         package.TextClassifier().fit(*train).save(path)
-        program = f"import {name}; print({name}.TextClassifier.load({path!r})"
+        program = f"import naivebow; print(naivebow.TextClassifier.load({path!r})"
         return partial(run, program, Path(package.__file__).parent.parent)
 
     def theirs():
@@ -265,7 +276,7 @@ def main():
         "--only", default="", metavar="TEXT", help="the rows with this in their name"
     )
     given = parser.parse_args()
-    given.release = given.beside and common.release(given.beside)
+    given.release = given.beside and common.Release(given.beside)
     common.print_versions()
     print_header("work", "ours, s", "peer, s", "speed", "ours, MB", "peer, MB", "same answers")
     peers = {"sklearn": against_scikit_learn, "river": against_river, "nltk": against_nltk}

@@ -11,33 +11,31 @@ from common import in_a_new_process, print_header, print_row
 TAGGED = {"goemotions", "reuters-tags"}
 TRAIN = """
 import contextlib, io, runpy, time
-package, sys.argv = sys.argv[1], sys.argv[1:]
 with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
     with contextlib.suppress(SystemExit):
-        runpy.run_module(package, run_name="__main__")
+        runpy.run_module("naivebow", run_name="__main__")
 result = time.process_time()
 """
 PREDICT = """
-import common, importlib
-package = importlib.import_module(sys.argv[1])
-model = getattr(package, sys.argv[2]).load(sys.argv[3])
-texts = list(package.read_texts(sys.argv[4]))
-result = [common.timed(lambda: model.predict(texts))[0] for _ in range(2)]
+import naivebow, time
+model = getattr(naivebow, sys.argv[1]).load(sys.argv[2])
+texts, result = list(naivebow.read_texts(sys.argv[3])), []
+for _ in range(2):
+    start = time.process_time()
+    model.predict(texts)
+    result.append(time.process_time() - start)
 """
 
 
-def costs(package, folder, name):
+def costs(home, folder, name):
     """Seconds to train, bytes, and seconds to predict the test part: at first, and again."""
     train, test = (common.path_of(folder, name, part) for part in ("train", "test"))
     flags, kind = (["--tags"], "TextTagger") if name in TAGGED else ([], "TextClassifier")
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "model.json")
-        seconds, _ = in_a_new_process(TRAIN, package, "train", train, "-o", path, *flags)
-        return (
-            seconds,
-            path.stat().st_size,
-            *in_a_new_process(PREDICT, package, kind, path, test)[0],
-        )
+        seconds, _ = in_a_new_process(TRAIN, "train", train, "-o", path, *flags, home=home)
+        (first, later), _ = in_a_new_process(PREDICT, kind, path, test, home=home)
+        return seconds, path.stat().st_size, first, later
 
 
 def main():
@@ -47,12 +45,12 @@ def main():
     given = parser.parse_intermixed_args()
     if not given.beside:
         sys.exit("name the commit to compare with, as in --beside b83e628")
-    packages = "naivebow", common.release(given.beside).__name__
+    homes = common.ROOT, common.checkout(given.beside)
     common.print_versions()
     print_header("corpus", "train, s", "CPU time", "file size", "first speed", "later speed")
     pairs = []
     for name in given.names or common.names_in(given.corpora):
-        runs = [[costs(p, given.corpora, name) for p in packages] for _ in range(given.rounds)]
+        runs = [[costs(h, given.corpora, name) for h in homes] for _ in range(given.rounds)]
         pairs.append([list(map(min, zip(*side))) for side in zip(*runs)])
         print_row(name, f"{pairs[-1][0][0]:.1f}", *cells(ratios(*pairs[-1])))
     totals = [list(map(sum, zip(*side))) for side in zip(*pairs)]
