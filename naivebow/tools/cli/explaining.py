@@ -1,5 +1,7 @@
 """The command that says why one text gets its label."""
 
+from __future__ import annotations
+
 import math
 import os
 from argparse import Namespace
