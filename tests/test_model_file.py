@@ -441,7 +441,7 @@ def test_a_file_from_before_a_setting_has_its_default():
     assert signed(content).to_json() == GOOD.decode()
 
 
-@pytest.mark.parametrize("release, version", [("2.0", 4), ("3.0", 5)])
+@pytest.mark.parametrize("release, version", [("2.0", 4), ("3.0", 5), ("4.0", 6)])
 def test_a_tuned_models_pickle_still_opens_whole(release, version):
     model = pickle.loads((FIXTURES / f"tuned-{release}.pickle").read_bytes())
     saved = TextClassifier.load(FIXTURES / f"format{version}-tuned.json")

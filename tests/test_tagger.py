@@ -252,8 +252,9 @@ def test_format_3_and_its_pickle_still_open():
         assert tagger.scores([BOTH])[0] == pytest.approx(scores, abs=1e-12)
 
 
-def test_format_5_still_opens():
-    assert TextTagger.load(FIXTURES / "format5-tagger.json").predict(QUERIES) == ANSWERS
+@pytest.mark.parametrize("version", [5, 6])
+def test_later_formats_still_open(version):
+    assert TextTagger.load(FIXTURES / f"format{version}-tagger.json").predict(QUERIES) == ANSWERS
 
 
 def test_threads_see_the_old_tagger_or_the_new(tagger):
