@@ -1,4 +1,4 @@
-"""What must work on every Python, with nothing installed: doctests, and saved models."""
+"""What must work on every bare Python: doctests, and saved and exported models."""
 
 import doctest
 import json
@@ -29,9 +29,10 @@ with tempfile.TemporaryDirectory() as folder:
 
 expected = json.loads((FIXTURES / "predictions.json").read_text("utf-8"))
 for file, cases in expected.items():
-    model = TextClassifier.load(FIXTURES / file)
+    model, exported = TextClassifier.load(FIXTURES / file), {"__name__": "router"}
+    exec(model.to_python(), exported)
     for text, label, probabilities in cases:
-        assert model.predict([text]) == [label], (file, text)
+        assert model.predict([text]) == exported["predict"]([text]) == [label], (file, text)
         for ours, saved in zip(model.predict_proba([text])[0], probabilities):
             assert math.isclose(ours, saved, abs_tol=1e-12), (file, text)
 tagger = TextTagger.load(FIXTURES / "format3-tagger.json")

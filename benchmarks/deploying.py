@@ -1,7 +1,15 @@
-"""What compacting costs, what writes cost while serving, and what mistakes cost on mail."""
+"""What exporting and compacting cost, what writes cost while serving, and mistakes on mail."""
 
 import json
+import math
+import runpy
+import subprocess
+import sys
 import tarfile
+import time
+from functools import partial
+from itertools import chain
+from operator import eq, sub
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,6 +29,51 @@ PREDICT = """
 from naivebow import TextClassifier
 result = len(TextClassifier.load(sys.argv[1]).predict(json.load(open(sys.argv[2]))))
 """
+EXPORTED = "sms", "banking77", "thucnews", "languages"
+FROM_THE_PACKAGE = "from naivebow import TextClassifier; model = TextClassifier.load(sys.argv[1])"
+FROM_ONE_FILE = "sys.path.insert(0, sys.argv[1]); import router as model"
+FIRST_ANSWER = "result = model.classify('free prize').label"
+TWO_PASSES = """
+import time
+texts, result = json.load(open(sys.argv[2])), []
+for _ in range(2):
+    start = time.process_time()
+    for text in texts:
+        model.classify(text)
+    result.append(time.process_time() - start)
+"""
+
+
+def costs(opening, path, texts, home):
+    """A new process's seconds to its first answer, its peak, and the seconds of two passes."""
+    first_answer = partial(in_a_new_process, f"{opening}\n{FIRST_ANSWER}", path, home=home)
+    seconds, (_, peak) = timed(first_answer, time.perf_counter)
+    passes, _ = in_a_new_process(f"{opening}\n{TWO_PASSES}", path, texts, home=home)
+    return seconds, peak or math.nan, *passes
+
+
+def exported(folder, scratch, home):
+    """Each cost is a ratio to that of `load` and `classify`, by the package that is in `home`."""
+    titles = "to the first answer", "peak memory", "a text, at first", "a text, later"
+    print_header("exported model", "MB", "same label", "largest gap", *titles)
+    for name in EXPORTED:
+        saved, listed = scratch / "model.json", scratch / "texts.json"
+        train = [sys.executable, "-m", "naivebow", "train", common.path_of(folder, name, "train")]
+        subprocess.run([*train, "-o", saved], cwd=home, check=True, capture_output=True)
+        model, texts = TextClassifier.load(saved), load(folder, name, "test")[0]
+        source = scratch / name / "router.py"
+        source.parent.mkdir()
+        source.write_text(model.to_python(), "utf-8")
+        listed.write_text(json.dumps(texts[:3000]))
+        router = runpy.run_path(str(source))
+        same = sum(map(eq, router["predict"](texts), model.predict(texts))) / len(texts)
+        both = chain(*router["predict_proba"](texts)), chain(*model.predict_proba(texts))
+        gap = max(map(abs, map(sub, *both)))
+        sides = (FROM_ONE_FILE, source.parent), (FROM_THE_PACKAGE, saved)
+        runs = [[costs(*side, listed, home) for side in sides] for _ in range(5)]
+        ours, theirs = (map(min, zip(*side)) for side in zip(*runs))
+        ratios = [f"{our / their:.2f}" for our, their in zip(ours, theirs)]
+        print_row(name, f"{source.stat().st_size / 1e6:.1f}", f"{same:.2%}", f"{gap:.4f}", *ratios)
 
 
 def small(folder, scratch):
@@ -70,9 +123,12 @@ def mail(archive):
 
 
 def main():
-    folder = common.arguments(__doc__).parse_args().corpora
+    given = common.arguments(__doc__, beside=True).parse_args()
+    folder, home = given.corpora, common.checkout(given.beside) if given.beside else common.ROOT
     common.print_versions()
     with TemporaryDirectory() as scratch:
+        exported(folder, Path(scratch), home)
+        print()
         small(folder, Path(scratch))
     print()
     serving(folder)

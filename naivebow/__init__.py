@@ -26,6 +26,7 @@ The library makes the lessons safe and fast to use.
     engine/         a model's settings, what it has learned, and how it predicts
     fast/           optional: faster twins of the lessons
     store/          the model file
+    export/         a model as one Python file
     tuning/         tune and calibrate
     evaluation/     metrics and cross-validation
     explain/        each word's evidence, and the calculation by hand
@@ -71,7 +72,7 @@ if TYPE_CHECKING:  # Editors, type checkers and PyInstaller read these.
     from naivebow.tuning.calibrating import suspect_labels as suspect_labels
     from naivebow.tuning.recipe import tune as tune
 
-__version__ = "3.0.0"
+__version__ = "4.0.0"
 
 # Each name is imported on first use, so that importing a lesson loads nothing but the lessons.
 _PUBLIC = {

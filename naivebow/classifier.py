@@ -399,6 +399,18 @@ class TextClassifier(Estimator, Saved):
         with self._core.read() as predictor:
             return model_format.encode(predictor.learned)
 
+    def to_python(self) -> str:
+        """The source of one Python file that predicts as this model does, with no package.
+
+        >>> source = TextClassifier().fit(["warm tea", "cold milk"], ["a", "b"]).to_python()
+        >>> "def predict(" in source, "import naivebow" in source
+        (True, False)
+        """
+        from naivebow.export.source import to_python
+
+        with self._core.read() as predictor:
+            return to_python(predictor)
+
     @classmethod
     def _restored(cls, learned: Learned) -> TextClassifier:
         return restored(cls, learned)

@@ -102,6 +102,10 @@ class TextTagger(Saved):
         """The tagger as a string, for hosts with no disk."""
         return self._model.to_json()
 
+    def to_python(self) -> str:
+        """The source of one Python file that tags as this tagger does, with no package."""
+        return self._model.to_python()
+
     @classmethod
     def _restored(cls: type[T], learned: Learned) -> T:
         return holding(cls, restored(TextClassifier, learned))

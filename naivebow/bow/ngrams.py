@@ -1,7 +1,7 @@
 """N-grams: sequences of n words or characters. They keep a little of the order of a text."""
 
 import re
-from typing import Callable
+from collections.abc import Callable
 
 from naivebow.bow.tokenization import characters, kind
 from naivebow.support import takes_tokens

@@ -108,7 +108,7 @@ def characters_and_pairs(run: str) -> list[str]:
     ['很', '好', '看', '很好', '好看']
     """
     singles = characters(run)
-    return singles + [left + right for left, right in zip(singles, singles[1:])]
+    return singles + [singles[i] + singles[i + 1] for i in range(len(singles) - 1)]
 
 
 def characters(run: str) -> list[str]:

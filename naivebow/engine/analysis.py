@@ -12,6 +12,7 @@ from typing import Any, Callable, NamedTuple, Optional, Union
 
 from naivebow.bow import ngrams, spelling, tokenization
 from naivebow.bow.ngrams import END, START
+from naivebow.bow.tokenization import kind
 from naivebow.engine import checks
 from naivebow.engine.backend import Analyzer, Backend
 from naivebow.engine.old_tokenizer import (
@@ -113,7 +114,7 @@ class Analysis(NamedTuple):
     def _stop_word_problems(self, words: tuple[str, ...], backend: Backend) -> list[str]:
         problems, unspaced = [], []
         if self.is_unicode:
-            unspaced = [word for word in words if "u" in map(tokenization.kind, word)]
+            unspaced = [word for word in words if "u" in map(kind, word)]
         if unspaced:
             problems.append(
                 f"stop words such as {unspaced[:3]} need a word tokenizer, since the default one "
@@ -220,7 +221,7 @@ def has_a_word(term: str) -> bool:
     """
     if term.isalnum():
         return True
-    kinds = map(tokenization.kind, term.replace(START, "").replace(END, ""))
+    kinds = map(kind, term.replace(START, "").replace(END, ""))
     return bool(set(kinds) - {"p", " "})
 
 

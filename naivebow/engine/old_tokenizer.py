@@ -2,7 +2,8 @@
 
 import re
 
-from naivebow.bow import spelling, subwords, tokenization
+from naivebow.bow import subwords, tokenization
+from naivebow.bow.spelling import DRAWING_HINTS, RESPELLINGS, in_form
 from naivebow.engine.backend import Analyzer
 
 # Saved with each model, which keeps the version that it learned with. Raise it whenever some text
@@ -17,16 +18,16 @@ def subwords_of_version(version: int) -> Analyzer:
 
 def normalize_1(text: str, lowercase: bool) -> str:
     """Version 1 had no respellings, and left the Turkish İ its dot."""
-    text = spelling.in_form("NFKC", text.translate(spelling.DRAWING_HINTS))
-    return spelling.in_form("NFKC", text.casefold()) if lowercase else text
+    text = in_form("NFKC", text.translate(DRAWING_HINTS))
+    return in_form("NFKC", text.casefold()) if lowercase else text
 
 
 def version_1(today: Analyzer, lowercase: bool, punctuation: bool) -> Analyzer:
     """The tokenizer. Most texts have none of those characters, and are cut as they are `today`."""
-    differs = re.compile("|".join([*spelling.RESPELLINGS, "[İ\u0307]"])).search
+    differs = re.compile("|".join([*RESPELLINGS, "[İ\u0307]"])).search
 
     def tokens(text: str) -> list[str]:
-        if text.isascii() or not differs(text.translate(spelling.DRAWING_HINTS)):
+        if text.isascii() or not differs(text.translate(DRAWING_HINTS)):
             return today(text)
         return tokenization.cut(normalize_1(text, lowercase), punctuation=punctuation)
 

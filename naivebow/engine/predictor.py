@@ -30,14 +30,15 @@ class Predictor:
         self.counts = learned.kept()
         self.model = settings.estimation.model(self.counts, learned.stored)
         self.vector = learned.vectorizer()
-        adjust = self._with_tuning if learned.tuned else unchanged
+        adjust = self.with_tuning if learned.tuned else unchanged
         self.scorer = settings.backend.scorer(self.model, adjust, settings.counted_as, self.vector)
         self.table, self.labels = self.scorer.table, self.scorer.table.labels
         self.damping = learned.tuned.stacking.damping if learned.tuned else 0
         # A tuned model scores a text with no known word by its prior alone.
         self.log_priors = learned.tuned.log_priors(self.model) if learned.tuned else None
 
-    def _with_tuning(self, table: LinearTable) -> LinearTable:
+    def with_tuning(self, table: LinearTable) -> LinearTable:
+        """From a table of the variant's to the one that decides."""
         tuned = self.learned.tuned
         return tuned.table(table, self.model, self.traits.uses_prior) if tuned else table
 
@@ -115,5 +116,5 @@ class Predictor:
         vector = self.vector(terms)
         if isinstance(self.scorer, NonlinearScorer) or isinstance(self.model, Bernoulli):
             table = OneTextTable(self.model, vector, labels)
-            return self._with_tuning(table), table.x
+            return self.with_tuning(table), table.x
         return self.table, vector

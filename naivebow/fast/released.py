@@ -10,11 +10,11 @@ from typing import Any
 # the checksum of its text, which is quick to find, and that of its code alone.
 # After a change to a lesson, bring its twin into line. A test then prints the new checksums.
 CHECKSUMS = {
-    "bow/ngrams.py": (944176668, 3131974716),
+    "bow/ngrams.py": (4140578142, 3783322050),
     "bow/spelling.py": (3579579451, 1882023353),
     "bow/subwords.py": (690669573, 2833165243),
     "bow/tfidf.py": (613371843, 247175939),
-    "bow/tokenization.py": (261951193, 776260557),
+    "bow/tokenization.py": (7083212, 3568447438),
     "bow/vectors.py": (3943354010, 2626564683),
     "bow/vocabulary.py": (3057021427, 2281338826),
     "bayes/bernoulli.py": (2182032078, 1202121508),

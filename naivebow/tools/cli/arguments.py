@@ -15,7 +15,7 @@ from naivebow.tools.cli.flags import Once
 
 if TYPE_CHECKING:  # Only the chosen command is imported, but PyInstaller must find them all.
     from naivebow.tools.cli import changing, course, doctests, explaining  # noqa: F401, I001
-    from naivebow.tools.cli import marking, predicting, training, using  # noqa: F401
+    from naivebow.tools.cli import exporting, marking, predicting, training, using  # noqa: F401
 
 EXAMPLES = """\
 naivebow train reviews.csv -o model.json --holdout 0.2

@@ -72,6 +72,11 @@ def _everyday(command: Command) -> None:
     p.add_argument("--against", metavar="LABEL", help="weigh against this label, not the runner-up")
     p.add_argument("--tag", help="for a tagger: the tag to explain (default: the likeliest)")
 
+    about = "write a model as one Python file, which needs no package"
+    p = command("export", "exporting.export", about, "model.json -o router.py")
+    flags.add_model(p)
+    p.add_argument("-o", "--output", required=True, metavar="FILE", help="the .py file to write")
+
 
 def _looking_after(command: Command) -> None:
     for name, about in ("learn", "add texts to a model"), ("unlearn", "take learned texts out"):
