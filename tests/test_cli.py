@@ -430,3 +430,23 @@ def test_the_evidence_can_be_in_chinese(command, monkeypatch, flag, locale):
     monkeypatch.setenv("LC_ALL", locale)
     shown = command(f"explain m.json tea {flag}").stdout
     assert shown.startswith("判为 a") and "对数几率" in shown and "先验概率" not in shown
+
+
+@pytest.mark.parametrize(
+    "name, header, row",
+    [
+        ("texts.txt", "", "{}"),
+        ("train.txt", "", "{}"),
+        ("texts.csv", "text\n", "{}"),
+        ("texts.csv", "id,text\n", "7,{}"),
+        ("texts.csv", "text,label\n", "{},"),
+        ("texts.jsonl", "", '{{"text": "{}"}}'),
+    ],
+)
+def test_training_on_texts_with_no_labels_points_to_keywords(command, save, name, header, row):
+    texts = "warm tea", "warm coffee", "cold milk", "cold juice"
+    save(header + "".join(row.format(text) + "\n" for text in texts), name)
+    assert "train keywords.csv --unlabelled" in command(f"train {name} -o m.json").stderr
+    save("text,label\ntea coffee,hot\nmilk juice,fresh\n", "keywords.csv")
+    assert command(f"train keywords.csv --unlabelled {name} -o m.json").returncode == 0
+    assert command("predict m.json", b"warm\ncold\n").stdout == "hot\nfresh\n"

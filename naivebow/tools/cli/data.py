@@ -19,7 +19,7 @@ from naivebow.tools.cli.console import amount, counted, show_warnings
 from naivebow.tools.cli.models import Model
 from naivebow.tools.readers.datasets import read_records
 from naivebow.tools.readers.labels import loosely, whole, with_checked_labels
-from naivebow.tools.readers.lines import DataError, Record, warn
+from naivebow.tools.readers.lines import DataError, NoLabelsError, Record, warn
 from naivebow.tools.readers.log import Log, Reading
 from naivebow.tools.readers.options import Columns, Options
 from naivebow.tools.readers.sources import expanded
@@ -108,8 +108,10 @@ class Input:
             yield record
         if record is None:
             has_rows = self.log.skipped["rows with no label"] or any(self.log.pools.values())
-            what = "no row with a label" if has_rows else "no documents"
-            raise DataError(f"found {what} in {', '.join(self.arguments.data)}")
+            files = ", ".join(self.arguments.data)
+            if has_rows:
+                raise NoLabelsError(f"found no row with a label in {files}")
+            raise DataError(f"found no documents in {files}")
 
     def _labelled(self, model: Model | None, are_tags: bool, known: set[str]) -> Iterator[Record]:
         forced = getattr(self.arguments, "as_label", None)

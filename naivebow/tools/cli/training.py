@@ -25,6 +25,7 @@ from naivebow.tools.cli.data import Input, columns
 from naivebow.tools.cli.learning_report import report, tuning_notes
 from naivebow.tools.cli.models import FOR_ONE_LABEL, Model, refuse_flags
 from naivebow.tools.cli.outputs import MODEL, changing, check_output
+from naivebow.tools.readers.lines import NoLabelsError
 from naivebow.tools.readers.opening import opened
 from naivebow.tuning import STEPS
 from naivebow.tuning.choices import Choices
@@ -34,6 +35,10 @@ READING, SAVING = "reading", "saving"
 SETTINGS = """variant weighting alpha analyzer ngram_range punctuation token_pattern min_df
     max_features"""
 CHUNKS_IN_A_BATCH = 10
+FROM_KEYWORDS = (
+    "If your texts have no labels, write keywords.csv with a row of a few keywords for each label, "
+    "and run: naivebow train keywords.csv --unlabelled YOUR_FILE -o MODEL"
+)
 
 Examples = tuple[Iterable[str], Iterable[Label]]
 
@@ -64,6 +69,10 @@ def train(arguments: Namespace) -> None:
         with changing(arguments.output, inputs) as save:
             save(model)
         report(classifier_of(model), arguments.output, data, notes, judged)
+    except NoLabelsError as error:
+        if arguments.tags:
+            raise
+        raise NoLabelsError(f"{error}. {FROM_KEYWORDS}") from None
     finally:
         gc.enable()
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from naivebow.tools.readers import cells, names, tag_cells
 from naivebow.tools.readers.cells import Cells
-from naivebow.tools.readers.lines import DataError, warn
+from naivebow.tools.readers.lines import DataError, NoLabelsError, warn
 from naivebow.tools.readers.options import Column, Options
 
 MAX_LISTED = 30
@@ -165,7 +165,9 @@ def choose(titles: Sequence[str], sample: list[Cells], options: Options, file: s
         options = _as_trained(columns, options) if titles else options
         texts, labels = _chosen(columns, options)
     except _Unsure as problem:
-        raise DataError(f"{file}: {problem}; {_choices(columns, options)}") from None
+        has_none = isinstance(problem, _NoLabel) and not _marks(columns)
+        error = NoLabelsError if has_none else DataError
+        raise error(f"{file}: {problem}; {_choices(columns, options)}") from None
     for doubt in _doubts(_free(columns, texts + labels), texts, labels, options):
         warn(file, doubt)
     if labels[1:] and not titles:
@@ -225,6 +227,10 @@ class _Unsure(Exception):
     pass
 
 
+class _NoLabel(_Unsure):
+    pass
+
+
 def _flagged(columns: list[Sampled], given: Column) -> Sampled:
     if isinstance(given, int):
         found = [column for column in columns if column.position + 1 == given]
@@ -245,7 +251,8 @@ def _is_index(column: Sampled, width: int) -> bool:
 def _by_the_rules(rules: list[Rule], columns: list[Sampled], role: str) -> Sampled:
     found = next(filter(None, (rule(columns) for rule in rules)), [])
     if len(found) != 1:
-        raise _Unsure(f"cannot tell which column is the {role}")
+        error = _NoLabel if role == "label" and not found else _Unsure
+        raise error(f"cannot tell which column is the {role}")
     return found[0]
 
 
@@ -263,13 +270,13 @@ def _text(free: list[Sampled]) -> Sampled:
 
 def _label(free: list[Sampled], texts: list[Sampled]) -> Sampled:
     if free and not left_over(free) and not named_as_label(free):
-        raise _Unsure(f"column {free[0]} is empty, so the texts or the labels are missing")
+        raise _NoLabel(f"column {free[0]} is empty, so the texts or the labels are missing")
     label = _by_the_rules(LABEL_RULES, free, "label")
     filled = list(filter(None, label.cells))
     longest = max(25, *(cells.size(text.cells) for text in texts))
     is_short = len(filled) < 20 or cells.size(filled) <= longest
     if not (cells.could_be_labels(filled) or (label.name in names.LABEL and is_short)):
-        raise _Unsure(f"column {label.position + 1} holds texts, not labels")
+        raise _NoLabel(f"column {label.position + 1} holds texts, not labels")
     return label
 
 

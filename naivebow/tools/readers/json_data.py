@@ -102,7 +102,7 @@ def _chosen(sample: list[Placed], options: Options, lines: Lines) -> tuple[list[
     try:
         chosen = choose(keys, columns, options, lines.name)
     except DataError as error:
-        raise DataError(f"{error}{_inner_names(sample[0][0], keys)}") from None
+        raise type(error)(f"{error}{_inner_names(sample[0][0], keys)}") from None
     texts, labels = ([keys[i] for i in positions] for positions in chosen[:2])
     lines.note_columns(texts, labels, () if isinstance(sample[0][0], Unnamed) else keys)
     # A list of texts shares its record's label, if no other record has it. Else it may be tokens.

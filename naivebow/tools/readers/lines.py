@@ -45,6 +45,10 @@ class DataError(ValueError):
     """A data file cannot be read. The message names the file and, where it can, the line."""
 
 
+class NoLabelsError(DataError):
+    """The texts may have no labels at all."""
+
+
 class Record(NamedTuple):
     """One document, where it was found, and the row that held it."""
 

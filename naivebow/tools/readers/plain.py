@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from naivebow.bayes.counts import Label
 from naivebow.tools.readers.delimited import likely_separator
-from naivebow.tools.readers.lines import MAX_RECORD_LENGTH, DataError, Lines, Record, warn
+from naivebow.tools.readers.lines import (
+    MAX_RECORD_LENGTH,
+    DataError,
+    Lines,
+    NoLabelsError,
+    Record,
+    warn,
+)
 from naivebow.tools.readers.options import SAMPLE, Options
 
 FASTTEXT_PREFIX = "__label__"
@@ -35,7 +42,7 @@ def check_lines_are_texts(lines: Lines, label: str, others: Sequence[str]) -> No
     if re.fullmatch(r"(?i)train(ing)?|test(ing)?|dev|valid(ation)?", label):
         if any("label" in other.lower() for other in others):
             raise DataError(f"{lines.name} holds only texts, and {apart}")
-        raise DataError(f"{lines.name}: found no labels; put a tab before each, or {fix}")
+        raise NoLabelsError(f"{lines.name}: found no labels; put a tab before each, or {fix}")
 
 
 def _holds_labels(sample: list[str], name: str) -> bool:

@@ -13,7 +13,14 @@ from naivebow.tools.readers.cells import TableRow, columns_of
 from naivebow.tools.readers.columns import Chosen, choose
 from naivebow.tools.readers.delimited import Dialect, find_dialect, likely_separator, rows
 from naivebow.tools.readers.headers import find_header, is_another_header, lines_above_header
-from naivebow.tools.readers.lines import MAX_RECORD_LENGTH, DataError, Lines, Record, warn
+from naivebow.tools.readers.lines import (
+    MAX_RECORD_LENGTH,
+    DataError,
+    Lines,
+    NoLabelsError,
+    Record,
+    warn,
+)
 from naivebow.tools.readers.options import SAMPLE, Options
 
 
@@ -104,7 +111,7 @@ def _check_has_labels(
         fix = f'say --separator "{guess or " "}", or --format lines if the name is the label'
     elif ahead[5:] and find_dialect(ahead[-5:], options, ","):
         fix = "if the table starts further down, name its columns with --text and --label"
-    raise DataError(f"{file}: found no label column; {fix}")
+    raise NoLabelsError(f"{file}: found no label column; {fix}")
 
 
 def _is_from_r(ahead: list[str], sample: list[list[str]]) -> bool:
