@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -34,6 +35,8 @@ def users_files():
         **dict.fromkeys(["reviews.csv", "messages.csv", "intents.csv", "few.csv"], table),
         **dict.fromkeys(["tickets.csv", "new.csv"], tickets),
         **dict.fromkeys(["posts.csv", "posts-test.csv"], table + 'both,"delivery, billing"\nhi,\n'),
+        "out-of-scope.csv": "text,label\nwill it rain,out_of_scope\nsing a song,out_of_scope\n",
+        "keywords.csv": "text,label\nrefund charged,billing\nparcel courier,delivery\n",
         "test.csv": table + "will it rain,out_of_scope\n",
         "many.txt": "".join(f"{text}\n" for text, _ in rows),
         "homework/a.py": RIGHT,
@@ -53,11 +56,12 @@ def shell(copied, tmp_path):
         options = {"cwd": tmp_path, "env": env, "capture_output": True, "encoding": "utf-8"}
         result = subprocess.run(["bash", "-c", SHELL + line], stdin=subprocess.DEVNULL, **options)
         assert result.returncode == 0, (line, result.stdout, result.stderr)
+        return result.stdout
 
     return run
 
 
-PAGES = [page for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")] if commands(page)]
+PAGES = [page for page in ROOT.glob("docs/**/*.md") if commands(page)]
 
 
 @pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
@@ -68,6 +72,14 @@ def test_every_command_runs(shell, save, page):
         shell(line)
         if "exercises -o mine.py" in line:
             save(RIGHT, "mine.py")
+
+
+@pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
+def test_the_readme_runs_as_typed_in_a_clean_copy(shell, tmp_path, readme):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    _, train, explain, _, predict = map(shell, commands(ROOT / readme))
+    assert "450 documents" in train and explain.startswith("negative")
+    assert predict == "['positive']\n"
 
 
 PREDICT = """
