@@ -109,3 +109,10 @@ def near_copies(texts, labels, times):
         (f"#{chance.randrange(10**4)} {t}", c) for t, c in zip(texts, labels) for _ in range(times)
     ]
     return tuple(map(list, zip(*rows)))
+
+
+def split_classes(texts, labels, classes):
+    """Make more classes, by splitting some into their texts of even and of odd length."""
+    names = sorted(set(labels))
+    split = set(names[: classes - len(names)])
+    return [f"{c} {len(text) % 2}" if c in split else c for text, c in zip(texts, labels)]

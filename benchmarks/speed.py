@@ -106,6 +106,9 @@ def corpus(folder, name):
     if name == "1,000 classes":
         (texts, _), test = corpus(folder, "20news")
         return (texts[:4000], random.Random(0).choices(range(1000), k=4000)), test[:500]
+    if name == "150 classes":
+        (texts, labels), test = corpus(folder, "banking77")
+        return (texts, made_up.split_classes(texts, labels, 150)), test
     return load(folder, name, "train"), load(folder, name, "test")[0]
 
 
