@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from operator import eq
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ from naivebow.engine.core import Core
 from naivebow.engine.decisions import Classification, Costs
 from naivebow.engine.findings import Tuning
 from naivebow.engine.learned import Learned
+from naivebow.engine.predictor import Predictor
 from naivebow.engine.settings import DEFAULTS
 from naivebow.engine.variants import Variant
 from naivebow.store import model_format, pickles
@@ -274,15 +275,15 @@ class TextClassifier(Estimator, Saved):
 
     def predict_proba(self, texts: Iterable[str]) -> Array:
         """P(class | text): a row for each text, in the order of `classes_`."""
-        return table(map(scoring.posteriors, _scores(self, texts)))
+        return table(_rows(self, texts, Predictor.all_posteriors))
 
     def predict_log_proba(self, texts: Iterable[str]) -> Array:
         """ln P(class | text), which stays finite where the probability rounds to 0."""
-        return table(map(scoring.log_posteriors, _scores(self, texts)))
+        return table(map(scoring.log_posteriors, _rows(self, texts, Predictor.all_scores)))
 
     def predict_joint_log_proba(self, texts: Iterable[str]) -> Array:
         """ln(score) of each class, before the scores are scaled to sum to 1."""
-        return table(_scores(self, texts))
+        return table(_rows(self, texts, Predictor.all_scores))
 
     def score(self, texts: Iterable[str], labels: Iterable[Label]) -> float:
         """The share of the texts that get their given label."""
@@ -311,7 +312,8 @@ class TextClassifier(Estimator, Saved):
         """
         min_confidence = checks.number(min_confidence, "min_confidence", high=1)
         with self._core.read() as predictor:
-            return predictor.classify(checks.text(text), min_confidence, costs)
+            [answer] = predictor.classify([checks.text(text)], min_confidence, costs)
+        return answer
 
     # Showing the work
 
@@ -444,10 +446,14 @@ class TextClassifier(Estimator, Saved):
         return learned is not None and bool(learned.counts.documents)
 
 
-def _scores(model: TextClassifier, texts: Iterable[str]) -> Iterator[list[float]]:
+def _rows(
+    model: TextClassifier,
+    texts: Iterable[str],
+    method: Callable[[Predictor, Sequence[str]], Iterator[list[float]]],
+) -> Iterator[list[float]]:
     with core_of(model).read() as predictor:
         for chunk in checks.chunks(texts):
-            yield from predictor.all_scores(chunk)
+            yield from method(predictor, chunk)
 
 
 def _read_settings(model: TextClassifier) -> None:

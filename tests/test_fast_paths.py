@@ -11,8 +11,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from strategies import ADDITIVE, MODELS, WORDS, alphas, calls, corpora, name, queries, slow, tries
 
-from naivebow import ComplementNB, MultinomialNB, TextClassifier, tokenize
-from naivebow.bayes import NBSVM, Complement, Counts, Multinomial, classify, em, log_scores
+from naivebow import ComplementNB, MultinomialNB, TextClassifier, tokenize, tune
+from naivebow.bayes import (
+    NBSVM,
+    Complement,
+    Counts,
+    Multinomial,
+    classify,
+    em,
+    log_scores,
+    posteriors,
+)
 from naivebow.bow import (
     Vocabulary,
     bag_of_words,
@@ -24,10 +33,11 @@ from naivebow.bow import (
 from naivebow.bow import ngrams as plain_ngrams
 from naivebow.bow.tfidf import sublinear_bag, tfidf
 from naivebow.bow.vocabulary import prune
+from naivebow.classifier import core_of
 from naivebow.engine.analysis import Analysis
 from naivebow.engine.settings import PLAIN
 from naivebow.fast import em as fast_em
-from naivebow.fast import ngrams, rows, tokenization
+from naivebow.fast import linear, ngrams, rows, tokenization
 from naivebow.fast.backend import FastBackend
 from naivebow.fast.counts import FastCounts
 
@@ -260,7 +270,7 @@ def test_the_quick_table_remembers_nothing_false(steps):
         assert (quick.terms, quick.vocabulary) == (plain.terms, plain.vocabulary)
         assert (quick.overall, quick.of_all("tea")) == (plain.overall, plain.of_all("tea"))
         for c in plain.labels:
-            assert +quick.spectrum(c) == Counter(plain.of(t, c) for t in plain.vocabulary)
+            assert quick.spectrum(c) == Counter(plain.of(t, c) for t in plain.vocabulary)
 
 
 PRUNINGS = [{}, {}, {"min_df": 2}, {"max_df": 0.6}, {"min_df": 0.3}, {"max_features": 3}]
@@ -395,3 +405,68 @@ def test_the_same_expectation_maximization(corpus, pool, alpha, balance):
     assert quick.documents == pytest.approx(plain.documents, abs=1e-4)
     for label in plain.labels:
         assert quick.terms[label] == pytest.approx(plain.terms[label], abs=1e-4)
+
+
+@pytest.mark.parametrize("model", MODELS, ids=name)
+@tries(20)
+@given(corpora(), queries, tfidf_options, st.sampled_from([1, 30, 900]))
+def test_the_same_probabilities_by_every_way(model, corpus, query, options, repeats):
+    texts = [f"{text} " * (repeats if i % 2 else 1) for i, text in enumerate(corpus[0])]
+    fitted, text = TextClassifier(**model, **options).fit(texts, corpus[1]), f"{query} " * repeats
+    plain = type(fitted.lesson_)(Counts([plain_vector(fitted, t, texts) for t in texts], corpus[1]))
+    expected = posteriors(log_scores(plain, plain_vector(fitted, text, texts)))
+    [found] = fitted.predict_proba([text])
+    assert found == pytest.approx(expected, abs=1e-8)
+    assert found == list(fitted.classify(text).probabilities.values())
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1, 2000, 1e30])
+def test_the_same_answers_for_vectors_of_any_size(scale):
+    bags, labels = [{"tea": 2, "cup": 1}, {"milk": 1, "cup": 2}, {"milk": 3}], ["a", "b", "b"]
+    ours, plain = MultinomialNB().fit(bags, labels), Multinomial(Counts(bags, labels))
+    for vector in {"tea": scale}, {"tea": scale, "milk": 2 * scale}, {"cup": scale}:
+        assert ours.predict([vector]) == [classify(plain, vector)]
+        expected = posteriors(log_scores(plain, vector))
+        assert ours.predict_proba([vector])[0] == pytest.approx(expected, abs=1e-9)
+
+
+def many_classes():
+    chance = random.Random(0)
+    labels = [i % 70 for i in range(700)]
+    return [" ".join(f"w{c + chance.randrange(400)}" for _ in range(5)) for c in labels], labels
+
+
+@pytest.mark.parametrize("variant", ["multinomial", "bernoulli", "tuned"])
+def test_the_index_gives_the_same_rows_to_threads_and_after_writes(monkeypatch, variant):
+    monkeypatch.setattr("naivebow.fast.scoring.SMALL_TABLE", 0)
+    texts, labels = many_classes()
+    train = tune if variant == "tuned" else TextClassifier(variant=variant).fit
+    model = train(texts[:600], labels[:600])
+    for write in model.partial_fit, model.unlearn:
+        expected = TextClassifier.from_json(model.to_json()).predict_proba(texts)
+        with ThreadPoolExecutor(4) as pool:
+            answers = pool.map(model.classify, texts)
+            assert [list(answer.probabilities.values()) for answer in answers] == expected
+        with core_of(model).read() as predictor:
+            assert predictor.scorer.source.index
+        write(texts[600:], labels[600:])
+
+
+def test_ctrl_c_while_bernoullis_rows_are_corrected_spoils_nothing(monkeypatch):
+    texts, labels = many_classes()
+    model = TextClassifier(variant="bernoulli").fit(texts, labels)
+    model.predict(texts)
+    model.partial_fit(["new", "words"], [0, 1])
+    shifts, difference = set(), linear._difference
+
+    def press_in_the_second_class(new, old, shift, n):
+        shifts.add(shift)
+        if len(shifts) == 2:
+            raise KeyboardInterrupt
+        return difference(new, old, shift, n)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(linear, "_difference", press_in_the_second_class)
+        model.predict(texts)
+    expected = TextClassifier.from_json(model.to_json()).predict_proba(texts)
+    assert model.predict_proba(texts) == expected

@@ -19,6 +19,7 @@ from naivebow.engine.array import Array
 from naivebow.engine.backend import SKLEARN_PATTERN, Analyzer
 from naivebow.engine.old_tokenizer import TOKENIZER_VERSION
 from naivebow.engine.pruning import Pruning, no_terms
+from naivebow.engine.scorers import unchanged
 from naivebow.engine.settings import choose_backend
 
 
@@ -107,8 +108,9 @@ class CountVectorizer(Estimator):
     def transform(self, raw_documents: Iterable[object]) -> Rows:
         """Count the known terms of each document."""
         columns = self._fitted_columns()
-        known = partial(filter, columns.index.__contains__)
-        return Rows(list(self._bags(raw_documents, known)), columns, checked=True)
+        is_known = columns.index.__contains__
+        bags = self._bags(raw_documents, lambda terms: list(filter(is_known, terms)))
+        return Rows(list(bags), columns, checked=True)
 
     def inverse_transform(self, X: object) -> list[Array]:
         """The terms of each row, in the order of the columns."""
@@ -183,7 +185,9 @@ class CountVectorizer(Estimator):
     def __sklearn_is_fitted__(self) -> bool:
         return self._columns is not None or self.fixed_vocabulary_
 
-    def _bags(self, raw_documents: object, then: Callable[..., Any] = iter) -> Iterator[Vector]:
+    def _bags(
+        self, raw_documents: object, then: Callable[[list[str]], list[str]] = unchanged
+    ) -> Iterator[Vector]:
         """Each document's counts, of the terms that `then` passes on."""
         analyze = self.build_analyzer()
         weighting = "binary" if checks.flag(self.binary, "binary") else "count"
@@ -191,9 +195,10 @@ class CountVectorizer(Estimator):
         # A function of the user's may take anything, such as a list of ready-made tokens.
         custom = any(map(callable, (self.analyzer, self.preprocessor, self.tokenizer)))
         for index, document in enumerate(checks.iterate(raw_documents, "texts")):
-            missing = document is None or isinstance(document, (int, float))
-            if missing or (self.input == "content" and not custom and type(document) is not bytes):
-                checks.text(document, f"texts[{index}]")
+            if type(document) not in (str, bytes):
+                is_missing = document is None or isinstance(document, (int, float))
+                if is_missing or (self.input == "content" and not custom):
+                    checks.text(document, f"texts[{index}]")
             terms = analyze(document)
             yield count(then(terms if type(terms) is list else list(terms)))
 
@@ -203,13 +208,13 @@ class CountVectorizer(Estimator):
         backend = choose_backend()
         analysis.warn(backend)
         seen: dict[str, str] = {}  # So that all rows share one str for a term.
-        bags = list(self._bags(raw_documents, lambda t: map(seen.setdefault, t, t)))
+        bags = list(self._bags(raw_documents, lambda t: list(map(seen.setdefault, t, t))))
         if analysis.lowercase and any(term != term.lower() for term in pruning.vocabulary or ()):
             warnings.warn("lowercase=True, so no capital in vocabulary can match", stacklevel=3)
         if not seen and pruning.vocabulary is None:
             raise no_terms(len(bags), analysis.stop_words)
         if pruning.keeps_all:
-            return Rows(bags, Vocabulary(sorted(set[str]().union(*bags))), checked=True)
+            return Rows(bags, Vocabulary(sorted(seen)), checked=True)
         totals = backend.weighted_sum((bag, 1) for bag in bags) if pruning.max_features else {}
         columns = Vocabulary(pruning.terms(Counter(chain.from_iterable(bags)), totals, len(bags)))
         kept = [{t: n for t, n in bag.items() if t in columns.index} for bag in bags]

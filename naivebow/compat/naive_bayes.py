@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce
 from operator import add
 from typing import Any, TypeVar
@@ -24,6 +24,7 @@ from naivebow.engine.settings import choose_backend
 from naivebow.engine.variants import VARIANTS, Estimation
 
 NB = TypeVar("NB", bound="_NaiveBayes")
+T = TypeVar("T")
 
 MIN_ALPHA = 1e-10  # With force_alpha=False.
 
@@ -134,9 +135,7 @@ class _NaiveBayes(Estimator):
 
     def predict_joint_log_proba(self, X: object) -> Array:
         """ln(score) of each class, for each row."""
-        state = self._fitted()
-        vectors = self._vectors(as_rows(X, state.columns))
-        return table(scores for _, scores in state.scorer.scores(vectors, unchanged))
+        return table(self._results(self._fitted().scorer.scores, X))
 
     def predict_log_proba(self, X: object) -> Array:
         """ln P(class | row), in the order of `classes_`."""
@@ -144,12 +143,25 @@ class _NaiveBayes(Estimator):
 
     def predict_proba(self, X: object) -> Array:
         """P(class | row), in the order of `classes_`."""
-        return table(map(scoring.posteriors, self.predict_joint_log_proba(X)))
+        if self._changes_the_scores():
+            return table(map(scoring.posteriors, self.predict_joint_log_proba(X)))
+        return table(self._results(self._fitted().scorer.posteriors, X))
 
     def predict(self, X: object) -> Array:
         """The best label for each row."""
-        labels = list(self.classes_)
-        return Array(labels[scoring.winner(list(row))] for row in self.predict_joint_log_proba(X))
+        if self._changes_the_scores():
+            labels, scores = list(self.classes_), self.predict_joint_log_proba(X)
+            return Array(labels[scoring.winner(list(row))] for row in scores)
+        return Array(self._results(self._fitted().scorer.best, X))
+
+    def _results(self, method: Callable[..., Iterator[tuple[Any, T]]], X: object) -> Iterator[T]:
+        """What one of the scorer's methods gives for each row."""
+        vectors = self._vectors(as_rows(X, self._fitted().columns))
+        return (result for _, result in method(vectors, unchanged))
+
+    def _changes_the_scores(self) -> bool:
+        """Whether the scores differ from the table's, as they may in a subclass."""
+        return type(self).predict_joint_log_proba is not _NaiveBayes.predict_joint_log_proba
 
     def score(self, X: object, y: Iterable[Label], sample_weight: object = None) -> float:
         """The share of the rows that get their given label."""
@@ -330,6 +342,10 @@ class ComplementNB(_NaiveBayes):
     def feature_all_(self) -> Array:
         """Each feature's count over all classes."""
         return Frozen(dense(self._fitted().model.counts.overall, self._fitted().columns))
+
+    def _changes_the_scores(self) -> bool:
+        is_ours = type(self).predict_joint_log_proba is ComplementNB.predict_joint_log_proba
+        return self.norm or not is_ours or not all(self.class_count_)
 
     def _scaled(self, scores: list[float]) -> list[float]:
         if not self.norm:

@@ -17,6 +17,7 @@ from naivebow.bayes.em import Row
 from naivebow.bayes.model import NaiveBayes
 from naivebow.bow import tfidf, tokenization, vectors
 from naivebow.bow.vectors import Vector
+from naivebow.engine.bags import Bags
 from naivebow.engine.pruning import Pruning
 from naivebow.engine.scorers import Adjust, Analyze, NonlinearScorer, Scorer, Vectorize
 from naivebow.engine.tables import is_linear, table_of
@@ -25,7 +26,6 @@ Analyzer = Callable[[str], list[str]]
 Ngrams = Callable[[Any, int, int], list[str]]  # From tokens or a text, and the sizes.
 Total = dict[str, float]  # A sum of vectors.
 Share = Callable[[Collection[str]], tuple[str, ...]]  # Gives the same terms in less memory.
-Bag = tuple[Collection[str], Collection[float]]  # Terms and their counts, in less room than a dict.
 
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"  # scikit-learn's default `token_pattern`.
 # Floats that are multiples of this add up exactly, in any order, until they reach 2 ** 37.
@@ -102,12 +102,9 @@ class Backend:
             vectors.accumulate(total, vector, weight)
         return total
 
-    def add_up_tfidf(
-        self, bags: Iterable[Bag], idf: Vector, sublinear: bool, norm: str | None
-    ) -> dict[str, float]:
-        """The sum of the bags' TF-IDF vectors."""
-        rows = (self.tfidf(dict(zip(*bag)), idf, sublinear, norm) for bag in bags)
-        return self.weighted_sum((row, 1) for row in rows)
+    def bags(self) -> Bags:
+        """A place to keep documents until their idf is known."""
+        return Bags()
 
     def counts(self) -> Counts:
         """An empty table."""

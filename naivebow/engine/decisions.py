@@ -58,15 +58,3 @@ def cheapest(scores: Sequence[float], costs: Optional[Sequence[float]]) -> int:
         return scoring.winner(scores)
     weighed = [score + scoring.log_ratio((cost, 1)) for score, cost in zip(scores, costs)]
     return scoring.winner(scoring.with_ties(weighed))
-
-
-def decide(
-    labels: Sequence[Label], scores: Sequence[float], at_least: float, costs: Optional[Costs]
-) -> Classification:
-    """The cheapest label, if its probability is `at_least` so much."""
-    best = cheapest(scores, checked_costs(costs, labels))
-    probabilities = scoring.posteriors(scores)
-    label = labels[best] if probabilities[best] >= at_least else None
-    answer = Classification(label, dict(zip(labels, probabilities)))
-    answer.scores = scores
-    return answer

@@ -18,6 +18,7 @@ from naivebow.engine.pruning import no_terms
 from naivebow.engine.scorers import Vectorize
 from naivebow.engine.settings import Settings, differences
 from naivebow.engine.tuned import Tuned
+from naivebow.engine.weighting import TfidfVectors
 
 
 class Learned:
@@ -119,10 +120,9 @@ class Learned:
 
     def vectorizer(self) -> Vectorize:
         """The function from a document's terms to the vector that the lessons see."""
-        count, settings, idf = self.settings.vectorizer(), self.settings, self.idf
-        if idf is None:
-            return count
-        return lambda terms: settings.tfidf.weigh(count(terms), idf, settings.backend)
+        if self.idf is None:
+            return self.settings.vectorizer()
+        return TfidfVectors(self.settings.tfidf, self.idf, self.settings.backend)
 
     def kept(self) -> Counts:
         """The table to score with: the counts over the vocabulary that the settings choose."""

@@ -2,12 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain
 from typing import Any
 
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bow.vectors import Vector
-from naivebow.engine.backend import Bag
 from naivebow.engine.learned import Learned
 from naivebow.engine.pruning import Pruning
 from naivebow.engine.scorers import Analyze, unchanged
@@ -45,18 +43,19 @@ def _counted(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
 
 def _counted_with_idf(chunks: Chunks, analyze: Analyze, settings: Settings) -> Learned:
     """Count each term's documents, prune, and then sum each label's TF-IDF vectors."""
-    options, count, shared = settings.tfidf, settings.vectorizer(), SharedStrings()
-    bags: dict[Label, list[Bag]] = defaultdict(list)
+    options, bags = settings.tfidf, settings.backend.bags()
+    sizes: dict[Label, int] = Counter()
     for label, group in _by_label(chunks):
-        for terms in map(analyze, group):
-            bag = options.bag(count(terms))
-            bags[label].append((shared.tuple_of(bag), tuple(bag.values())))
-    every_bag = list(chain.from_iterable(bags.values()))
-    df = frequencies(every_bag, settings)
-    idf = options.idf(df, len(every_bag)) if every_bag else {}
-    add_up, sublinear = settings.backend.add_up_tfidf, options.sublinear_tf
-    sums = {label: add_up(group, idf, sublinear, options.norm) for label, group in bags.items()}
-    sizes = {label: len(group) for label, group in bags.items()}
+        documents: Iterable[list[str]] = map(analyze, group)
+        if options.binary_tf:
+            documents = (list(dict.fromkeys(terms)) for terms in documents)
+        bags.add(documents, label)
+        sizes[label] += len(group)
+    df, size = bags.frequencies(), sum(sizes.values())
+    totals = bags.totals() if settings.pruning.max_features else df
+    df = kept_frequencies(df, totals, size, settings.pruning)
+    idf = options.idf(df, size) if size else {}
+    sums = dict(bags.tfidf_sums(idf, options.sublinear_tf, options.norm))
     return Learned(settings, sums, sizes, _without_zeros(df), idf=idf)
 
 
@@ -93,15 +92,6 @@ def documents_of(texts: Iterable[str], settings: Settings) -> list[Collection[st
     share, weighting = SharedStrings().tuple_of, settings.counted_as
     documents = map(settings.analyzer(), texts)
     return [settings.backend.document(terms, weighting, share) for terms in documents]
-
-
-def frequencies(bags: Sequence[Bag], settings: Settings) -> Vector:
-    """The df of the terms to keep."""
-    df: Vector = Counter(chain.from_iterable(terms for terms, _ in bags))
-    totals = df
-    if settings.pruning.max_features:
-        totals = settings.backend.weighted_sum((dict(zip(*bag)), 1) for bag in bags)
-    return kept_frequencies(df, totals, len(bags), settings.pruning)
 
 
 def kept_frequencies(df: Vector, totals: Vector, documents: int, pruning: Pruning) -> Vector:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from naivebow.bayes.linear import LinearTable
 from naivebow.bayes.stacking import StackedTable, damped
 from naivebow.bow.vectors import Vector
 from naivebow.engine.analysis import has_a_word
-from naivebow.engine.decisions import Classification, Costs, decide
+from naivebow.engine.decisions import Classification, Costs, cheapest, checked_costs
 from naivebow.engine.learned import Learned
 from naivebow.engine.scorers import Analyze, NonlinearScorer, unchanged
 from naivebow.engine.tables import OneTextTable
@@ -63,8 +62,19 @@ class Predictor:
         for terms, scores in self.scorer.scores(texts, self.analyze):
             yield self.finished(terms, scores, self.table)
 
+    def all_posteriors(self, texts: Sequence[Any]) -> Iterator[list[float]]:
+        """For each text, P(c|text) of each class."""
+        if self.damping:
+            yield from map(self.scorer.posteriors_of, self.all_scores(texts))
+            return
+        for terms, probabilities in self.scorer.posteriors(texts, self.analyze):
+            if self.log_priors is None or self.knows_any(terms):
+                yield probabilities
+            else:
+                yield self.scorer.posteriors_of(self.scores(terms))
+
     def scores(self, terms: list[str]) -> list[float]:
-        """The same, for one document's terms."""
+        """ln(score) of each class, for one document's terms."""
         [(_, scores)] = self.scorer.scores([terms], unchanged)
         return self.finished(terms, scores, self.table)
 
@@ -88,12 +98,19 @@ class Predictor:
         known = self.known(terms)
         return float(known**-self.damping) if known else 0.0
 
-    def classify(self, text: str, at_least: float, costs: Costs | None) -> Classification:
-        """One text's answer. It abstains below a probability, or if no term is known."""
-        terms = self.analyze(text)
-        if not self.knows_any(terms):
-            at_least = math.inf
-        return decide(self.labels, self.scores(terms), at_least, costs)
+    def classify(
+        self, texts: Sequence[str], at_least: float, costs: Costs | None
+    ) -> Iterator[Classification]:
+        """Each text's answer. It abstains below a probability, or if no term is known."""
+        listed = checked_costs(costs, self.labels)
+        for terms, of_table in self.scorer.scores(texts, self.analyze):
+            scores = self.finished(terms, of_table, self.table)
+            best, probabilities = cheapest(scores, listed), self.scorer.posteriors_of(scores)
+            is_sure = probabilities[best] >= at_least and self.knows_any(terms)
+            label = self.labels[best] if is_sure else None
+            answer = Classification(label, dict(zip(self.labels, probabilities)))
+            answer.scores = scores
+            yield answer
 
     def knows_any(self, terms: Iterable[str]) -> bool:
         """Whether any word of the document is in the vocabulary."""

@@ -6,7 +6,7 @@ from typing import Any, Callable
 from naivebow.bayes import NaiveBayes
 from naivebow.bayes.counts import Label
 from naivebow.bayes.linear import LinearTable
-from naivebow.bayes.scoring import log_scores, winner
+from naivebow.bayes.scoring import log_scores, posteriors, winner
 from naivebow.bow.vectors import Vector
 from naivebow.engine.tables import OneTextTable
 
@@ -35,6 +35,17 @@ class Scorer:
         """The same, for many texts."""
         for document in map(analyze, texts):
             yield document, self.scores_of(document)
+
+    def posteriors_of(self, scores: Sequence[float]) -> list[float]:
+        """P(c|document) of each class, from its log score."""
+        return posteriors(scores)
+
+    def posteriors(
+        self, texts: Sequence[Any], analyze: Analyze
+    ) -> Iterator[tuple[Any, list[float]]]:
+        """The same, for many texts."""
+        for document, scores in self.scores(texts, analyze):
+            yield document, self.posteriors_of(scores)
 
     def best(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[tuple[Any, Label]]:
         """The class with the highest score."""

@@ -47,3 +47,14 @@ class Tfidf(NamedTuple):
     def weigh(self, bag: Vector, idf: Vector, backend: Backend) -> Vector:
         """The TF-IDF vector."""
         return backend.tfidf(self.bag(bag), idf, self.sublinear_tf, self.norm)
+
+
+class TfidfVectors:
+    """The function from a document's terms to its TF-IDF vector."""
+
+    def __init__(self, options: Tfidf, idf: Vector, backend: Backend) -> None:
+        self.options, self.idf, self.backend = options, idf, backend
+        self.bag_of = backend.vectorizer("count")
+
+    def __call__(self, terms: list[str]) -> Vector:
+        return self.options.weigh(self.bag_of(terms), self.idf, self.backend)

@@ -80,7 +80,7 @@ def _near_keys(texts: set[str]) -> dict[str, Hashable]:
     for text in word_sets.words_of:
         lists = [originals_with.setdefault(word, []) for word in word_sets.rarest(text)]
         others = chain.from_iterable(originals[-MAX_COMPARED:] for originals in lists)
-        keys[text] = next((other for other in others if word_sets.are_alike(text, other)), text)
+        keys[text] = word_sets.first_like(text, others)
         if keys[text] == text:
             for originals in lists:
                 originals.append(text)
@@ -110,13 +110,16 @@ class _WordSets:
         """The ranks of its rarest words that some other text has too."""
         return sorted(filter(None, map(self.rank.get, self.words_of[text])))[-RARE_WORDS:]
 
-    def are_alike(self, one: str, other: str) -> bool:
-        """Whether their weighted Jaccard similarity is high enough."""
-        ours, theirs = self.sizes[one], self.sizes[other]
-        if ours < MIN_SIMILARITY * theirs or theirs < MIN_SIMILARITY * ours:
-            return False
-        in_both = self._size(set(self.words_of[one]).intersection(self.words_of[other]))
-        return in_both >= MIN_SIMILARITY * (ours + theirs - in_both)
+    def first_like(self, text: str, others: Iterable[str]) -> str:
+        """The first of the others with a high weighted Jaccard similarity to it, or else itself."""
+        words, ours = set(self.words_of[text]), self.sizes[text]
+        for other in others:
+            theirs = self.sizes[other]
+            if ours >= MIN_SIMILARITY * theirs and theirs >= MIN_SIMILARITY * ours:
+                in_both = self._size(words.intersection(self.words_of[other]))
+                if in_both >= MIN_SIMILARITY * (ours + theirs - in_both):
+                    return other
+        return text
 
 
 def _ends(text: str) -> str:

@@ -2,20 +2,24 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from naivebow.bayes.counts import Label
-from naivebow.bayes.scoring import posteriors, winner
 from naivebow.classifier import TextClassifier, checked_model, core_of, untrained
 from naivebow.engine import checks
+from naivebow.engine.predictor import Predictor
+from naivebow.engine.scorers import unchanged
 from naivebow.engine.settings import Settings
 from naivebow.evaluation.copies import find_copies
 from naivebow.evaluation.figures import tally_answer
-from naivebow.evaluation.folds import Folds, Scored
+from naivebow.evaluation.folds import Folds
 from naivebow.evaluation.metrics import Report
 from naivebow.evaluation.splitting import assign_folds, spread_folds, usual_size
 
 SMALL_CLASS = 10  # Texts. A larger class hardly misses one.
+
+Posteriors = tuple[list[Label], Sequence[float]]  # A fold's model may lack a very rare class.
 
 
 class CrossValidation(Report):
@@ -25,7 +29,12 @@ class CrossValidation(Report):
         super().__init__()
         self.folds: list[int] = []
         self.predictions: list[Label] = []
-        self.probabilities: list[dict[Label, float]] = []
+        self._posteriors: list[Posteriors] = []
+
+    @cached_property
+    def probabilities(self) -> list[dict[Label, float]]:
+        """Each document's P(c|document). So many dicts are slow to make, so they wait for a use."""
+        return [dict(zip(classes, row)) for classes, row in self._posteriors]
 
 
 def settings_of_model(model: TextClassifier) -> Settings:
@@ -44,15 +53,15 @@ def not_tuned(model: TextClassifier) -> TextClassifier:
     return untrained(model)
 
 
-def score_folds(
+def split_into_folds(
     settings: Settings,
     texts: list[str],
     labels: list[Label],
     folds: int,
     seed: int,
     keeps_copies_together: bool = True,
-) -> tuple[Folds, dict[int, Scored]]:
-    """Split the texts into folds, and score each text by the other folds."""
+) -> Folds:
+    """Give each text a fold."""
     folds, seed = checks.whole_number(folds, "folds", 2), checks.whole_number(seed, "seed", 0)
     if len(texts) < 2:
         raise ValueError("got 1 document; holding one out takes at least 2")
@@ -64,10 +73,7 @@ def score_folds(
         fold_of = assign_folds(keys, labels, folds, seed)
     else:
         fold_of = spread_folds(keys, labels, folds, seed)
-    data, scored = Folds(settings, texts, labels, fold_of), {}
-    for fold in sorted(set(fold_of)):
-        scored.update(data.cross_validated(data.inside(fold)))
-    return data, dict(sorted(scored.items()))
+    return Folds(settings, texts, labels, fold_of)
 
 
 def cross_validate(
@@ -84,16 +90,29 @@ def cross_validate(
     1.0
     """
     settings = settings_of_model(not_tuned(model))
-    data, scored = score_folds(settings, *checks.example_lists(texts, labels), folds, seed)
+    data = split_into_folds(settings, *checks.example_lists(texts, labels), folds, seed)
     _warn_of_small_classes(data.labels, len(set(data.fold_of)))
     report = CrossValidation()
     report.folds = data.fold_of
-    for label, (classes, known, scores) in zip(data.labels, scored.values()):
-        predicted, probabilities = classes[winner(scores)], dict(zip(classes, posteriors(scores)))
-        tally_answer(report, label, predicted, probabilities[predicted], known > 0)
-        report.predictions.append(predicted)
-        report.probabilities.append(probabilities)
+    for label, (classes, row, is_known) in zip(data.labels, _held_out_posteriors(data)):
+        best = row.index(max(row))
+        tally_answer(report, label, classes[best], row[best], is_known)
+        report.predictions.append(classes[best])
+        report._posteriors.append((classes, row))
     return report
+
+
+def _held_out_posteriors(data: Folds) -> list[tuple[list[Label], list[float], bool]]:
+    """For each document: its fold's classes, their posteriors, and whether a word was known."""
+    found = {}
+    for fold in sorted(set(data.fold_of)):
+        inside = data.inside(fold)
+        documents = [data.documents[i] for i in inside]
+        with data.without(inside) as learned:
+            predictor = Predictor(learned, unchanged)
+            for i, terms, row in zip(inside, documents, predictor.all_posteriors(documents)):
+                found[i] = predictor.labels, row, predictor.knows_any(terms)
+    return [found[i] for i in range(len(found))]
 
 
 def _warn_of_small_classes(labels: list[Label], folds: int) -> None:

@@ -5,7 +5,8 @@ the counts are a plain sum, a fold is simply subtracted.
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -54,17 +55,24 @@ class Folds:
         """These documents and their labels, as `learn` takes them."""
         return [([self.documents[i] for i in positions], [self.labels[i] for i in positions])]
 
-    def cross_validated(self, inside: Sequence[int]) -> dict[int, Scored]:
-        """The scores that the other documents give to these."""
+    @contextmanager
+    def without(self, inside: Sequence[int]) -> Iterator[Learned]:
+        """What the other documents teach, for the length of a `with` block."""
         settings = self.settings
         if not settings.adds_up:
-            return self.scored(inside, learn(self.chunks(self.others(inside)), unchanged, settings))
+            yield learn(self.chunks(self.others(inside)), unchanged, settings)
+            return
         part = learn(self.chunks(inside), unchanged, settings)
         self.whole.subtract(part)
         try:
-            return self.scored(inside, self.whole)
+            yield self.whole
         finally:
             self.whole.add(part)
+
+    def cross_validated(self, inside: Sequence[int]) -> dict[int, Scored]:
+        """The scores that the other documents give to these."""
+        with self.without(inside) as learned:
+            return self.scored(inside, learned)
 
     def scored(self, positions: Sequence[int], learned: Learned) -> dict[int, Scored]:
         """The scores that a model gives to these documents, by their positions."""

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from typing import overload
 
 from naivebow.bayes.counts import Label
-from naivebow.bayes.scoring import posteriors
 from naivebow.classifier import TextClassifier, checked_model, core_of
 from naivebow.engine import checks
 from naivebow.engine.decisions import Costs, cheapest, checked_costs
@@ -100,7 +99,7 @@ def _judged(
             all_scores = predictor.all_scores(chunk)
             for text, label, scores in zip(chunk, answers, all_scores):
                 best = cheapest(scores, listed)
-                confidence = posteriors(scores)[best]
+                confidence = predictor.scorer.posteriors_of(scores)[best]
                 tally_answer(report, label, classes[best], confidence, scores != with_no_word)
                 if label not in predictor.counts.documents:
                     tally_unlearned(report, label, confidence, scores != with_no_word)

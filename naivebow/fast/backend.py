@@ -24,7 +24,7 @@ class FastBackend(Backend):
     vectorizer = staticmethod(vectors.vectorizer)
     add_up = staticmethod(vectors.add_up)
     weighted_sum = staticmethod(vectors.weighted_sum)
-    add_up_tfidf = staticmethod(tfidf.add_up)
+    bags = staticmethod(tfidf.FastBags)
     tfidf = staticmethod(tfidf.tfidf)
     pruned = staticmethod(pruning.pruned)
     subtract = staticmethod(counts.subtract)

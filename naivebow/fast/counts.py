@@ -71,13 +71,13 @@ class FastCounts(Counts):
     def of_all(self, term: str) -> float:
         return (self._overall or self.overall).get(term, 0)
 
-    def spectrum(self, label: Label) -> Counter[float]:
+    def spectrum(self, label: Label) -> dict[float, int]:
         """For each n, how many terms of the vocabulary occur n times in the class."""
         if label not in self._spectra:
             self._spectra[label] = Counter(filter(None, self.terms[label].values()))
-        spectrum = self._spectra[label].copy()
-        spectrum[0] = len(self.vocabulary) - sum(spectrum.values())
-        return spectrum
+        seen = self._spectra[label]
+        unseen = len(self.vocabulary) - sum(seen.values())
+        return {**seen, 0: unseen} if unseen else dict(seen)
 
     def _change_spectrum(self, vector: Vector, label: Label, change: int) -> None:
         if label in self._spectra and label in self.terms:

@@ -1,4 +1,4 @@
-"""The lesson's table, taken apart so that `rows.py` can pack it.
+"""The lesson's table, taken apart so that `packing.py` can pack it.
 
 A weight depends on its term only through the term's count n. Most counts are 0, so we write
 
@@ -11,19 +11,21 @@ most of our variants, the log ratio is also the same in every class, and after e
 from __future__ import annotations
 
 import math
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
 from operator import attrgetter, mul
 from typing import NamedTuple
 
 from naivebow.bayes import NBSVM, Bernoulli, Complement, MLiA, Multinomial, NaiveBayes
-from naivebow.bayes.counts import Label
+from naivebow.bayes.counts import Counts, Label
 from naivebow.bayes.linear import BernoulliTable, LinearTable, NaiveBayesTable, WeightTable
 from naivebow.bayes.scoring import log_ratio
 from naivebow.bayes.stacking import StackedTable, stacked
 from naivebow.engine import tables
 from naivebow.fast.counts import FastCounts
+from naivebow.fast.packing import FieldOf, Layer, Source
 from naivebow.fast.remembered import Remembered
-from naivebow.fast.rows import MAX_FIELD, ONE, FieldOf, Layer, PackedRows, Source, as_field
+from naivebow.fast.rows import MAX_FIELD, ONE, PackedRows, as_field
 
 HOOKS = attrgetter("count", "factor", "start", "exponents", "product")
 KNOWN_HOOKS = {HOOKS(variant) for variant in (Multinomial, Bernoulli, Complement, NBSVM)}
@@ -42,12 +44,36 @@ class FastBernoulliTable(BernoulliTable):
     """It takes the terms that have the same count together."""
 
     def bias(self, label: Label) -> float:
-        counts = self.model.counts
+        model, counts = self.model, self.model.counts
         assert isinstance(counts, FastCounts)
-        spectrum = +counts.spectrum(label)
-        absences = [log_ratio(self.model.absent(n, label)) for n in spectrum]
-        prior = log_ratio(self.model.priors[label])
-        return math.fsum([prior, *map(mul, spectrum.values(), absences)])
+        spectrum = counts.spectrum(label)
+        if type(model) is Bernoulli:
+            log_absent = _of_size(counts.documents[label], model.alpha).log_absent
+        else:
+            log_absent = partial(_log_absent, model, label)
+        absences = map(log_absent, spectrum)
+        return math.fsum([log_ratio(model.priors[label]), *map(mul, spectrum.values(), absences)])
+
+
+class BernoulliClass(NamedTuple):
+    """For a class of some size, two functions of n. Their results are remembered."""
+
+    log_absent: Callable[[float], float]
+    field_of: FieldOf
+
+
+@lru_cache(maxsize=1024)
+def _of_size(documents: float, alpha: float) -> BernoulliClass:
+    """Our Bernoulli model reads only a class's size. So a write leaves the other classes alone."""
+    counts = Counts()
+    counts.add({}, "any", documents)
+    model = Bernoulli(counts, alpha)
+    log_absent = Remembered(partial(_log_absent, model, "any")).__getitem__
+    return BernoulliClass(log_absent, _remembered(_estimated(model, "any", 1)))
+
+
+def _log_absent(model: Bernoulli, label: Label, n: float) -> float:
+    return log_ratio(model.absent(n, label))
 
 
 class Packing(NamedTuple):
@@ -58,24 +84,47 @@ class Packing(NamedTuple):
     unseen: list[float]
 
 
-def packing(table: LinearTable, spare: int, are_whole: bool) -> Packing:
+def packing(
+    table: LinearTable, spare: int, are_whole: bool, scales: Mapping[str, int] | None
+) -> Packing:
     """`are_whole` says that the counts are whole numbers, of which there are few different ones."""
     layers, unseen = _layers(table, 1, are_whole)
-    return Packing(_rows(table, spare), Source(table.vocabulary, layers), unseen)
+    rows = PackedRows(table.labels, spare) if scales else _rows(table, spare)
+    return Packing(rows, Source(table.vocabulary, layers, rows.shifts, scales), unseen)
 
 
 def _rows(table: LinearTable, spare: int) -> PackedRows:
-    """Rows whose log ratios no write can change stay with the counts."""
-    if not isinstance(table, NaiveBayesTable) or not (sign := _sign(table.model)):
+    """The rows stay with the counts, if a write changes few of their log ratios or none."""
+    if not isinstance(table, NaiveBayesTable):
         return PackedRows(table.labels, spare)
     model, counts = table.model, table.model.counts
+    is_bernoulli = type(model) is Bernoulli
+    if not (is_bernoulli or _sign(model)):
+        return PackedRows(table.labels, spare)
     assert isinstance(counts, FastCounts)
-    key = sign, model.alpha, table.labels, spare, isinstance(model, Complement)
-    rows = counts.rows
+    key = _sign(model), model.alpha, table.labels, spare, isinstance(model, Complement)
+    rows, counts.rows = counts.rows, None  # So rows that are only half corrected are never used.
     if rows is None or rows.key != key:
         rows = PackedRows(table.labels, spare)
-        rows.key, counts.rows = key, rows
+    elif is_bernoulli:
+        _correct_for_sizes(rows, counts, model.alpha)
+    rows.key, rows.sizes, counts.rows = key, dict(counts.documents), rows
     return rows
+
+
+def _correct_for_sizes(rows: PackedRows, counts: Counts, alpha: float) -> None:
+    """In Bernoulli's rows, a class whose size has changed needs new fields."""
+    for label, size in counts.documents.items():
+        if size != rows.sizes[label]:
+            old, new = (_of_size(N, alpha).field_of for N in (rows.sizes[label], size))
+            column, shift, packed = counts.terms[label], rows.shifts[label], rows.packed
+            change = Remembered(partial(_difference, new, old, shift))
+            for term in packed.keys() & column.keys():
+                packed[term] += change[column[term]]
+
+
+def _difference(new: FieldOf, old: FieldOf, shift: int, n: float) -> int:
+    return (new(n) - old(n)) << shift
 
 
 def _layers(table: LinearTable, times: float, are_whole: bool) -> tuple[list[Layer], list[float]]:
@@ -99,6 +148,8 @@ def _layer(table: NaiveBayesTable, times: float, are_whole: bool) -> Layer:
     if sign := _sign(model):
         smoothed = _smoothed_and_remembered if are_whole else _smoothed
         fields_of = dict.fromkeys(table.labels, smoothed(sign * times, model.alpha))
+    elif type(model) is Bernoulli and times == 1:
+        fields_of = {c: _of_size(counts.documents[c], model.alpha).field_of for c in table.labels}
     else:
         fields_of = {c: _remembered(_estimated(model, c, times)) for c in table.labels}
     return Layer(counts.terms, fields_of, counts if isinstance(model, Complement) else None)

@@ -1,76 +1,113 @@
 """The table's scores, for one dict lookup and one addition a term.
 
-`linear.py` takes the table apart, and `rows.py` adds up the parts. What does not fit in a
-row, such as the logarithm of a factor of 0, is left to the lesson.
+`linear.py` takes the table apart, `packing.py` makes rows of the parts, and `sums.py` adds up a
+document's rows. What does not fit in a row, such as the logarithm of 0, is left to the lesson.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
-from itertools import chain, repeat
-from operator import add, mul
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from itertools import chain
 from typing import Any
 
 from naivebow.bayes.counts import Label
 from naivebow.bayes.linear import LinearTable
-from naivebow.bayes.scoring import winner, with_ties
-from naivebow.bow.vectors import Vector
+from naivebow.bayes.scoring import posteriors, winner, with_ties
 from naivebow.engine.scorers import Analyze, Document, Scorer, Vectorize
 from naivebow.fast import linear
-from naivebow.fast.rows import MAX_TERMS, ONE, as_field
-from naivebow.fast.vectors import GROUPED, X_UNIT
+from naivebow.fast.packing import Packed
+from naivebow.fast.rows import ONE, as_field
+from naivebow.fast.sums import method_for
 
-Packed = dict[str, int]
-
-# Bits for the fraction of an x, by weighting. A vector that is not rounded needs the most.
-SPARE_BITS = {"count": 0, "binary": 0, "normalized": 16, "sublinear": 16}
-MAX_SPARE_BITS = 48
-MAX_BIAS_RANGE = (1 << 59) / ONE  # Between the biases, for them to fit in the fields too.
+MAX_BIAS = (1 << 59) / ONE  # A larger one does not fit in a field beside the evidence.
 GROUP = 1 << 16  # Terms. The rows that so many need are packed at once.
 SMALL_TABLE = 50_000  # Counts. Packing so few holds no prediction up.
 SMALL_ROWS = 1 << 24  # Bytes.
-NEAR_TIE = 1e-9
 # What a variant can raise when it is asked about a count that the lesson would never ask about.
 NOT_FOR_ROWS = ArithmeticError, LookupError, ValueError
+
+# If one class has a clear lead: its position, all the scores as one row, and the value of 1 in a
+# field. Otherwise: None, and the scores as a list.
+Result = tuple[Any, Any, float]
 
 
 class FastScorer(Scorer):
     """Scores documents for one table, whose counts must not change meanwhile."""
 
     def __init__(self, table: LinearTable, weighting: str | None, vectorize: Vectorize) -> None:
-        self.table, self.weighting, self.vectorize = table, weighting, vectorize
-        self.spare = SPARE_BITS.get(weighting or "", MAX_SPARE_BITS)
+        self.table, self.vectorize = table, vectorize
+        self.sums, self.spare, scales = method_for(weighting, vectorize)
         self.biases = list(map(table.biases.__getitem__, table.labels))
         if not math.isfinite(sum(self.biases)):
             raise OverflowError("a class is impossible from the start")
         are_whole = weighting in ("count", "binary", None)
-        self.rows, self.source, unseen = linear.packing(table, self.spare, are_whole)
+        self.rows, self.source, unseen = linear.packing(table, self.spare, are_whole, scales)
         self.unseen_row = self.rows.pack(map(as_field, unseen))
         self.characters = 0  # Scored so far.
-        # For `best`: the biases as a row, raised so that no field can fall below 0.
-        low, self.bias_row = min(self.biases), None
-        if weighting in SPARE_BITS and max(self.biases) - low < MAX_BIAS_RANGE:
-            fields = [round((bias - low) * ONE) + (1 << 62) for bias in self.biases]
-            self.bias_row = self.rows.pack(fields) << self.spare
+        self.bias_row = self.rows.pack([round(bias * ONE) for bias in self.biases])
+        self.usual_biases = self.bias_row << self.spare
+        self.least_unit = max(map(abs, self.biases)) / MAX_BIAS
+
+    def best(self, texts: Sequence[Sized], analyze: Analyze) -> Iterator[tuple[Any, Label]]:
+        """A clear lead shows in the integers."""
+        labels = self.rows.labels
+        for packed, group in self._with_rows(texts, analyze):
+            for document in group:
+                position, scores, _ = self._result(packed, document)
+                yield document, labels[winner(scores) if position is None else position]
 
     def scores(self, texts: Sequence[Sized], analyze: Analyze) -> Iterator[tuple[Any, list[float]]]:
         for packed, group in self._with_rows(texts, analyze):
             for document in group:
-                yield document, self._scores(packed, document)
+                position, scores, step = self._result(packed, document)
+                if position is not None:
+                    scores = [field * step for field in self.rows.unpack(scores)]
+                yield document, scores
 
-    def best(self, texts: Sequence[Sized], analyze: Analyze) -> Iterator[tuple[Any, Label]]:
-        """A clear lead shows in the integers."""
-        rows, bias_row = self.rows, self.bias_row
+    def posteriors(
+        self, texts: Sequence[Sized], analyze: Analyze
+    ) -> Iterator[tuple[Any, list[float]]]:
+        """From the fields straight to the odds. The floats are those of `posteriors_of`."""
+        exp = math.exp
         for packed, group in self._with_rows(texts, analyze):
             for document in group:
-                label = None
-                if bias_row is not None and packed is not None:
-                    if (total := self._total(packed, document)) is not None:
-                        label = rows.clear_winner(bias_row + total)
-                if label is None:
-                    label = rows.labels[winner(self._scores(packed, document))]
-                yield document, label
+                position, scores, step = self._result(packed, document)
+                if position is None:
+                    yield document, self.posteriors_of(scores)
+                else:
+                    fields = self.rows.unpack(scores)
+                    best = fields[position] * step
+                    yield document, _shares([exp(field * step - best) for field in fields])
+
+    def posteriors_of(self, scores: Sequence[float]) -> list[float]:
+        best, exp = max(scores), math.exp
+        if not math.isfinite(best):
+            return posteriors(scores)
+        return _shares([exp(score - best) for score in scores])
+
+    def _result(self, packed: Packed | None, document: Document) -> Result:
+        if packed is None:
+            return None, self.scores_of(document), 0
+        sums, unit = self.sums(packed, document)
+        if len(sums) == 1 and unit > self.least_unit:
+            [total], rows = sums, self.rows
+            total += (total & rows.first_field) * self.unseen_row
+            total += self.usual_biases if unit == 1 else self._biases_in(unit)
+            position = rows.clear_winner(total)
+            if position is not None:
+                return position, total, unit / ONE
+        return None, self._careful_scores(sums, unit) if sums else self.scores_of(document), 0
+
+    def _biases_in(self, unit: float) -> int:
+        return self.bias_row * round((1 << self.spare) / unit)
+
+    def _careful_scores(self, sums: list[int], unit: float) -> list[float]:
+        """For a document that is too long for one row, or whose best classes are near a tie."""
+        rows, step = self.rows, unit / ONE
+        parts = [rows.unpack(part + (part & rows.first_field) * self.unseen_row) for part in sums]
+        evidence = map(sum, zip(*parts))
+        return with_ties([bias + field * step for bias, field in zip(self.biases, evidence)])
 
     def _with_rows(
         self, texts: Sequence[Sized], analyze: Analyze
@@ -87,7 +124,7 @@ class FastScorer(Scorer):
         self.characters += characters
         affordable = max(characters, min(self.characters, SMALL_TABLE))
         room = max(SMALL_ROWS, 20 * characters) // rows.fields.size
-        if len(source.vocabulary) > min(affordable, room, rows.most) or source.cells() > affordable:
+        if len(source.vocabulary) > min(affordable, room, rows.most) or source.cells > affordable:
             return False
         try:
             rows.complete(source)
@@ -101,52 +138,10 @@ class FastScorer(Scorer):
         except NOT_FOR_ROWS:
             return None, group
 
-    def _scores(self, packed: Packed | None, document: Document) -> list[float]:
-        if packed is None:
-            return self.scores_of(document)
-        fields: Iterable[int]
-        unit = 1.0
-        if self.weighting not in SPARE_BITS:
-            fields, unit = self._weighted_sum(packed, self.vectorize(document))
-        elif (total := self._total(packed, document)) is not None:
-            fields = self.rows.unpack(total)
-        elif not self.spare:
-            fields = self._long_sum(packed, document)
-        else:
-            return self.scores_of(document)
-        scores = list(map(add, self.biases, map(mul, fields, repeat(unit / ONE))))
-        ranked = sorted(scores)
-        if len(ranked) > 1 and ranked[-1] - ranked[-2] <= NEAR_TIE * (1 + abs(ranked[-1])):
-            return with_ties(scores)
-        return scores
 
-    def _total(self, packed: Packed, document: Document) -> int | None:
-        """The sum of x * weight for each class, as a row. It is None if that might not fit."""
-        if self.spare:
-            if len(document) > MAX_TERMS**2:  # The x of a vector of length 1 add up to its root.
-                return None
-            total = 0
-            for x, terms in GROUPED[self.weighting](document):
-                total += int(x * X_UNIT) * sum(filter(None, map(packed.get, terms)))
-        else:
-            terms = set(document) if self.weighting == "binary" else document
-            if len(terms) > MAX_TERMS:
-                return None
-            total = sum(filter(None, map(packed.get, terms)))
-        return total + (total & self.rows.first_field) * self.unseen_row
-
-    def _long_sum(self, packed: Packed, document: Collection[str]) -> Iterable[int]:
-        """The same for a long document of whole counts, a piece at a time, and unpacked."""
-        terms = list(set(document) if self.weighting == "binary" else document)
-        pieces = [terms[start : start + MAX_TERMS] for start in range(0, len(terms), MAX_TERMS)]
-        return map(sum, zip(*[self.rows.unpack(self._total(packed, p) or 0) for p in pieces]))
-
-    def _weighted_sum(self, packed: Packed, vector: Vector) -> tuple[Iterable[int], float]:
-        """The sum of x * weight, divided by a unit that makes it fit the fields; and that unit."""
-        unit = max(math.fsum(vector.values()) / MAX_TERMS, 1e-200)
-        weights = map(math.floor, map(mul, vector.values(), repeat((1 << self.spare) / unit)))
-        total = sum(map(mul, map(packed.get, vector, repeat(0)), weights))
-        return self.rows.unpack(total + (total & self.rows.first_field) * self.unseen_row), unit
+def _shares(odds: list[float]) -> list[float]:
+    total = math.fsum(odds)
+    return [odd / total for odd in odds]
 
 
 def _groups(documents: Iterable[Document], most_terms: int) -> Iterator[list[Document]]:

@@ -24,12 +24,26 @@ Groups = list[tuple[float, Collection[str]]]  # Each value of a vector, with its
 Grouped = Callable[[Any], Groups]
 
 X_UNIT = 2**16  # The engine rounds each x to a whole multiple of 1 / X_UNIT.
-_TF = Remembered[int, float](lambda n: 1 + math.log(n))
+SHORT = 64  # Terms.
+_TF = Remembered[float, float](lambda n: 1 + math.log(n))
 _terms_of_group = itemgetter(1)
 
 
 def _rounded(x: float) -> float:
     return (round(x * X_UNIT) or 1) / X_UNIT
+
+
+def bag(terms: Collection[str]) -> dict[str, float]:
+    """The lesson's `bag_of_words`. A `Counter` counts in C, but is slow to make."""
+    if len(terms) > SHORT:
+        return dict(Counter(terms))
+    counts: dict[str, float] = {}
+    for term in terms:
+        if term in counts:
+            counts[term] += 1
+        else:
+            counts[term] = 1
+    return counts
 
 
 class Document:
@@ -63,10 +77,10 @@ def _normalized_set(terms: Sequence[str]) -> Groups:
 def _sublinear_bag(terms: Sequence[str] | Document) -> Groups:
     if isinstance(terms, Document):
         return terms.groups
-    once = Counter(terms)
+    once = bag(terms)
     if len(once) == len(terms):
         return [(_rounded(1 / (math.sqrt(len(once)) or 1)), once)]
-    repeated: dict[int, list[str]] = {}
+    repeated: dict[float, list[str]] = {}
     for term in [term for term, n in once.items() if n > 1]:
         repeated.setdefault(once.pop(term), []).append(term)
     length = math.sqrt(len(once) + sum([len(same) * _TF[n] ** 2 for n, same in repeated.items()]))
@@ -85,12 +99,10 @@ GROUPED: dict[object, Grouped] = {
 
 def vectorizer(weighting: str) -> Callable[[Any], Vector]:
     """The function from a document's terms to its vector, for where one is needed."""
-    return partial(_vector, weighting)
+    return bag if weighting in ("count", "tfidf") else partial(_vector, weighting)
 
 
 def _vector(weighting: str, terms: Sequence[str]) -> Vector:
-    if weighting in ("count", "tfidf"):
-        return dict(Counter(terms))
     vector: dict[str, float] = dict.fromkeys(terms, 1)
     if weighting != "binary":
         for x, group in GROUPED[weighting](terms):

@@ -9,7 +9,7 @@ from naivebow.bayes.scoring import log_posteriors, winner
 from naivebow.classifier import TextClassifier, restored
 from naivebow.engine import checks
 from naivebow.engine.tuned import Tuned
-from naivebow.evaluation.cross_validation import score_folds, settings_of_model
+from naivebow.evaluation.cross_validation import settings_of_model, split_into_folds
 from naivebow.evaluation.figures import Mistake
 from naivebow.evaluation.folds import Folds, Scored
 from naivebow.evaluation.splitting import fair_folds, usual_size
@@ -36,20 +36,24 @@ def calibrate(
     """
     settings, (texts, labels) = settings_of_model(model), checks.example_lists(texts, labels)
     folds = fair_folds(labels, checks.whole_number(folds, "folds", 2))
-    data, scored = score_folds(without_prior(settings), texts, labels, folds, seed)
+    data = split_into_folds(without_prior(settings), texts, labels, folds, seed)
     if usual_size(labels) < MIN_TO_CALIBRATE:
         warnings.warn(
             f"many classes have fewer than {MIN_TO_CALIBRATE} texts, which is too little to "
             "calibrate on, so do not trust these probabilities; label more texts",
             stacklevel=2,
         )
-    tuned = Tuned(_held_out(data, scored).stacking(has_svm=False))
+    tuned = Tuned(_held_out(data).stacking(has_svm=False))
     return restored(type(model), data.whole.replace(settings=settings, tuned=tuned))
 
 
-def _held_out(data: Folds, scored: dict[int, Scored]) -> HeldOut:
+def _held_out(data: Folds) -> HeldOut:
+    """Score each text by the other folds."""
+    scored: dict[int, Scored] = {}
+    for fold in sorted(set(data.fold_of)):
+        scored.update(data.cross_validated(data.inside(fold)))
     held_out = HeldOut(data)
-    held_out.add(scored, scored, svm_scores={})
+    held_out.add(sorted(scored), scored, svm_scores={})
     return held_out
 
 
@@ -70,10 +74,10 @@ def suspect_labels(
     [('tea 8', 'b', 'a')]
     """
     settings, (texts, labels) = settings_of_model(model), checks.example_lists(texts, labels)
-    data, scored = score_folds(
+    data = split_into_folds(
         without_prior(settings), texts, labels, folds, seed, keeps_copies_together=False
     )
-    held_out, suspects = _held_out(data, scored), []
+    held_out, suspects = _held_out(data), []
     coefficients = held_out.fitted(ANY_MODEL)
     for i, (classes, known, _) in held_out.scored.items():
         logs = log_posteriors(held_out.scores(i, coefficients))

@@ -15,12 +15,13 @@ from naivebow.bayes.coefficients import Prior
 from naivebow.bayes.counts import Counts, Label
 from naivebow.bayes.model import smooth
 from naivebow.bayes.stacking import Coefficients, Stacking
+from naivebow.bow.vectors import Vector
 from naivebow.engine import checks
 from naivebow.engine.findings import Tuning
 from naivebow.engine.learned import Learned
-from naivebow.engine.learning import SharedStrings, frequencies
+from naivebow.engine.learning import SharedStrings, kept_frequencies
 from naivebow.engine.pruning import NoTermsError
-from naivebow.engine.settings import settings_of
+from naivebow.engine.settings import Settings, settings_of
 from naivebow.engine.tuned import Tuned
 from naivebow.evaluation.folds import Folds
 from naivebow.tuning.choices import Choices
@@ -40,6 +41,8 @@ EVENED_OUT = 0.3
 MIN_EXTRA_SPREAD = 0.01  # Beyond that of chance. It keeps the pseudo-count finite.
 # So few labels can say how sure to be, but the pool knows better where the classes lie.
 SCALE_ONLY = Prior(Coefficients(1, 0, 0), Coefficients(1, 0, 0), Coefficients(0.1, 0, 0))
+
+Bag = tuple[Collection[str], Collection[float]]  # Terms and their counts, in less room than a dict.
 
 
 def usable_pool(unlabelled: Iterable[str] | None, sample: Sample, given: Params) -> list[str]:
@@ -149,6 +152,15 @@ def _trial(split: Split, pool: list[str], params: Params, balance: bool) -> Held
     return as_new
 
 
+def _frequencies(bags: Sequence[Bag], settings: Settings) -> Vector:
+    """The df of the terms that the settings keep."""
+    df: Vector = Counter(chain.from_iterable(terms for terms, _ in bags))
+    totals = df
+    if settings.pruning.max_features:
+        totals = settings.backend.weighted_sum((dict(zip(*bag)), 1) for bag in bags)
+    return kept_frequencies(df, totals, len(bags), settings.pruning)
+
+
 class _Vectors:
     """The TF-IDF vectors of the labelled texts, and of the pool."""
 
@@ -159,7 +171,7 @@ class _Vectors:
         documents = chain(self.folds.documents, map(settings.analyzer(), pool))
         shared, counted = SharedStrings(), map(settings.vectorizer(), documents)
         bags = [(shared.tuple_of(bag), tuple(bag.values())) for bag in counted]
-        df = frequencies(bags, settings)
+        df = _frequencies(bags, settings)
         if settings.pruning.vocabulary is None:
             labelled = set().union(*self.folds.documents)
             df = {term: n for term, n in df.items() if n >= MIN_DF or term in labelled}

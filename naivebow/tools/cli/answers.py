@@ -1,8 +1,9 @@
-"""What `predict` says of one record."""
+"""What `predict` says of each record."""
 
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Iterator
 from itertools import islice
 from typing import Callable, NamedTuple
 
@@ -25,7 +26,7 @@ class Answer(NamedTuple):
     cells: dict[str, object]  # For a table, by their titles.
 
 
-Answering = Callable[[Record], Answer]
+Answering = Callable[[list[Record]], Iterator[Answer]]
 
 
 def answering(model: Model, arguments: Namespace) -> Answering:
@@ -34,11 +35,18 @@ def answering(model: Model, arguments: Namespace) -> Answering:
         refuse_flags(arguments, "--threshold", "is for a tagger; use --min-confidence")
         return _Classifying(model, arguments)
     refuse_flags(arguments, "--min-confidence --cost", f"{FOR_ONE_LABEL}; use --threshold")
-    return lambda record: _tagged(record, model, arguments)
+    return lambda records: _tagging(records, model, arguments)
 
 
-def _tagged(record: Record, tagger: TextTagger, arguments: Namespace) -> Answer:
-    [(tags, scores)] = answers(tagger, [record.text], arguments.threshold, arguments.top)
+def _tagging(records: list[Record], tagger: TextTagger, arguments: Namespace) -> Iterator[Answer]:
+    found = answers(tagger, [record.text for record in records], arguments.threshold, arguments.top)
+    for (tags, scores), record in zip(found, records):
+        yield _tagged(record, tags, scores, arguments)
+
+
+def _tagged(
+    record: Record, tags: list[Label], scores: dict[Label, float], arguments: Namespace
+) -> Answer:
     listed = ", ".join(f"{scores[tag]:.3f}" for tag in tags)
     if not record.is_readable:
         tags, listed = [], ""
@@ -50,7 +58,7 @@ def _tagged(record: Record, tagger: TextTagger, arguments: Namespace) -> Answer:
 
 
 class _Classifying:
-    """From a record to its `Answer`. A mail that could not be read gets no label."""
+    """From records to their answers. A mail that could not be read gets no label."""
 
     def __init__(self, model: TextClassifier, arguments: Namespace) -> None:
         self.threshold, self.top = arguments.min_confidence, arguments.top
@@ -61,8 +69,12 @@ class _Classifying:
         with core_of(model).read() as predictor:  # No one else has this model, to write to it.
             self.predictor = predictor
 
-    def __call__(self, record: Record) -> Answer:
-        answer = self.predictor.classify(record.text, self.threshold or 0, self.costs)
+    def __call__(self, records: list[Record]) -> Iterator[Answer]:
+        texts = [record.text for record in records]
+        found = self.predictor.classify(texts, self.threshold or 0, self.costs)
+        return map(self._answer, records, found)
+
+    def _answer(self, record: Record, answer: Classification) -> Answer:
         ranked = self._ranked(answer)
         fields: dict[str, object] = answer._asdict()
         cells: dict[str, object] = {}
@@ -84,6 +96,8 @@ class _Classifying:
 
     def _ranked(self, answer: Classification) -> list[tuple[Label, float]]:
         """The chosen label, if there is one, and then the likeliest of the others."""
+        if answer.label is not None and not self.top:
+            return [(answer.label, answer.probabilities[answer.label])]
         top = answer.top(self.top or 1)
         if answer.label is None:
             return top
