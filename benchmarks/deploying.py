@@ -8,7 +8,7 @@ import sys
 import tarfile
 import time
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from operator import eq, sub
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import common
 from common import in_a_new_process, load, megabytes, print_header, print_row, timed
 
+import naivebow
 from naivebow import TextClassifier, evaluate, read_mail, tune
 
 BUDGETS = {"20news": (1_000_000, 300_000), "languages": (600_000,)}
@@ -90,24 +91,32 @@ def small(folder, scratch):
             print_row(name, *sizes, f"{100 * each.score(*test):.1f}", peak)
 
 
-def slowdown(model, texts, labels):
+def slowdown(package, settings, train, test):
+    """The seconds of 1,000 calls with writes between them, and of the same calls alone."""
+    model = package.TextClassifier(**settings).fit(*train)
+
     def serve(writes):
-        for i, text in enumerate(texts[:1000]):
+        for i, (text, label) in enumerate(islice(zip(*test), 1000)):
             if writes and i % 50 == 0:
-                model.partial_fit([text[:200]], [labels[i]])
+                model.partial_fit([text[:200]], [label])
             model.classify(text)
 
     serve(False)
-    quiet, busy = (min(timed(lambda w=w: serve(w))[0] for _ in range(3)) for w in (False, True))
-    return f"{busy / quiet:.1f}x"
+    quiet, busy = (min(timed(partial(serve, w))[0] for _ in range(3)) for w in (False, True))
+    return busy, quiet
 
 
-def serving(folder):
+def serving(folder, release):
     print_header("one write in 50 calls", *SERVED)
     for name in "sms", "20news":
-        train, test = load(folder, name, "train"), load(folder, name, "test")
-        models = (TextClassifier(**settings).fit(*train) for settings in SERVED.values())
-        print_row(name, *(slowdown(model, *test) for model in models))
+        data = load(folder, name, "train"), load(folder, name, "test")
+        ours = [slowdown(naivebow, settings, *data) for settings in SERVED.values()]
+        print_row(name, *(f"{busy / quiet:.1f}x" for busy, quiet in ours))
+        if release:
+            with release as package:
+                theirs = [slowdown(package, settings, *data) for settings in SERVED.values()]
+            speeds = [f"{their[0] / our[0]:.2f}" for our, their in zip(ours, theirs)]
+            print_row("its speed beside the commit", *speeds)
 
 
 def mail(archive):
@@ -124,14 +133,15 @@ def mail(archive):
 
 def main():
     given = common.arguments(__doc__, beside=True).parse_args()
-    folder, home = given.corpora, common.checkout(given.beside) if given.beside else common.ROOT
+    folder, release = given.corpora, given.beside and common.Release(given.beside)
+    home = release.home if release else common.ROOT
     common.print_versions()
     with TemporaryDirectory() as scratch:
         exported(folder, Path(scratch), home)
         print()
         small(folder, Path(scratch))
     print()
-    serving(folder)
+    serving(folder, release)
     print()
     for archive in folder.rglob("mail.tar.xz"):
         mail(archive)

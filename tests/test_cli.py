@@ -450,3 +450,9 @@ def test_training_on_texts_with_no_labels_points_to_keywords(command, save, name
     save("text,label\ntea coffee,hot\nmilk juice,fresh\n", "keywords.csv")
     assert command(f"train keywords.csv --unlabelled {name} -o m.json").returncode == 0
     assert command("predict m.json", b"warm\ncold\n").stdout == "hot\nfresh\n"
+
+
+def test_predict_answers_the_records_before_a_bad_one(run, tmp_path):
+    (tmp_path / "new.jsonl").write_text('{"text": "warm tea"}\n' * 1500 + "{broken\n")
+    result = run("predict m.json new.jsonl")
+    assert result.returncode == 1 and result.stdout == "茶\n" * 1500

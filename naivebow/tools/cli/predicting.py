@@ -14,19 +14,22 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from naivebow.render.text import printable
-from naivebow.tools.cli.answers import Answering, answering
+from naivebow.tools.cli.answers import Answer, answering
 from naivebow.tools.cli.console import amount, counted, print_json
 from naivebow.tools.cli.data import Input
 from naivebow.tools.cli.models import load
 from naivebow.tools.cli.outputs import PREDICTIONS, check_output, is_standard_output
 from naivebow.tools.cli.spreadsheet import separator_for, write_rows
-from naivebow.tools.readers.lines import Record
+from naivebow.tools.readers.lines import STANDARD_INPUT, Record
+from naivebow.tools.readers.sources import expanded
 
 DECIMAL = re.compile(r" *[+-]?\d[\d.,' ]{,30}([.,])\d\d? *[%€$]?")  # 1.234 could be either.
+# A larger batch is hardly quicker, and takes more memory.
+BATCH_TEXTS, BATCH_CHARACTERS = 64, 20_000
 
 
 def predict(arguments: Namespace) -> None:
-    """Write a line for each record as soon as it is read, or else one table of them all."""
+    """Write a line for each record, or else one table of them all."""
     data, output = Input(arguments), arguments.output
     if output:
         check_output(output, [arguments.model, *arguments.data], PREDICTIONS)
@@ -36,10 +39,14 @@ def predict(arguments: Namespace) -> None:
     records = data.records(model, labelled=False, blank_lines=bool(output))
     if output or not sys.stdout.isatty():
         records = counted(records, "labelled")
+    # A program may wait for each answer before it writes its next text into a pipe.
+    is_all_there = output or all(map(_is_on_disk, expanded(arguments.data)))
+    batches = _batches(records, BATCH_TEXTS if is_all_there else 1)
+    answered = (pair for batch in batches for pair in zip(batch, answer_to(batch)))
     if output:
-        return _write_table(output, records, answer_to, data, arguments)
-    for record in records:
-        answer = answer_to(record)
+        [blank] = answer_to([Record("", None, "", [], [], is_readable=False)])
+        return _write_table(output, answered, list(blank.cells), data)
+    for record, answer in answered:
         if arguments.json:
             source = dict(zip(record.titles, record.cells)) if record.is_a_document else {}
             print_json({**answer.fields, **source})
@@ -47,17 +54,36 @@ def predict(arguments: Namespace) -> None:
             print(*map(printable, answer.line), sep="\t", flush=True)
 
 
+def _is_on_disk(path: str) -> bool:
+    return path != STANDARD_INPUT and (os.path.isfile(path) or os.path.isdir(path))
+
+
+def _batches(records: Iterable[Record], most: int) -> Iterator[list[Record]]:
+    """Many texts are scored more quickly together. Those before a bad record are still answered."""
+    batch, size = [], 0
+    try:
+        for record in records:
+            batch.append(record)
+            size += len(record.text)
+            if len(batch) == most or size > BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+    except (ValueError, OSError):
+        yield batch
+        raise
+    yield batch
+
+
 def _write_table(
-    output: str, records: Iterable[Record], answer_to: Answering, data: Input, arguments: Namespace
+    output: str, answered: Iterable[tuple[Record, Answer]], added: list[str], data: Input
 ) -> None:
     """The last record may still bring a new column, so the rows wait in a file until then."""
+    arguments = data.arguments
     with TemporaryFile("w+", encoding="ascii", dir=_folder_of(output)) as waiting:
         columns, rows = _Columns(), 0
-        for record in records:
-            answer = list(answer_to(record).cells.values())
-            print(json.dumps([columns.cells_of(record), answer]), file=waiting)
+        for record, answer in answered:
+            print(json.dumps([columns.cells_of(record), list(answer.cells.values())]), file=waiting)
             rows += 1
-        added = list(answer_to(Record("", None, "", [], [], is_readable=False)).cells)
         # Where Excel writes semicolons, it also expects them.
         has_semicolons = any(reading.get("separator") == ";" for reading in data.log.readings)
         separator = separator_for(output, ";" if has_semicolons else ",")
