@@ -13,7 +13,7 @@ from itertools import filterfalse
 from typing import Any
 
 from naivebow.bayes.counts import Counts, Label
-from naivebow.bow.vectors import Vector, accumulate
+from naivebow.bow.vectors import Vector
 from naivebow.engine.backend import to_take
 from naivebow.fast.rows import PackedRows
 
@@ -34,7 +34,7 @@ class FastCounts(Counts):
     def add(self, vector: Vector, label: Label, documents: float = 1) -> None:
         self._change_spectrum(vector, label, -1)
         if self.terms.get(label):
-            accumulate(self.terms[label], vector)
+            _accumulate(self.terms[label], vector)
         else:
             self.terms[label] = dict(vector)
         self.vocabulary.update(vector)
@@ -42,7 +42,7 @@ class FastCounts(Counts):
         self.documents[label] = self.documents.get(label, 0) + documents
         self._change_spectrum(vector, label, +1)
         if self._overall is not None:
-            accumulate(self._overall, vector)
+            _accumulate(self._overall, vector)
         if self.rows is not None:
             self.rows.forget(vector)
         if self.pruned is not None:
@@ -105,6 +105,15 @@ def subtract(counts: Counts, part: Counts) -> None:
     for others in counts.terms.values():
         gone -= others.keys() & gone
     counts.vocabulary -= gone
+
+
+def _accumulate(total: dict[str, float], vector: Vector) -> None:
+    get = total.get
+    for term, x in vector.items():
+        if n := get(term, 0) + x:
+            total[term] = n
+        else:
+            total.pop(term, None)
 
 
 def _total(vector: Vector) -> float:

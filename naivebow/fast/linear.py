@@ -31,6 +31,7 @@ HOOKS = attrgetter("count", "factor", "start", "exponents", "product")
 KNOWN_HOOKS = {HOOKS(variant) for variant in (Multinomial, Bernoulli, Complement, NBSVM)}
 # With each of these, the log ratio is this sign times ln(1 + n / alpha).
 SIGNS: dict[object, int] = {Multinomial.estimate: 1, MLiA.estimate: 1, Complement.estimate: -1}
+CHARACTERS_FOR_A_CELL = 10  # About so many characters of new text bring one more cell to pack.
 
 
 def table_of(model: NaiveBayes) -> LinearTable | None:
@@ -104,12 +105,19 @@ def _rows(table: LinearTable, spare: int) -> PackedRows:
     assert isinstance(counts, FastCounts)
     key = _sign(model), model.alpha, table.labels, spare, isinstance(model, Complement)
     rows, counts.rows = counts.rows, None  # So rows that are only half corrected are never used.
-    if rows is None or rows.key != key:
+    if rows is None or rows.key != key or (is_bernoulli and not _are_worth_correcting(rows)):
         rows = PackedRows(table.labels, spare)
     elif is_bernoulli:
         _correct_for_sizes(rows, counts, model.alpha)
-    rows.key, rows.sizes, counts.rows = key, dict(counts.documents), rows
+    rows.key, rows.characters = key, 0
+    rows.sizes = dict(counts.documents) if is_bernoulli else {}
+    counts.rows = rows
     return rows
+
+
+def _are_worth_correcting(rows: PackedRows) -> bool:
+    """Or is it less work to pack afresh what the texts between two writes need?"""
+    return len(rows.packed) * CHARACTERS_FOR_A_CELL < rows.characters * len(rows.labels)
 
 
 def _correct_for_sizes(rows: PackedRows, counts: Counts, alpha: float) -> None:
@@ -146,7 +154,8 @@ def _layers(table: LinearTable, times: float, are_whole: bool) -> tuple[list[Lay
 def _layer(table: NaiveBayesTable, times: float, are_whole: bool) -> Layer:
     model, counts = table.model, table.model.counts
     if sign := _sign(model):
-        smoothed = _smoothed_and_remembered if are_whole else _smoothed
+        repeats = are_whole or isinstance(model, Complement)  # That asks for a term's total often.
+        smoothed = _smoothed_and_remembered if repeats else _smoothed
         fields_of = dict.fromkeys(table.labels, smoothed(sign * times, model.alpha))
     elif type(model) is Bernoulli and times == 1:
         fields_of = {c: _of_size(counts.documents[c], model.alpha).field_of for c in table.labels}

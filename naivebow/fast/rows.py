@@ -40,6 +40,7 @@ class PackedRows:
     def __init__(self, labels: list[Label], spare: int) -> None:
         self.labels = labels
         self.packed: Packed = {}
+        self.characters = 0  # Of the texts that were scored since the last write.
         self.is_complete = False  # Whether every term of the vocabulary has its row.
         self.width = width = 64 + spare
         self.shifts = dict(zip(labels, range(width, width * (len(labels) + 1), width)))

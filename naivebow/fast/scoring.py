@@ -44,7 +44,6 @@ class FastScorer(Scorer):
         are_whole = weighting in ("count", "binary", None)
         self.rows, self.source, unseen = linear.packing(table, self.spare, are_whole, scales)
         self.unseen_row = self.rows.pack(map(as_field, unseen))
-        self.characters = 0  # Scored so far.
         self.bias_row = self.rows.pack([round(bias * ONE) for bias in self.biases])
         self.usual_biases = self.bias_row << self.spare
         self.least_unit = max(map(abs, self.biases)) / MAX_BIAS
@@ -121,15 +120,15 @@ class FastScorer(Scorer):
     def _completes(self, characters: int) -> bool:
         """Pack all the rows if that is little work beside this call, or beside the calls so far."""
         rows, source = self.rows, self.source
-        self.characters += characters
-        affordable = max(characters, min(self.characters, SMALL_TABLE))
+        rows.characters += characters
+        affordable = max(characters, min(rows.characters, SMALL_TABLE))
         room = max(SMALL_ROWS, 20 * characters) // rows.fields.size
         if len(source.vocabulary) > min(affordable, room, rows.most) or source.cells > affordable:
             return False
         try:
             rows.complete(source)
         except NOT_FOR_ROWS:
-            self.characters = 0  # Do not try again at once.
+            rows.characters = 0  # Do not try again at once.
         return rows.is_complete
 
     def _rows_and_group(self, group: list[Document]) -> tuple[Packed | None, list[Document]]:
