@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache, partial
 
 from naivebow.bayes.counts import Label
 from naivebow.bow.vectors import Vector
@@ -40,11 +41,16 @@ def compacted(predictor: Predictor, max_bytes: int | None) -> Learned:
     )
     if max_bytes is None or _size(used) <= max_bytes:
         return used
-    cells = [(term, label, _rounded(n, COUNT_BITS)) for term, label, n in _best_first(predictor)]
+    coarse = lru_cache(maxsize=None, typed=True)(partial(_rounded, bits=COUNT_BITS))
+    cells = [(term, label, coarse(n)) for term, label, n in _best_first(predictor)]
     return _most_that_fit(used, cells, max_bytes)
 
 
 def _most_that_fit(used: Learned, cells: list[Cell], max_bytes: int) -> Learned:
+    if used.tuned:
+        weights = used.tuned.stacking.weights
+        coarse = {label: without_zeros(rounded(weights[label], WEIGHT_STEP)) for label in weights}
+        used = used.replace(tuned=used.tuned.with_fields(weights=coarse))
     best = _only(used, cells[:1]) if cells else used
     if (least := _size(best)) > max_bytes:
         raise ValueError(f"this model cannot fit in {max_bytes:,} bytes; allow {least:,} or more")
@@ -71,16 +77,15 @@ def _only(used: Learned, cells: list[Cell]) -> Learned:
     if settings.pruning.vocabulary:  # It shrinks too, and still keeps all other words out.
         left = tuple(sorted({term for term, _, _ in cells}))
         settings = settings._replace(pruning=settings.pruning._replace(vocabulary=left))
-    tuned = used.tuned and _for_these_terms(terms, used.tuned, WEIGHT_STEP)
+    tuned = used.tuned and _for_these_terms(terms, used.tuned)
     return used.copy(settings=settings, terms=terms, idf=idf, tuned=tuned, compacted="approximate")
 
 
-def _for_these_terms(terms: Mapping[Label, Vector], tuned: Tuned, step: float = 0) -> Tuned:
-    """With only the SVM weights that go with these counts, and rounded if a step is given."""
+def _for_these_terms(terms: Mapping[Label, Vector], tuned: Tuned) -> Tuned:
+    """With only the SVM weights that go with these counts."""
     weights = {}
     for label, table in tuned.stacking.weights.items():
-        kept = {term: table[term] for term in table.keys() & terms[label].keys()}
-        weights[label] = without_zeros(rounded(kept, step) if step else kept)
+        weights[label] = {term: w for term, w in table.items() if w and term in terms[label]}
     return tuned.with_fields(weights=weights)
 
 
