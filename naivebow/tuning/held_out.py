@@ -69,6 +69,8 @@ class HeldOut:
         self.texts, self.labels, self.sizes = folds.texts, folds.labels, Counter(folds.labels)
         self.damping = damping_of(folds.settings.counted_as)
         self.log_priors = {c: math.log(N / len(self.labels)) for c, N in self.sizes.items()}
+        self._classes: list[Label] = []
+        self._log_priors: list[float] = []
         self.scored: dict[int, Scored] = {}
         self.examples: dict[int, Example] = {}
         self.repeats: HeldOut | None = None  # The rows that had a copy among the learned ones.
@@ -86,12 +88,17 @@ class HeldOut:
         if not math.isfinite(sum(scores)):
             raise ValueError("infinite scores cannot be calibrated; use an alpha above 0")
         slope, best = (known or 1) ** -self.damping, max(scores)
-        svm_of = dict(zip(by_svm.classes, by_svm.scores)) if by_svm else {}
+        by_class = [svm.CLEAR_NO] * len(classes)
+        if by_svm:
+            svm_of = dict(zip(by_svm.classes, by_svm.scores))
+            by_class = list(map(svm_of.get, classes, by_class))
+        if classes is not self._classes:  # The rows of one fold share these.
+            self._classes, self._log_priors = classes, [self.log_priors[c] for c in classes]
         return Example(
             answer=classes.index(label),
             bayes=[slope * (score - best) for score in scores],
-            svm=[slope * svm_of.get(c, svm.CLEAR_NO) for c in classes],
-            log_priors=list(map(self.log_priors.__getitem__, classes)),
+            svm=by_class if slope == 1 else [slope * score for score in by_class],
+            log_priors=self._log_priors,
         )
 
     def fitted(self, prior: Prior) -> Coefficients:
