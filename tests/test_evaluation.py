@@ -24,7 +24,7 @@ from naivebow import (
 from naivebow.evaluation.copies import find_copies
 from naivebow.evaluation.splitting import assign_folds
 from naivebow.examples import POSTS
-from naivebow.tuning.calibrating import SUSPECT_SETTINGS
+from naivebow.tuning.calibrating import suspect_settings
 
 
 def noisy(size, seed, shares=(1, 1, 1)):
@@ -307,7 +307,7 @@ def test_one_row_teaches_a_new_label_among_templates():
 def test_a_rows_copies_vouch_for_its_label(length):
     texts, labels = payments(300, 0, shops=40)
     labels[7] = "c0" if labels[7] != "c0" else "c1"
-    model = TextClassifier(**SUSPECT_SETTINGS)
+    model = TextClassifier(**suspect_settings(texts, labels))
     suspects = suspect_labels(model, [text[:length] for text in texts], labels)
     assert [suspect.position for suspect in suspects] == [7]
 

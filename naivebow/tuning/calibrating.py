@@ -14,11 +14,10 @@ from naivebow.evaluation.figures import Mistake
 from naivebow.evaluation.folds import Folds, Scored
 from naivebow.evaluation.splitting import fair_folds, usual_size
 from naivebow.tuning.held_out import ANY_MODEL, HeldOut, without_prior
-from naivebow.tuning.terms import PAIRS
+from naivebow.tuning.terms import PAIRS, WORDS, Params, are_long_topics
 
 MIN_TO_CALIBRATE = 5
-# For finding wrong labels where no model is given.
-SUSPECT_SETTINGS = {**PAIRS, "variant": "complement", "alpha": 0.3}
+SUSPECT_MODEL = {"variant": "complement", "alpha": 0.3}
 
 
 def calibrate(
@@ -57,6 +56,11 @@ def _held_out(data: Folds) -> HeldOut:
     return held_out
 
 
+def suspect_settings(texts: list[str], labels: list[Label]) -> Params:
+    """For finding wrong labels where no model is given."""
+    return {**(WORDS if are_long_topics(texts, len(set(labels))) else PAIRS), **SUSPECT_MODEL}
+
+
 def suspect_labels(
     model: TextClassifier,
     texts: Iterable[str],
@@ -80,9 +84,10 @@ def suspect_labels(
     held_out, suspects = _held_out(data), []
     coefficients = held_out.fitted(ANY_MODEL)
     for i, (classes, known, _) in held_out.scored.items():
-        logs = log_posteriors(held_out.scores(i, coefficients))
-        best, answer = winner(logs), classes.index(labels[i])
+        scores = held_out.scores(i, coefficients)
+        best, answer = winner(scores), classes.index(labels[i])
         if known and best != answer:
+            logs = log_posteriors(scores)
             suspect = Mistake(i, texts[i], labels[i], classes[best], math.exp(logs[best]))
             suspects.append((logs[answer] - logs[best], suspect))
     return [suspect for _, suspect in sorted(suspects)]

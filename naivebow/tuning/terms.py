@@ -39,15 +39,24 @@ def chosen_terms(texts: Sequence[str], size: int, classes: int, given: Params) -
     if "ngram_range" in given:
         return _with_given(PAIRS if given["ngram_range"][1] > 1 else WORDS, given)
     limits = [(SUBWORDS, MAX_TERMS_WITH_SUBWORDS), (PAIRS, MAX_TERMS_WITH_PAIRS)]
-    if sum(map(len, texts)) > LONG_TEXT * len(texts):
+    if are_long_topics(texts, classes):
+        limits = [({**WORDS, "subwords": True}, MAX_CELLS_OF_LONG_TEXTS // classes)]
+    elif _are_long(texts):
         limits = [(SUBWORDS, MAX_TERMS_OF_LONG_TEXTS), (PAIRS, MAX_TERMS_OF_LONG_TEXTS)]
-        if classes > MAX_CLASSES_OF_LONG_PAIRS:
-            limits = [({**WORDS, "subwords": True}, MAX_CELLS_OF_LONG_TEXTS // classes)]
     for terms, limit in limits:
         params = _with_given(terms, given)
         if size * terms_in(texts, params) <= limit:
             return params
     return _with_given(WORDS, given)
+
+
+def are_long_topics(texts: Sequence[str], classes: int) -> bool:
+    """Whether single words will do better than pairs."""
+    return classes > MAX_CLASSES_OF_LONG_PAIRS and _are_long(texts)
+
+
+def _are_long(texts: Sequence[str]) -> bool:
+    return sum(map(len, texts)) > LONG_TEXT * len(texts)
 
 
 def terms_in(texts: Sequence[str], params: Params) -> float:

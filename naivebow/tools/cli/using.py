@@ -20,7 +20,7 @@ from naivebow.tools.cli.learning_report import summary
 from naivebow.tools.cli.models import FOR_ONE_LABEL, load, load_classifier, refuse_flags
 from naivebow.tools.cli.outputs import REPORT, check_output, writing
 from naivebow.tools.readers.sources import EXTENSIONS, extension
-from naivebow.tuning.calibrating import SUSPECT_SETTINGS, suspect_labels
+from naivebow.tuning.calibrating import suspect_labels, suspect_settings
 
 MISTAKES_ON_A_PAGE = 10
 
@@ -55,12 +55,14 @@ def evaluate(arguments: Namespace) -> None:
 
 def suspects(arguments: Namespace) -> None:
     """List the documents whose label looks wrong."""
-    model = TextClassifier(**SUSPECT_SETTINGS)
+    model = None
     if arguments.model:
         model = load_classifier(arguments.model, "and this looks at one label on each text")
-    records = list(Input(arguments).examples(model if arguments.model else None))
+    records = list(Input(arguments).examples(model))
+    texts, labels = [record.text for record in records], [record.label for record in records]
     progress(f"cross-validating {len(records):,} documents")
-    found = suspect_labels(model, *columns(records), seed=arguments.seed)
+    model = model or TextClassifier(**suspect_settings(texts, labels))
+    found = suspect_labels(model, texts, labels, seed=arguments.seed)
     progress("")
     shown = found[: arguments.top]
     places = [records[suspect.position].place for suspect in shown]
