@@ -1,4 +1,4 @@
-"""Accuracy and calibration on each corpus's test part, beside scikit-learn and a linear SVM."""
+"""Accuracy and calibration on each corpus's test part, beside scikit-learn and two linear SVMs."""
 
 import random
 from pathlib import Path
@@ -16,7 +16,7 @@ from naivebow import (
     read_examples,
     suspect_labels,
 )
-from naivebow.tuning.calibrating import SUSPECT_SETTINGS
+from naivebow.tuning.calibrating import suspect_settings
 
 # These are not part of the mean.
 OTHER_JOBS = "banking77", "cards", "emotion", "korean", "languages", "reuters"
@@ -30,28 +30,32 @@ model.save(sys.argv[4])
 
 
 def peers(train, test):
-    """scikit-learn's defaults, the SVM's accuracy, and the seconds of one fit of a plain SVM."""
+    """The report of scikit-learn's defaults, and for each SVM its accuracy and seconds to fit."""
     from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
     from sklearn.naive_bayes import MultinomialNB
-    from sklearn.pipeline import make_pipeline
+    from sklearn.pipeline import make_pipeline, make_union
     from sklearn.svm import LinearSVC
 
     default = make_pipeline(CountVectorizer(), MultinomialNB()).fit(*train)
     report = measure(test[1], default.predict(test[0]), default.predict_proba(test[0]).max(axis=1))
+
+    def svm(vectorizer):
+        model = make_pipeline(vectorizer, LinearSVC(random_state=0))
+        seconds, _ = timed(lambda: model.fit(*train))
+        return model.score(*test), seconds
+
     terms = TextClassifier(ngram_range=(1, 2), punctuation=True).analyze
-    svm = make_pipeline(
-        TfidfVectorizer(analyzer=terms, sublinear_tf=True), LinearSVC(random_state=0)
-    )
-    plain = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LinearSVC(random_state=0))
-    return report, svm.fit(*train).score(*test), timed(lambda: plain.fit(*train))[0]
+    words = TfidfVectorizer(analyzer=terms, sublinear_tf=True)
+    characters = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True)
+    return report, {"SVM, words": svm(words), "SVM, both": svm(make_union(words, characters))}
 
 
 def one_corpus(folder, name, with_peers):
     """Its row of accuracies and errors, and its rows of what tuning cost."""
     train, test = load(folder, name, "train"), load(folder, name, "test")
-    reports, costs = {}, []
+    reports, svms, costs = {}, {}, []
     if with_peers:
-        reports["scikit-learn"], svm, svm_seconds = peers(train, test)
+        reports["scikit-learn"], svms = peers(train, test)
     reports["default"] = evaluate(TextClassifier().fit(*train), *test)
     for column, nbsvm in ("counts alone", False), ("tuned", True):
         with TemporaryDirectory() as scratch:
@@ -59,8 +63,8 @@ def one_corpus(folder, name, with_peers):
             seconds, peak = in_a_new_process(TUNE, folder, name, nbsvm, path)
             model, size = TextClassifier.load(path), path.stat().st_size
         reports[column] = evaluate(model, *test)
-        fits = f"{seconds / svm_seconds:.0f}" if with_peers else ""
-        figures = f"{seconds:.0f}", fits, megabytes(peak), f"{size / 1e6:.1f}"
+        fits = [f"{seconds / theirs:.1f}" for _, theirs in svms.values()] or ["", ""]
+        figures = f"{seconds:.0f}", *fits, megabytes(peak), f"{size / 1e6:.1f}"
         if nbsvm:
             terms = "all" if model.subwords else "pairs" if model.boundaries else "words"
             estimate = f"{100 * model.tuning_.accuracy:.1f}"
@@ -69,7 +73,8 @@ def one_corpus(folder, name, with_peers):
     errors = {
         f"error, {column}": reports[column].calibration_error for column in ("default", "tuned")
     }
-    return {**row, **({"SVM": svm} if with_peers else {}), **errors}, costs
+    row.update({column: accuracy for column, (accuracy, _) in svms.items()})
+    return {**row, **errors}, costs
 
 
 def cells(row):
@@ -81,7 +86,8 @@ def flipped_labels(folder):
     flipped = set(random.Random(0).sample(range(len(texts)), len(texts) // 20))
     for position in flipped:
         labels[position] = {"ham": "spam", "spam": "ham"}[labels[position]]
-    top = suspect_labels(TextClassifier(**SUSPECT_SETTINGS), texts, labels)[: len(flipped)]
+    model = TextClassifier(**suspect_settings(texts, labels))
+    top = suspect_labels(model, texts, labels)[: len(flipped)]
     found = len(flipped.intersection(suspect.position for suspect in top))
     print(f"sms, 5% of labels flipped: {found} of the {len(flipped)} flips are that high a suspect")
 
@@ -122,7 +128,8 @@ def main():
         "its own estimate",
         "macro F1",
         "CPU s",
-        "in SVM fits",
+        "in fits of SVM, words",
+        "in fits of SVM, both",
         "peak MB",
         "file MB",
     )
