@@ -139,7 +139,7 @@ class FastScorer(Scorer):
 
 
 def _shares(odds: list[float]) -> list[float]:
-    total = math.fsum(odds)
+    total = sum(odds)  # All are positive, so nothing cancels, and the slower `fsum` is not needed.
     return [odd / total for odd in odds]
 
 
