@@ -31,9 +31,12 @@ def takes_tokens(function: F) -> F:
 
 
 def check_vector(vector: object) -> None:
-    """Refuse a list of numbers, or a text, in place of a sparse vector."""
-    if isinstance(vector, (list, str)):
-        raise ValueError("a vector is a dict; pass bag_of_words(tokens), without dense(...)")
+    """Refuse a list or an array, or a text, in place of a sparse vector."""
+    if not hasattr(vector, "items"):
+        raise ValueError(
+            "a vector is a dict from term to number; for a list of numbers, pass "
+            "naivebow.bow.sparse(values, vocabulary), and for tokens, bag_of_words(tokens)"
+        )
 
 
 def as_ratio(value: tuple[float, float]) -> tuple[float, float]:

@@ -216,7 +216,7 @@ def test_no_module_uses_anothers_private_names():
 def test_one_lessons_doctests(copied, name):
     result = copied.run("-m", "naivebow", "doctest", name, "-v")
     assert 'MLiA(POSTS.sets()).factor("stupid", 1)' in result.stdout
-    assert result.stdout.endswith("all 3 examples passed\n")
+    assert result.stdout.endswith("all 20 examples passed\n")
     copied.edit("bayes/mlia.py", "MLiA.estimate", ONE_MORE)
     result = copied.run("-m", "naivebow", "doctest", name)
     assert result.returncode == 1 and "(4, 22)" in result.stdout

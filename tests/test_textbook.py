@@ -6,13 +6,13 @@ from fractions import Fraction
 import pytest
 
 from naivebow import CountVectorizer, MultinomialNB, TextClassifier, TfidfVectorizer, tokenize
-from naivebow.bayes import Counts, Multinomial, em, log_scores
+from naivebow.bayes import Counts, Multinomial, classify, em, exact_scores, log_scores
 from naivebow.bayes.mlia import MLiA
 from naivebow.bayes.scoring import log_ratio
 from naivebow.bayes.selection import chi_square, mutual_information, rank_terms
 from naivebow.bow.ngrams import word_ngrams
 from naivebow.bow.tfidf import inverse_document_frequency, log10_idf, tfidf
-from naivebow.bow.vectors import bag_of_words, dense, set_of_words
+from naivebow.bow.vectors import bag_of_words, dense, set_of_words, sparse
 from naivebow.bow.vocabulary import Vocabulary, document_frequency
 from naivebow.examples import CHINA, CHINA_TEST, DOCUMENTS, POSTS
 
@@ -117,6 +117,32 @@ def test_a_vocabulary_keeps_a_given_order():
     vocabulary = Vocabulary("cute love help garbage quit I problems is park my".split())
     vector = set_of_words(tokenize("my cat is so cute"))
     assert dense(vector, vocabulary) == [1, 0, 0, 0, 0, 0, 0, 1, 0, 1]
+
+
+@pytest.mark.parametrize("kind", ["list", "tuple", "array"])
+def test_a_student_can_bring_the_books_lists(kind):
+    convert = {"list": list, "tuple": tuple}.get(kind) or pytest.importorskip("numpy").array
+    words = list(POSTS.sets().vocabulary)
+    rows = [convert(dense(set_of_words(tokenize(text)), words)) for text in POSTS.texts]
+    model = MLiA(Counts([sparse(row, words) for row in rows], POSTS.labels))
+    assert model.counts.terms == POSTS.sets().terms
+    assert tuple(classify(model, sparse(row, words)) for row in rows) == POSTS.labels
+    vector = set_of_words(tokenize(POSTS.texts[0]))
+    assert exact_scores(model, sparse(rows[0], words)) == exact_scores(MLiA(POSTS.sets()), vector)
+    for slip in (
+        lambda: Counts(convert(rows), POSTS.labels),
+        lambda: classify(model, rows[0]),
+        lambda: exact_scores(model, rows[0]),
+        lambda: model.counts.subtract(rows[0], 0),
+    ):
+        with pytest.raises(ValueError, match=r"sparse\(values, vocabulary\)"):
+            slip()
+
+
+@pytest.mark.parametrize("words", [["tea"], ["tea", "milk", "ale"], ["tea", "tea"]])
+def test_a_list_needs_its_own_vocabulary(words):
+    with pytest.raises(ValueError, match="the vocabulary that it was made from"):
+        sparse([1, 2], words)
 
 
 def test_the_books_estimator_is_not_a_distribution():

@@ -90,6 +90,7 @@ class Counts(ShownAsTable):
         >>> counts.labels, counts.vocabulary
         (['b'], {'milk'})
         """
+        check_vector(vector)
         if documents > self.documents.get(label, 0):
             raise ValueError(f"{label!r} has too few documents; take out only what was added")
         if any(x > self.of(term, label) for term, x in vector.items()):

@@ -18,7 +18,7 @@ from naivebow.bayes.counts import Label
 from naivebow.bayes.exact import exact, exact_product
 from naivebow.bayes.model import NaiveBayes, Power, Ratio
 from naivebow.bow.vectors import Vector
-from naivebow.support import as_ratio
+from naivebow.support import as_ratio, check_vector
 
 ROUNDING = 1e-12  # Scores closer than this differ only by the rounding of their logs.
 
@@ -64,6 +64,7 @@ def log_scores(model: NaiveBayes, vector: Vector) -> list[float]:
     >>> [round(1 / math.exp(score), 2) for score in scores]  # 1/4 * 2/9, 3/4 * 1/14
     [18.0, 18.67]
     """
+    check_vector(vector)
     if not model.counts.labels:
         raise ValueError("this model has learned nothing; add to its counts, or call its fit")
     return with_ties([log_product(model.product(vector, label)) for label in model.counts.labels])
@@ -128,5 +129,6 @@ def exact_scores(model: NaiveBayes, vector: Vector) -> dict[Label, Fraction]:
     >>> exact_scores(Multinomial(CHINA.bags()), {"chinese": 3, "tokyo": 1, "japan": 1})
     {'no': Fraction(8, 59049), 'yes': Fraction(81, 268912)}
     """
+    check_vector(vector)
     model = exact(model)
     return {label: exact_product(model.product(vector, label)) for label in model.counts.labels}

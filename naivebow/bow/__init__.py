@@ -18,6 +18,7 @@ from naivebow.bow.vectors import (
     dot,
     normalized_set,
     set_of_words,
+    sparse,
     unit,
 )
 from naivebow.bow.vocabulary import Vocabulary, document_frequency
@@ -37,6 +38,7 @@ __all__ = [
     "normalize",
     "normalized_set",
     "set_of_words",
+    "sparse",
     "sublinear_bag",
     "term_frequency",
     "tokenize",

@@ -124,3 +124,18 @@ def dense(v: Vector, vocabulary: Iterable[str]) -> list[float]:
     [0, 2]
     """
     return [v.get(term, 0) for term in vocabulary]
+
+
+def sparse(values: Iterable[float], vocabulary: Iterable[str]) -> dict[str, float]:
+    """Undo `dense`: read a list that has a number for each term of the vocabulary.
+
+    >>> sparse([0, 2], ["milk", "tea"])
+    {'tea': 2}
+    """
+    values, terms = list(values), list(vocabulary)
+    if not len(values) == len(terms) == len(set(terms)):
+        raise ValueError(
+            f"got {len(values)} numbers for {len(terms)} terms, of which {len(set(terms))} are "
+            "different; pass one document's list, with the vocabulary that it was made from"
+        )
+    return {term: x for term, x in zip(terms, values) if x}
