@@ -181,15 +181,33 @@ def test_the_notebook_runs_in_jupyter():
     assert "text/html" in shown and "text/markdown" in shown and "Hint:" in shown
 
 
-@pytest.mark.parametrize("page", ["docs/course/real-data.md", "docs/course/real-data.zh.md"])
-def test_the_steps_on_real_data_print_what_the_chapter_says(corpora, page, monkeypatch, capsys):
+REAL_DATA = "docs/course/real-data.md", "docs/course/real-data.zh.md"
+
+
+def steps_of(page, monkeypatch):
+    """What the page defines, and each call of it with the output that the page gives."""
     mine, names = types.ModuleType("mine"), {}
     exec(RIGHT, vars(mine))
     monkeypatch.setitem(sys.modules, "mine", mine)
-    monkeypatch.chdir(corpora / "as-published")
     exec("".join(example.source for example in examples(page)), names)
     steps = re.findall(r"`(\w+\(.*\))`.*\n\n```text\n([^`]*)```", (ROOT / page).read_text("utf-8"))
     assert len(steps) == 6
+    return names, steps
+
+
+@pytest.mark.parametrize("page", REAL_DATA)
+def test_the_steps_on_real_data_print_what_the_chapter_says(corpora, page, monkeypatch, capsys):
+    names, steps = steps_of(page, monkeypatch)
+    monkeypatch.chdir(corpora / "as-published")
     for call, printed in steps:
         eval(call, names)
         assert capsys.readouterr().out == printed
+
+
+@pytest.mark.parametrize("page", REAL_DATA)
+def test_the_same_steps_need_no_download(page, monkeypatch, capsys):
+    names, steps = steps_of(page, monkeypatch)
+    monkeypatch.chdir(ROOT)
+    for call, printed in steps:
+        names[call.partition("(")[0]]("docs/reviews.csv")
+        assert len(capsys.readouterr().out.splitlines()) == len(printed.splitlines())

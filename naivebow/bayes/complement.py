@@ -1,7 +1,8 @@
 """Complement naive Bayes: choose the class whose rivals fit the document worst.
 
-A small class has few words to estimate from, but "all the other classes" always has
-plenty. So this variant (Rennie, Shih, Teevan and Karger, 2003) suits uneven classes.
+A small class has few words to estimate from. Where there are many classes, "all the other
+classes" has far more. So this variant (Rennie, Shih, Teevan and Karger, 2003) suits many uneven
+classes. With two, it answers as the multinomial model does with equal priors.
 A prime, as in n' and T', means "over all the other classes".
 """
 

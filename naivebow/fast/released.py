@@ -18,7 +18,7 @@ CHECKSUMS = {
     "bow/vectors.py": (851952056, 2016192695),
     "bow/vocabulary.py": (3057021427, 2281338826),
     "bayes/bernoulli.py": (2182032078, 1202121508),
-    "bayes/complement.py": (3321568014, 4097188723),
+    "bayes/complement.py": (2604273127, 4097188723),
     "bayes/linear.py": (2387789815, 744358709),
     "bayes/counts.py": (954337356, 3918633412),
     "bayes/em.py": (151235067, 3475308656),
