@@ -253,3 +253,13 @@ def test_an_installed_package_points_to_no_docs(copied):
     program = "import naivebow; print(naivebow.check(lambda *given: 1, 'likelihood'))"
     shown = copied.run("-c", program).stdout
     assert "docs/" not in shown and "The right answer:" in shown
+
+
+def test_no_return_is_said_only_of_a_function_that_has_none(tmp_path):
+    assert check(answer("prior", "share = 0.5", tmp_path)).mistake == "no return"
+    long = "words = []\n" + "    pass\n" * 70 + "    return words.sort()"
+    for function in answer("vocabulary", long, tmp_path), lambda documents: documents[0].sort():
+        result = check(function, "vocabulary")
+        assert result.mistake is None and "`sort` gives None" in result.hints[0]
+    result = check(lambda documents, labels, tokens: {}.get(labels[0]), "classify")
+    assert result.hints[0] == "It gave None, where one of the labels is wanted."

@@ -257,3 +257,29 @@ def test_canvas_keeps_every_word_character_of_a_name(command, save):
         save(WRONG, f"hw/{student}_900001_draft.py"), save(RIGHT, f"hw/{student}_900002_mine.py")
     rows = json.loads(command("check hw --only idf --json").stdout)["files"]
     assert [row["total"] for row in rows] == [1] * 6
+
+
+STARTER = "def idf(df, N):\n    raise NotImplementedError\n"
+FORMULA = "math.log((N + 1) / (df + 1)) + 1"
+
+
+@pytest.mark.parametrize("box", ["", "# %% exercise: idf\n"], ids=["plain", "from the book"])
+@pytest.mark.parametrize(
+    "code, words",
+    [
+        (STARTER, "idf: not written yet"),
+        (f"{STARTER}    return {FORMULA}", "line 4 of idf still raises"),
+        (f"def idf(df, N):\n    x = {FORMULA}\n    raise NotImplementedError", "line 5 of idf"),
+        ("def idf(df, N):\n    return f()\ndef f():\n    raise NotImplementedError", "line 6 of f"),
+        (f"def IDF(df, N):\n    return {FORMULA}", "a function named IDF"),
+        (f"{STARTER}def idff(df, N):\n    return {FORMULA}", "a function named idff"),
+        (f"def idf(df, N):\n    return {FORMULA}\n{STARTER}", "replaces yours (line 5)"),
+        (f"def idf(df, N):\n    x = {FORMULA}\nreturn x", "syntax error first (line 5: "),
+        (f"{STARTER}return {FORMULA}", "not run (line 5: SyntaxError"),
+        (f"def idf(df, N):\n    return {FORMULA}\nreturn", "idf: ok"),
+    ],
+)
+def test_a_verdict_names_the_true_cause(command, save, box, code, words):
+    save(f"import math\n{box or chr(10)}{code}\n", "mine.py")
+    verdict = command("check mine.py --only idf").stdout.splitlines()[:-1]
+    assert len(verdict) == 1 and words in verdict[0]

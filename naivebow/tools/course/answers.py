@@ -10,6 +10,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from importlib import invalidate_caches
 from importlib.util import decode_source
 from types import CodeType
@@ -17,6 +18,7 @@ from typing import Any, NamedTuple
 
 from naivebow.render.phrases import Say
 from naivebow.tools.course.exercises import EXERCISES
+from naivebow.tools.course.reading import is_blank
 
 FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 TOP_LEVEL = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")  # It may start a statement.
@@ -25,6 +27,8 @@ MAX_TOP_LINES = 30  # Of one statement in a file with a syntax error, as in a lo
 MAGIC = r"\s*(?:[%!?]|[\w, ]+=\s*[%!]|(?:pip|conda) +install\b|[\w.]+\?\??\s*$)"
 RUN_THEIR_CELL = "time", "capture", "prun"  # Any other cell magic defines nothing.
 BOX = rf"(?m)^(?=# %% exercise: ({'|'.join(EXERCISES)})$)"  # In a file that the book saved.
+NOT_ON_IMPORT = r"(?m)^# not on import: ?"  # The book puts this before a line that tries an answer.
+MIN_LIKENESS = 0.65  # Of a misspelt name to the right one, from 0 to 1.
 PROMPT = r"(?m)^(?:>>>|\.\.\.|In \[\d+\]:| +\.\.\.+:)(?: |$)"
 
 
@@ -69,6 +73,7 @@ def _statements_of_boxes(text: str, path: str, say: Say) -> Iterator[Statement]:
     """A file that the book saved has a box for each exercise. Any other is one box with no name."""
     parts, blank_lines = ["", *re.split(BOX, text)], ""
     for box, code in zip(parts[::2], parts[1::2]):
+        code = re.sub(NOT_ON_IMPORT, "", code)
         found = statements(blank_lines + code, f"{path}, {box}" if box else path, say)
         yield from (statement._replace(box=box) for statement in found)
         blank_lines += "\n" * code.count("\n")
@@ -138,22 +143,46 @@ class Answers:
     def __init__(self, names: dict[str, Any], say: Say) -> None:
         self.boxes, self.say = {"": names}, say
         self.functions: dict[str, Any] = {}  # Each exercise's last one.
-        self.errors: dict[str, str] = {}  # For an exercise whose function has a syntax error.
+        self.errors: dict[str, str] = {}  # For an exercise whose code has a syntax error.
+        self.hidden_at: dict[str, str] = {}  # Where a blank function replaced a written one.
+        self.latest = ""  # The exercise that was defined last.
 
     def run(self, statement: Statement) -> Iterator[str]:
         """Run one, and yield any notes on it. Even an exit costs only this statement."""
         place, code, defines, box = statement
         names = self.boxes.setdefault(box, {**self.boxes[""], **self.functions})
         if isinstance(code, str):
-            self.errors[box or defines] = self.say("note", place, code)
-            yield self.errors[box or defines]
+            # A `return` that is not indented was meant for the function above it.
+            owner = box or defines or (self.latest if "outside function" in code else "")
+            note = self.say("note", place, code)
+            self.errors.setdefault(owner, note)
+            yield note
             return
         try:
             exec(code, names)
         except BaseException as error:
             yield self.say("note", place, f"{type(error).__name__}: {error}")
-        answered = [box] if box else EXERCISES
-        self.functions.update((name, names[name]) for name in answered if callable(names.get(name)))
+        for name in [box] if box else EXERCISES:
+            if callable(names.get(name)) and names[name] is not self.functions.get(name):
+                self._define(name, names[name], statement)
+
+    def _define(self, name: str, function: Any, statement: Statement) -> None:
+        if name in self.functions and is_blank(function) and not is_blank(self.functions[name]):
+            self.hidden_at[name] = statement.place
+        if not statement.box:  # The error was in an earlier version.
+            self.errors.pop(name, None)
+        self.functions[name], self.latest = function, name
+
+    def name_like(self, name: str) -> str | None:
+        """A function that may be meant for this exercise: any in its box, or one of a like name."""
+        own = self.boxes.get(name, self.boxes[""])
+        others = {
+            other.lower(): other
+            for other, value in own.items()
+            if other not in EXERCISES and getattr(value, "__globals__", None) is own
+        }
+        found = get_close_matches(name, others, cutoff=0 if name in self.boxes else MIN_LIKENESS)
+        return others[found[0]] if found else None
 
     def finish(self) -> None:
         """After `prior = prior(...)`, the function counts again, also for those that call it."""

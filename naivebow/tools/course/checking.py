@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
 from traceback import walk_tb
@@ -13,12 +13,12 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from naivebow.render.text import printable, shorten
-from naivebow.tools.course import repair
 from naivebow.tools.course.answers import Answers
 from naivebow.tools.course.attempt import Attempt, Call, written_call
 from naivebow.tools.course.exercises import EXERCISES, cases_of, known
 from naivebow.tools.course.hints import hints
 from naivebow.tools.course.phrases import course_phrasebook, where_to_read
+from naivebow.tools.course.reading import is_begun, is_blank, lacks_a_return
 from naivebow.tools.course.shrinking import smallest
 from naivebow.tools.course.values import Case, Function, is_error, outcome, same, written
 from naivebow.tools.course.working import working
@@ -64,12 +64,29 @@ def check(function: Callable[..., object], name: str | None = None, lang: str = 
     return result
 
 
-def steps_for(answers: Answers, name: str, lang: str) -> Iterable[int | Result]:
+def steps_for(answers: Answers, name: str, lang: str) -> Iterator[int | Result]:
     """The `steps` of one exercise in a learner's file, which may have no function for it."""
-    if name in answers.functions:
-        return steps(answers.functions[name], name, lang)
-    error = answers.errors.get(name)
-    return [verdict(name, lang, "not run", error) if error else verdict(name, lang, "to do")]
+    function, error = answers.functions.get(name), answers.errors.get(name)
+    if function is None or is_blank(function):
+        yield _unwritten(answers, name, lang)
+        return
+    for step in steps(function, name, lang):
+        if error and isinstance(step, Result) and not step.passed:
+            # The function may have lost a line to that error, and then any hint would mislead.
+            yield verdict(name, lang, "syntax first", error)
+            return
+        yield step
+
+
+def _unwritten(answers: Answers, name: str, lang: str) -> Result:
+    """The learner may think that it is written."""
+    if name in answers.errors:
+        return verdict(name, lang, "not run", answers.errors[name])
+    if name in answers.hidden_at:
+        return verdict(name, lang, "hidden", answers.hidden_at[name])
+    if other := answers.name_like(name):
+        return verdict(name, lang, "other name", other)
+    return verdict(name, lang, "to do")
 
 
 def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
@@ -90,9 +107,7 @@ def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
     elif failure is None:
         yield verdict(name, lang, "ok")
     elif isinstance(failure.got, NotImplementedError):
-        *_, (frame, _) = walk_tb(failure.got.__traceback__)
-        other = frame.f_code.co_name
-        yield verdict(name, lang, "waits" if other in EXERCISES.keys() - {name} else "to do", other)
+        yield _unfinished(name, lang, failure.got)
     else:
         yield failed(name, lang, failure)
         with _quiet():
@@ -103,6 +118,26 @@ def steps(function: Function, name: str, lang: str) -> Iterator[int | Result]:
             attempt = attempt._replace(mistake=_mistake(attempt))
             found = hints(attempt)
         yield failed(name, lang, failure, attempt.mistake, found, printed.getvalue())
+
+
+def _unfinished(name: str, lang: str, error: NotImplementedError) -> Result:
+    *_, (frame, line) = walk_tb(error.__traceback__)
+    raiser = frame.f_code.co_name
+    if raiser not in EXERCISES or is_begun(frame.f_code):
+        return verdict(name, lang, "still raises", line, raiser)
+    return verdict(name, lang, "to do" if raiser == name else "waits", raiser)
+
+
+def never_returned(name: str, lang: str, number: int, why: str) -> Result:
+    """The result of a function that had to be stopped on the input with this number."""
+    say, case = course_phrasebook(lang), cases_of(name)[number]
+    stop = Call(case, _NoAnswer(say("no answer")), EXERCISES[name].right(*case))
+    return failed(name, lang, stop, found=[say("stopped", why)])
+
+
+class _NoAnswer(str):
+    def __repr__(self) -> str:
+        return str(self)
 
 
 @contextmanager
@@ -199,7 +234,7 @@ def _mistake(attempt: Attempt) -> str | None:
     for name, wrong in attempt.exercise.mistakes.items():
         if all(same(call.got, outcome(wrong, call.case)) for call in calls):
             return name.partition(", ")[0]  # A mistake's forms share one name.
-    if all(call.got is None for call in calls) and not repair.has_a_return(attempt.function):
+    if all(call.got is None for call in calls) and lacks_a_return(attempt.function):
         return "no return"
     for digits in range(1, 9):
         if all(same(call.got, _rounded(call.right, digits)) for call in calls):

@@ -18,6 +18,7 @@ from naivebow.render.text import number, shorten
 from naivebow.tools.course import repair
 from naivebow.tools.course.attempt import Attempt, Call, written_call
 from naivebow.tools.course.exercises import EXERCISES, cases_of
+from naivebow.tools.course.reading import code_of
 from naivebow.tools.course.tracing import names_in, traced_values
 from naivebow.tools.course.values import as_float, is_error, outcome, replaced, same, written
 
@@ -25,6 +26,7 @@ MAX_HINTS = 2  # More would hide the one that matters.
 MAX_CALLS = 40  # The small inputs. A pattern that holds on so many is no accident.
 OPERATIONS: dict[str, Any] = {"logarithm": math.log, "exponential": math.exp}
 MEASURES: dict[str, Any] = {"their sum": sum, "their length": length, "their least": min}
+GIVE_NONE = "sort", "reverse", "update", "extend", "append", "print"
 _NEW = count()
 
 
@@ -83,7 +85,9 @@ def _wrong_form(attempt: Attempt) -> Iterator[str]:
     if _are_undivided(got, right):
         yield say("undivided", shorten(written(got), 80))
     elif got is None:
-        yield say("gave None", say(f"a {_kind(right)}"))
+        sentence = say("gave None", say(f"a {_kind(right)}"))
+        used = [name for name in GIVE_NONE if name in names_in(code_of(attempt.function))]
+        yield sentence + (say("gives None", used[0]) if used else "")
     elif _kind(got) != _kind(right):
         yield say("wrong type", type(got).__name__, say(f"a {_kind(right)}"))
     elif isinstance(right, (dict, list)):
@@ -174,7 +178,7 @@ def _ignores_an_argument(attempt: Attempt) -> Iterator[str]:
 def _builds_on_a_wrong_answer(attempt: Attempt) -> Iterator[str]:
     """It uses the learner's answer to another exercise, and that is wrong too."""
     defined = getattr(attempt.function, "__globals__", {})
-    for name in names_in(getattr(attempt.function, "__code__", None)):
+    for name in names_in(code_of(attempt.function)):
         if name != attempt.name and name in EXERCISES and callable(defined.get(name)):
             right, cases = EXERCISES[name].right, cases_of(name)[:MAX_CALLS]
             if not all(same(outcome(defined[name], case), right(*case)) for case in cases):

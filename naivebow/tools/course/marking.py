@@ -19,9 +19,7 @@ from threading import Thread
 from typing import IO, Any, NamedTuple
 
 from naivebow.render.text import shorten
-from naivebow.tools.course.attempt import Call
-from naivebow.tools.course.checking import Result, failed, verdict
-from naivebow.tools.course.exercises import EXERCISES, cases_of
+from naivebow.tools.course.checking import Result, never_returned, verdict
 from naivebow.tools.course.phrases import course_phrasebook
 
 STARTING = 60  # Seconds that a process may take to start, however short the timeout.
@@ -131,19 +129,12 @@ class _Marker:
             name = self.left.pop(0)
             self.notes[self.say("note", name, why)] = None
             if name not in self.results:
-                case = cases_of(name)[doing["case"]]
-                stop = Call(case, _NoAnswer(self.say("no answer")), EXERCISES[name].right(*case))
-                self.results[name] = failed(name, self.lang, stop, found=[self.say("stopped", why)])
+                self.results[name] = never_returned(name, self.lang, doing["case"], why)
 
     def _give_up(self, why: str) -> None:
         self.notes[why] = None
         self.results.update({name: verdict(name, self.lang, "not run", why) for name in self.left})
         self.left = []
-
-
-class _NoAnswer(str):
-    def __repr__(self) -> str:
-        return str(self)
 
 
 @contextmanager

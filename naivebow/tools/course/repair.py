@@ -7,9 +7,7 @@ from __future__ import annotations
 
 import ast
 import inspect
-import linecache
 import math
-import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -20,6 +18,7 @@ from naivebow.render.text import shorten
 from naivebow.tools.course import edits
 from naivebow.tools.course.attempt import Attempt, Call
 from naivebow.tools.course.exercises import EXERCISES
+from naivebow.tools.course.reading import tree_of
 from naivebow.tools.course.tracing import Budget, names_in
 from naivebow.tools.course.values import Function, same, written
 
@@ -36,7 +35,8 @@ Edits = Iterator[tuple[ast.FunctionDef, tuple[Any, ...]]]
 def one_edit(attempt: Attempt) -> Iterator[str]:
     """The first edit that works, of the simplest kind."""
     main = inspect.unwrap(attempt.function)
-    trees = [tree for tree in map(_tree_of, _with_helpers(main)) if tree]
+    found = (tree_of(function.__code__) for function in _with_helpers(main))
+    trees = [tree for tree in found if tree and _is_short(tree)]
     if not trees or trees[0].name != main.__name__:
         return
     cells = (cell.cell_contents for cell in main.__closure__ or ())
@@ -74,12 +74,6 @@ def _passes(function: Function, calls: list[Call], budget: Budget) -> bool:
     return True
 
 
-def has_a_return(function: Function) -> bool:
-    """Whether its source can be found, and returns a value somewhere."""
-    tree = _tree_of(function) if isinstance(function, FunctionType) else None
-    return any(isinstance(n, ast.Return) and n.value for n in (ast.walk(tree) if tree else ()))
-
-
 def _with_helpers(main: Any) -> list[FunctionType]:
     """The function, and those of the same file that it uses, but for other exercises."""
     found = [main] if isinstance(main, FunctionType) else []
@@ -92,15 +86,8 @@ def _with_helpers(main: Any) -> list[FunctionType]:
     return found[:MAX_FUNCTIONS]
 
 
-def _tree_of(function: FunctionType) -> ast.FunctionDef | None:
-    code = function.__code__
-    lines = linecache.getlines(code.co_filename, function.__globals__)[code.co_firstlineno - 1 :]
-    with suppress(Exception):  # Its source may be gone, or be that of something else by now.
-        block = inspect.getblock(lines)
-        [tree] = ast.parse(textwrap.dedent("".join(block))).body
-        if isinstance(tree, ast.FunctionDef) and len(block) <= MAX_FUNCTION_LINES:
-            return ast.increment_lineno(tree, code.co_firstlineno - 1)
-    return None
+def _is_short(tree: ast.FunctionDef) -> bool:
+    return (tree.end_lineno or tree.lineno) - tree.lineno < MAX_FUNCTION_LINES
 
 
 def _define(tree: ast.FunctionDef, names: dict[str, Any]) -> bool:
