@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,7 @@ def test_every_number_is_the_packages(server):
         ({"examples": "a: tea\na: milk"}, "only one class"),
         ({"examples": "a: ?\nb: !"}, "Line 1 has a label, but no words"),
         ({"examples": "a: tea\nsee you at 10:30"}, "Line 2 has no label"),
+        ({"examples": "a: tea\n下午3：20见"}, "put a space after it"),
         ({"examples": "a: tea\nsee https://example.com"}, "Line 2 has no label"),
         ({"examples": "a: b\n" * 201}, "up to 200"),
         ({"query": ""}, "Type a text"),
@@ -111,7 +113,17 @@ def test_in_a_long_text_only_real_terms_are_coloured_and_small_weights_can_be_re
 
 @pytest.mark.parametrize(
     "line, label",
-    [("1：5星好评", "1"), ("1:50 is cheap", "1"), ("top10:30 of them", "top10"), ("a\t10:30", "a")],
+    [
+        ("1：5星好评", "1"),
+        ("1:50 is cheap", "1"),
+        ("top10:30 of them", "top10"),
+        ("a\t10:30", "a"),
+        ("类别1：20元包邮", "类别1"),
+        ("第2：30分钟送到", "第2"),
+        ("A1:20 dollars", "A1"),
+        ("class 1:20% off", "class 1"),
+        ("class 1: 20 off", "class 1"),
+    ],
 )
 def test_a_number_may_stand_on_either_side_of_the_colon(line, label):
     parts = answer({"examples": f"{line}\nz: other", "query": line})
@@ -124,6 +136,19 @@ def test_each_sign_in_the_evidence_is_explained():
     parts = answer({"query": "tea"}, tuned)
     assert "start of the text" in parts["evidence"] and "log-odds" in parts["evidence"]
     assert "highest calibrated score wins" in parts["arithmetic"]
+
+
+def test_a_tuned_model_shows_the_code_that_decided_and_the_terms_that_it_knows():
+    texts = [f"{drink} w{n}" for n in range(60) for drink in ("tea", "ale")]
+    tuned = tune(texts, ["a", "b"] * 60)
+    parts = answer({"query": "tea zebra"}, tuned)
+    assert "return a * bayes + b * svm + p * log_prior" in parts["source"]
+    assert "def scores" in parts["source"] and "def product" not in parts["source"]
+    assert ">tea<" in parts["vocabulary"] and "zebra" not in parts["vocabulary"]
+    assert "w(a)" in parts["vocabulary"]
+    plain = TextClassifier().fit(texts, ["a", "b"] * 60)
+    shown = answer({"query": "zebra " + " ".join(texts)}, plain)["vocabulary"]
+    assert "learned: 62. Shown here: 40." in shown and "zebra" not in shown
 
 
 def test_users_text_stays_text(server):
@@ -256,3 +281,57 @@ def test_only_the_newest_text_is_worked_out(page):
     asked[0].continue_()
     page.shows("#arithmetic", "Known: japan")
     assert len(asked) == 2
+
+
+@pytest.mark.slow
+def test_a_page_says_how_to_go_on_after_the_server_stops_or_changes_its_model(visit):
+    @contextmanager
+    def serving(port, model=None, name=None):
+        with Server(port, "en", model, name) as running:
+            threading.Thread(target=running.serve_forever, daemon=True).start()
+            yield running
+            running.shutdown()
+
+    with serving(0) as first:
+        page = visit(first.address)
+    page.fill("#query", "macao")
+    page.shows("#message", f"--port {first.port},")
+    with serving(first.port):
+        page.fill("#query", "tokyo")
+        page.shows("#arithmetic", "P(tokyo | no)")
+    with serving(first.port, TextClassifier().fit(["tea", "ale"], ["a", "b"]), "m.json"):
+        page.fill("#query", "tea")
+        page.shows("#message", "Reload this page")
+        assert not page.inner_text("#probabilities")
+
+
+@pytest.mark.slow
+def test_the_slider_stays_under_the_finger_and_shows_its_focus(page):
+    page.fill("#query", "tokyo macao")
+    page.shows("#evidence", "macao")
+    slider = page.locator("#alpha")
+    page.evaluate("document.body.style.overflowAnchor = 'none'")  # As in Safari.
+    slider.scroll_into_view_if_needed()
+    box = slider.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 5, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"], box["y"] + box["height"] / 2)
+    page.shows("#message", "no class can win")
+    assert slider.bounding_box()["y"] == pytest.approx(box["y"], abs=1)
+    page.mouse.up()
+    page.keyboard.press("ArrowRight")
+    assert slider.evaluate("e => getComputedStyle(e).outlineStyle") == "solid"
+
+
+@pytest.mark.slow
+def test_a_heading_never_breaks_inside_a_word(page):
+    page.fill("#examples", "".join(f"unsubscription{n}: word{n}\n" for n in range(6)))
+    page.fill("#query", "word1")
+    page.shows("#arithmetic", "unsubscription3")
+    lines = """all => all.map(cell => {
+      const range = document.createRange();
+      range.selectNodeContents(cell);
+      return range.getClientRects().length;
+    })"""
+    assert set(page.locator("#arithmetic thead th").evaluate_all(lines)) == {1}
+    assert page.evaluate("document.documentElement.scrollWidth") <= 400

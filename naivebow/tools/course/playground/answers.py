@@ -11,7 +11,6 @@ from naivebow.classifier import TextClassifier
 from naivebow.engine import checks
 from naivebow.engine.variants import NAMED_TRAITS
 from naivebow.explain.vectors import show_vectors
-from naivebow.render.matrices import MAX_TERMS, class_table
 from naivebow.render.phrases import Say
 from naivebow.tagger import TextTagger, classifier_of
 from naivebow.tools.course.playground import results
@@ -20,7 +19,10 @@ from naivebow.tools.course.playground.phrases import playground_phrasebook
 MAX_TEXTS = 200  # The model is fitted again at each key press.
 MAX_CHARACTERS = 100_000  # Of all that was typed, for the same reason.
 LABELLED = re.compile(r"([^:：\t]{1,60})[:：\t](.*)")  # A label is short.
-TIME_OR_ADDRESS = re.compile(r"[^:：\t]*([^\d:：\ta-z]\d\d?[:：][0-5]\d|://)")  # As in "at 10:30".
+# As in "at 10:30" and "下午3:20". In "类别1：20元" and "A1:20 off", the digit is part of the label.
+TIME_OR_ADDRESS = re.compile(
+    r"[^:：\t]*([ (（午上晨晚早天日夜在于是到至]\d\d?[:：][0-5]\d(?![\d%元])|://)"
+)
 
 Model = Union[TextClassifier, TextTagger]
 Parts = dict[str, str]  # The id of each part of the page, and its HTML.
@@ -64,8 +66,10 @@ def _examples(lines: str, say: Say) -> tuple[list[str], list[str]]:
     for number, line in enumerate(lines.split("\n"), 1):
         if not line.strip():
             continue
-        if not (labelled := LABELLED.match(line.lstrip())) or TIME_OR_ADDRESS.match(line.lstrip()):
+        if not (labelled := LABELLED.match(line.lstrip())):
             raise _Unfinished(say("no label", number))
+        if TIME_OR_ADDRESS.match(line.lstrip()):
+            raise _Unfinished(say("no label", number) + say("not a label's colon"))
         if not tokenize(labelled[2]):
             raise _Unfinished(say("no text", number))
         labels.append(labelled[1].strip())
@@ -91,11 +95,8 @@ def _remarks(model: Model, say: Say) -> Iterator[str]:
 def _fill(parts: Parts, model: Model, query: str, is_saved: bool, say: Say, lang: str) -> None:
     inner = classifier_of(model)
     lesson, terms = inner.lesson_, list(dict.fromkeys(inner.analyze(query)))
-    parts["source"] = results.source(lesson, say)
-    [scores] = inner.predict_joint_log_proba([query])
-    best = sorted(inner.classes_, key=dict(zip(inner.classes_, scores)).__getitem__, reverse=True)
-    shown = terms[:MAX_TERMS] if is_saved and terms else None
-    parts["vocabulary"] = class_table(lesson.counts, lesson, shown, lang, first=best).html()
+    parts["source"] = results.source(inner, say)
+    parts["vocabulary"] = results.learned(inner, query, terms if is_saved else None, say, lang)
     if not query.strip():
         raise _Unfinished(say("no query"))
     if isinstance(model, TextTagger):

@@ -31,6 +31,7 @@ STYLE = """
 #playground :is(textarea, select, button) { font: inherit; font-size: 16px; color: inherit;
   background: #fff; border: 1px solid #8c959f; border-radius: 4px; padding: .3em .5em }
 #playground :is(textarea, select, input) { width: 100%; margin: 0 }
+#playground :focus-visible { outline: 2px solid #4285f4; outline-offset: 1px }
 #playground button { margin-top: 1em; cursor: pointer; font-size: .9em }
 #playground :is(section, details):has(> .part:empty) { display: none }
 #playground .verdict { font-size: 1.5em; font-weight: 700; margin: 0 }
@@ -47,7 +48,7 @@ STYLE = """
 #playground .work { background: #f6f8fa; padding: .7em; font: 12.5px/1.5 monospace }
 #playground .work samp { display: block; padding-left: 6ch; text-indent: -6ch;
   white-space: pre-wrap }
-#playground thead th { white-space: normal !important; overflow-wrap: anywhere; min-width: 4em }
+#playground thead th { white-space: normal !important; word-break: keep-all; min-width: 4em }
 #playground #message p { background: #fff4d6; border-left: 4px solid #c88600; padding: .4em .7em }
 #playground .busy { visibility: hidden; float: right; margin-top: 1em }
 #playground[aria-busy=true] .busy { visibility: visible }
@@ -89,7 +90,8 @@ def playground(lang: str, model: Model | None = None, name: str | None = None) -
         for id in ("vocabulary", "vectors", "source")
     )
     return f"""<div id="playground" aria-busy="false" data-model="{html.escape(name or "")}"
-data-too-long="{say("too long")}" data-no-server="{say("no server")}" data-lose="{say("lose")}">
+data-too-long="{say("too long")}" data-no-server="{say("no server", "PORT")}"
+data-other-model="{say("other model")}" data-lose="{say("lose")}">
 <style>{STYLE}</style>
 <p class="help">{say("about")}{"" if model else say("about the example")}</p>
 <form autocomplete="off"><input type="hidden" name="lang" value="{lang}">

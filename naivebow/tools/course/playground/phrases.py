@@ -19,7 +19,7 @@ PAGE = {
     "answer": ("The answer", "答案"),
     "evidence": ("The words that decided it", "是哪些词决定的"),
     "arithmetic": ("The arithmetic", "演算过程"),
-    "vocabulary": ("All that it has learned", "它学到的全部内容"),
+    "vocabulary": ("What it has learned", "它学到了什么"),
     "vectors": ("Each training text, as numbers", "每条训练文本的向量"),
     "source": ("The code that runs", "正在运行的源码"),
     "alpha": ("Smoothing, alpha", "平滑参数 alpha"),
@@ -39,7 +39,8 @@ PAGE = {
     "reset": ("Back to the first example", "恢复最初的例子"),
     "lose": ("This deletes the texts that you typed. Go on?", "这会删除你输入的文本，要继续吗？"),
     "too long": ("That is too much text for the playground. Make it shorter.", "文本太长了，请改短一些。"),
-    "no server": ("The playground has stopped. Start it again, and type on: what you typed is kept.", "练习场已经停止。重新启动后可以接着输入，已输入的内容都还在。"),
+    "no server": ("The playground has stopped. Start it again with --port {}, and type on: what you typed is kept.", "练习场已经停止。请加上 --port {} 重新启动，就可以接着输入，已输入的内容都还在。"),
+    "other model": ("The playground was started again with another model. Reload this page.", "练习场已经换了一个模型重新启动，请刷新本页。"),
 }  # fmt: skip
 RESULTS = {
     "is": ("The label is “{}”.", "判为“{}”。"),
@@ -62,11 +63,13 @@ RESULTS = {
     "how": ("P(word | class) is the likelihood: how probable the word is in that class's texts. A class's score is the product of those and of its prior, which is its share of the texts. The posterior is its share of all the scores.", "P(词 | 类别) 是这个词在该类文本里出现的概率。把它们与先验概率（该类文本所占的比例）连乘，就是这一类的得分；得分占总分的比例，就是后验概率。"),
     "how otherwise": ("Each known word gives a class one factor. The class's score is their product, and the highest score wins.", "每个学过的词给每一类提供一个因子，连乘起来就是这一类的得分，得分最高的胜出。"),
     "how tuned": ("The scores come from the counts alone, and do not decide yet. Any SVM weights are then added, and the result is calibrated. The highest calibrated score wins.", "下面的“得分”只来自计数，还不是最终结果。之后要加上 SVM 权重（如果有），再做校准；校准得分最高的类别胜出。"),
+    "its terms": ("Terms of your text that it has learned: {}. Shown here: {}.", "你的文本里，它学过的词有 {} 个，这里列出 {} 个。"),
     "no source": ("This copy of naivebow has no source files.", "这份 naivebow 不带源码。"),
 }  # fmt: skip
 MESSAGES = {
     "no examples": ("Type a few texts to learn from, such as: spam: win a prize", "请输入几条用来学习的文本，例如“好评：很好吃”。"),
     "no label": ("Line {} has no label. Write it as label: text", "第 {} 行没有标签，请写成“标签：文本”。"),
+    "not a label's colon": (". Its first colon seems to be part of a time or an address. If it does end the label, put a space after it.", "它的第一个冒号像是时间或网址的一部分；如果冒号前面确实是标签，请在冒号后面加一个空格。"),
     "no text": ("Line {} has a label, but no words after it yet.", "第 {} 行有标签，但后面还没有文字。"),
     "too many": ("The playground takes up to {} texts. For more, use naivebow train.", "练习场最多接受 {} 条文本。更多的数据请用 naivebow train。"),
     "one class": ("There is only one class, so every text gets it. Add a text with another label.", "只有一个类别，所以任何文本都会归入它。请再加一条别的标签的文本。"),

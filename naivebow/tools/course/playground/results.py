@@ -1,17 +1,21 @@
 """The pieces of HTML that show an answer, each with a line that says how to read it."""
 
+from __future__ import annotations
+
 import html
 import inspect
 import math
 import textwrap
 from collections.abc import Sequence
 
-from naivebow.bayes import NaiveBayes
 from naivebow.bayes.counts import Label
+from naivebow.bayes.linear import LinearTable
+from naivebow.bayes.stacking import StackedTable, damped, stacked
 from naivebow.bow.ngrams import END, START
 from naivebow.classifier import TextClassifier
 from naivebow.explain.bars import Bars
 from naivebow.explain.highlight import highlighted, signed
+from naivebow.render.matrices import MAX_TERMS, class_table
 from naivebow.render.phrases import Say
 from naivebow.render.table import AGAINST, FOR
 from naivebow.render.text import escaped, shorten
@@ -19,7 +23,8 @@ from naivebow.tagger import TextTagger
 from naivebow.tools.course.playground.phrases import playground_phrasebook
 
 MAX_ROWS = 10
-HOOKS = "count", "estimate", "absent", "start", "product"
+HOOKS = "count", "estimate", "absent", "start"
+STACKING = StackedTable.svm_weight, stacked, StackedTable.weight, StackedTable.combined
 
 
 def paragraph(text: str, kind: str = "") -> str:
@@ -99,10 +104,30 @@ def arithmetic(model: TextClassifier, query: str, say: Say, lang: str) -> str:
     return paragraph(say("how tuned" if model.calibration_ else how), "help") + work
 
 
-def source(model: NaiveBayes, say: Say) -> str:
-    """The variant's hooks: its own, and the product that all variants share."""
-    cls = type(model)
-    hooks = [getattr(cls, name) for name in HOOKS if name in vars(cls) or name == "product"]
+def learned(model: TextClassifier, query: str, terms: list[str] | None, say: Say, lang: str) -> str:
+    """The counts of those of these terms that the model knows, or of its commonest terms."""
+    lesson, table = model.lesson_, model.table_
+    [scores] = model.predict_joint_log_proba([query])
+    best = sorted(model.classes_, key=dict(zip(model.classes_, scores)).__getitem__, reverse=True)
+    has_svm = isinstance(table, StackedTable) and table.coefficients.svm
+    known = [term for term in terms or () if term in lesson.counts.vocabulary]
+    shown = known[:MAX_TERMS] or None
+    counts = class_table(
+        lesson.counts, lesson, shown, lang, first=best, stacked=table if has_svm else None
+    )
+    about = paragraph(say("its terms", len(known), len(shown)), "help") if shown else ""
+    return about + counts.html()
+
+
+def source(model: TextClassifier, say: Say) -> str:
+    """The variant's own hooks, and the code that makes the scores from them."""
+    cls, table = type(model.lesson_), model.table_
+    hooks = [getattr(cls, name) for name in HOOKS if name in vars(cls)]
+    if isinstance(table, StackedTable):
+        hooks += [type(table.bayes).weight, *STACKING, LinearTable.scores]
+        hooks += [damped] if table.stacking.damping else []
+    else:
+        hooks.append(cls.product)
     try:
         sources = [textwrap.dedent(inspect.getsource(hook)) for hook in hooks]
     except OSError:

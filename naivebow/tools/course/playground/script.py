@@ -5,7 +5,8 @@ SCRIPT = """
   const root = document.getElementById("playground"), form = root.querySelector("form");
   const fields = ["examples", "query", "alpha", "variant", "weighting"]
     .map(name => form.elements[name]).filter(Boolean);
-  const key = `naivebow playground ${root.dataset.model}`;
+  const {model, noServer, otherModel, tooLong, lose} = root.dataset;
+  const key = `naivebow playground ${model}`;
   const firstValue = field => field.defaultValue ?? field.options[0].value;
   let chosen = new Map(), isBusy = false, isStale = false, timer;
 
@@ -13,9 +14,9 @@ SCRIPT = """
   const answer = window.naivebowAnswer ?? (async typed => {
     const response = await fetch("/answer", {
       method: "POST", headers: {"Content-Type": "application/json"}, body: JSON.stringify(typed),
-    }).catch(() => { throw new Error(root.dataset.noServer); });
+    }).catch(() => { throw new Error(noServer.replace("PORT", location.port || 80)); });
     if (response.ok) return response.json();
-    throw new Error(response.status === 413 ? root.dataset.tooLong : response.statusText);
+    throw new Error({409: otherModel, 413: tooLong}[response.status] ?? response.statusText);
   });
 
   function show(parts) {
@@ -37,7 +38,7 @@ SCRIPT = """
     if (isBusy) return;
     isBusy = true;
     isStale = false;
-    const typed = Object.fromEntries(new FormData(form));
+    const typed = {...Object.fromEntries(new FormData(form)), model};
     if (form.elements.alpha) typed.alpha = form.elements.alpha.valueAsNumber;
     await answer(typed).then(parts => isStale || show(parts), error => isStale || complain(error));
     isBusy = false;
@@ -79,6 +80,18 @@ SCRIPT = """
     fill();
   }
 
+  // In a narrow window the results stand above the slider. They keep their height while it is held.
+  function holdStill(isHeld) {
+    const results = root.querySelector(".results");
+    root.style.minHeight = isHeld ? `${root.getBoundingClientRect().height}px` : "";
+    results.style.height = isHeld ? `${results.getBoundingClientRect().height}px` : "";
+    results.style.overflowY = isHeld ? "clip" : "";
+  }
+
+  form.elements.alpha?.addEventListener("pointerdown", () => holdStill(true));
+  for (const end of ["mouseup", "touchend", "touchcancel"]) {
+    addEventListener(end, () => holdStill(false));
+  }
   form.addEventListener("input", ({target}) => {
     // The two texts belong together, also on the page in the other language.
     const changed = target.type === "textarea" ? form.querySelectorAll("textarea") : [target];
@@ -86,7 +99,7 @@ SCRIPT = """
     keep();
   });
   form.elements.restore?.addEventListener("click", () => {
-    if (chosen.has("query") && !confirm(root.dataset.lose)) return;
+    if (chosen.has("query") && !confirm(lose)) return;
     chosen.clear();
     keep();
   });

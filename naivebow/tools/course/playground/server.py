@@ -80,6 +80,8 @@ class _Handler(BaseHTTPRequestHandler):
             typed = None
         if not isinstance(typed, dict) or typed.get("lang", "en") not in LANGUAGES:
             self.send_error(HTTPStatus.BAD_REQUEST)
+        elif "model" in typed and typed["model"] != (self.server.name or ""):
+            self.send_error(HTTPStatus.CONFLICT)  # The page is from an earlier start.
         else:
             self._send(json.dumps(answer(typed, self.server.model)), "application/json")
 
