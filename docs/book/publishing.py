@@ -13,6 +13,11 @@ def write(path, content):
     path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def checksums(content):
+    """Of the file as it is, and as it was if git has since given it Windows line endings."""
+    return {sha256(each).hexdigest() for each in (content, content.replace(b"\r\n", b"\n"))}
+
+
 def publish(files, out):
     """A file is replaced or deleted only if it is still what a build wrote."""
     if out.is_file():
@@ -20,11 +25,11 @@ def publish(files, out):
     earlier = json.loads((out / MANIFEST).read_bytes()) if (out / MANIFEST).exists() else {}
     wanted = {name: sha256(content).hexdigest() for name, content in files.items()}
     found = {
-        name: sha256((out / name).read_bytes()).hexdigest()
+        name: checksums((out / name).read_bytes())
         for name in sorted({*earlier, *wanted})
         if (out / name).is_file()
     }
-    ours = {name for name in found if found[name] in (earlier.get(name), wanted.get(name))}
+    ours = {name for name in found if found[name] & {earlier.get(name), wanted.get(name)}}
     for name in found:
         if name in wanted and name not in ours:
             sys.exit(f"error: the book would replace {out / name}; move it, or name a new folder")
