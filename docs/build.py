@@ -45,6 +45,8 @@ def site(lang, folder, markdown):
     for file in (folder / "site").rglob("*"):
         if file.is_file() and file.name not in ("404.html", "sitemap.xml"):
             name, content = file.relative_to(folder / "site").as_posix(), file.read_bytes()
+            if name == "search.json":  # The English pages have Chinese words too.
+                content = content.replace(b'"lang":["en"]', b'"lang":["en","zh"]', 1)
             # For each of these, the theme would ask for a sitemap that is not there.
             yield name, re.sub(rb'<link rel="alternate"[^>]*>', b"", content)
 

@@ -192,6 +192,103 @@ def test_an_exercise_is_tried_failed_passed_and_reset_at_its_step(site, visit):
     assert shown(idf) == IDF + " + 1"
     page.answer(True, idf.locator(".reset").click)
     assert "NotImplementedError" in shown(idf)
+    page.keyboard.press("Control+z")
+    assert shown(idf) == IDF + " + 1"
+
+
+def test_a_later_example_says_which_edit_it_uses_and_can_undo_it(site, visit):
+    page = visit(site, "tutorial.html")
+    first = page.locator(".example").first
+    late = page.locator(".example[data-code*='tokyo japan']")
+    first.locator(".edit").click()
+    assert "Esc and then Tab" in first.inner_text()
+    write(first, "model = None")
+    page.reload()
+    assert re.match(r"An earlier example on this page failed: example \d+\n", run(late))
+    assert page.locator(late.locator(".output a").get_attribute("href")).is_visible()
+    note = late.locator(".edits")
+    assert "uses your changes to example 1" in note.inner_text()
+    note.locator("a").click()
+    page.shows(":target", "model.predict([text])")
+    page.answer(True, note.locator("button").click)
+    assert run(late) == "[0.51, 0.76]\n" and not note.inner_text()
+
+
+def test_a_verdict_names_the_true_cause(site, visit):
+    page = visit(site, EXERCISES)
+    starter = shown(exercise(page, "prior"))
+    best = CLASSIFY.replace(
+        "return max(set(labels), key=score)",
+        "best, answer = 0, None\n    for c in labels:\n        if score(c) > best:\n"
+        "            best, answer = score(c), c\n    return answer",
+    )
+    for name, code, words in [
+        ("prior", f"{starter}\n    return 0.5", "line 2 of prior still raises"),
+        ("prior", PRIOR.replace("prior", "prob"), "a function named prob"),
+        ("prior", PRIOR.replace("return", "x =") + "\nreturn x", "syntax error first (line 3"),
+        ("vocabulary", "def vocabulary(ds):\n    return sum(ds, []).sort()", "`sort` gives None"),
+        ("prior", PRIOR, "prior: ok"),
+        ("classify", best, "`-math.inf` in place of `0`"),
+    ]:
+        said = run(write(exercise(page, name), code))
+        assert words in said and "no return" not in said
+
+
+def test_ones_own_input_may_call_another_answer_and_a_loop_in_it_is_stopped(site, visit):
+    page = visit(site, EXERCISES)
+    idf, _ = write(exercise(page, "idf"), IDF), write(exercise(page, "prior"), PRIOR)
+    idf.locator("summary").click()
+    assert run(write(idf.locator(".trial"), "idf(4, 4) * prior(1, [1, 2])")) == "0.5\n"
+    assert "stopped after 10 s" in run(write(idf.locator(".trial"), "while True: pass"))
+    assert run(idf) == "idf: ok"
+
+
+def saved(page, path):
+    with page.expect_download() as download:
+        page.click(".save")
+    download.value.save_as(path)
+    return path
+
+
+def test_opening_a_file_leaves_alone_what_it_has_not_answered(site, visit, python, tmp_path):
+    page = visit(site, EXERCISES)
+    idf, prior = write(exercise(page, "idf"), IDF), exercise(page, "prior")
+    early = saved(page, tmp_path / "early.py")
+    write(prior, PRIOR)
+    write(idf, "# later")
+    page.answer(True, lambda: page.set_input_files("[type=file]", early))
+    assert checked(page) == ["idf", "prior"]
+    idf.locator(".cm-content").first.click()
+    page.keyboard.press("Control+z")
+    assert shown(idf) == "# later"
+    python("-m", "naivebow", "exercises", "-o", "blank.py")
+    page.answer(True, lambda: page.set_input_files("[type=file]", tmp_path / "blank.py"))
+    assert (shown(idf), shown(prior)) == ("# later", PRIOR)
+
+
+def test_the_saved_file_imports_whatever_was_tried_in_its_boxes(site, visit, python, tmp_path):
+    page = visit(site, EXERCISES)
+    boxes = {
+        "vocabulary": "def vocabulary(ds):\n    return sorted(set(sum(ds, [])))\n\n"
+        "vocabulary = vocabulary([\n['a'],\n\n['b']])\nsize = len(vocabulary)\nprint(size)",
+        "set_of_words": "K = []\nK.append(1)\nset_of_words = lambda ts: dict.fromkeys(ts, *K)",
+        "bag_of_words": "def bag_of_words(ts):\n    x = 1\nreturn x",
+        "idf": f"# Mine\n{IDF}\n1 / 0\nfor n in 1, 2:\n    assert idf(n, 1) == prior(1, [])",
+        "unit": "def unit(v):\n    return {t: (x for t, x in v.items()}",
+        "prior": f"vocabulary = ['a']\n{PRIOR}",
+    }
+    for name, code in boxes.items():
+        write(exercise(page, name), code)
+    saved(page, tmp_path / "mine.py")
+    calls = "vocabulary([['b', 'a']]), set_of_words('aa'), idf(1, 1), prior(1, [1, 2])"
+    result = python("-c", f"from mine import *; print({calls})")
+    assert (result.stdout, result.stderr) == ("['a', 'b'] {'a': 1} 1.0 0.5\n", "")
+    assert "syntax error first" in python("-m", "naivebow", "check", "mine.py").stdout
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    page.set_input_files("[type=file]", tmp_path / "mine.py")
+    checked(page)
+    assert {name: shown(exercise(page, name)) for name in boxes} == boxes
 
 
 def test_answers_are_the_latest_after_back_in_a_second_tab_and_in_chinese(site, visit):
@@ -231,7 +328,8 @@ def test_each_box_is_judged_on_its_own_code_and_the_guilty_one_is_named(site, vi
     assert run(write(classify, f"{PRIOR}\n{CLASSIFY}")) == "classify: ok"
     assert run(prior).startswith("prior: wrong")
     write(prior, "def prior(label, labels):\n    while True: pass")
-    assert run(write(classify, CLASSIFY)) == "classify: not run (prior: stopped after 10 s)"
+    said = run(write(classify, CLASSIFY))
+    assert "classify([[" in said and "never returned from this input: prior: stopped after" in said
     write(prior, "while True: print('x')")
     assert run(write(idf, IDF)) == "idf: ok"
     prior.locator(".check").click()
@@ -256,9 +354,8 @@ def test_saved_work_has_the_same_marks_in_a_terminal_and_on_another_computer(
     page.click(".checkAll")
     marks = checked(page)
     assert marks == ["set_of_words", "bag_of_words", "idf", "classify"]
-    with page.expect_download() as download:
-        page.click(".save")
-    download.value.save_as(tmp_path / "mine.py")
+    saved(page, tmp_path / "mine.py")
+    page.shows("#progress .warning", "differently: prior")
     results = json.loads(python("-m", "naivebow", "check", "mine.py", "--json").stdout)
     assert [each["name"] for each in results["exercises"] if each["passed"]] == marks
     page.evaluate("localStorage.clear()")
@@ -324,6 +421,9 @@ def test_the_playground_follows_typing_and_survives_a_reload(site, visit):
     page = visit(site, "playground.html")
     page.shows("#probabilities", "0.68976")
     page.wait_for_load_state("networkidle")
+    page.focus("#query")
+    page.keyboard.press("Tab")
+    assert page.locator("#alpha").evaluate("e => getComputedStyle(e).outlineStyle") == "solid"
     assert not has_python(page)
     for variant in page.locator("#variant option").evaluate_all("all => all.map(o => o.value)"):
         page.select_option("#variant", variant)
@@ -346,6 +446,9 @@ def test_the_first_page_starts_the_course(site, visit, home, title):
     page = visit(site, home)
     page.locator("article p a").first.click()
     page.shows("h1", title)
+    page.go_back()
+    page.click("article a[href$='course/book.html']")
+    page.shows("article", "0.15789474")
 
 
 @pytest.mark.parametrize("home", ["", "zh/"])
@@ -361,10 +464,31 @@ def test_a_guide_and_its_lesson_lead_to_each_other(site, visit, home):
     assert f"path/{home}source/bayes.html" in page.url
 
 
-def test_without_python_the_page_says_so(site, visit):
-    page = visit(site, "tutorial.html")
-    page.context.route("**/*.wasm", lambda route: route.abort())
+def test_without_python_or_katex_the_printed_output_and_the_formulas_stay(site, visit):
+    page = visit(site, "index.html")
+    for blocked in "**/*.wasm", "**/katex/**":
+        page.context.route(blocked, lambda route: route.abort())
+    page.goto(f"{site}tutorial.html")
     assert "could not be loaded" in run(page.locator(".example").first)
+    assert page.locator("#example-1").is_visible()
+    assert "['yes']" in page.inner_text("#example-1")
+    assert r"\frac{n + \alpha}{T + \alpha V}" in page.inner_text("article")
+
+
+@pytest.mark.parametrize("home", ["", "zh/"])
+def test_the_site_serves_the_package_and_a_line_that_installs_it(site, visit, tmp_path, home):
+    page = visit(site, f"{home}course/real-data.html")
+    page.locator(".example .help a").first.click()
+    with page.expect_download() as download:
+        page.click("article a[download]")
+    download.value.save_as(tmp_path / download.value.suggested_filename)
+    _, *line = page.inner_text("article pre").split()
+    install = [sys.executable, *line, "--no-index", "--target", "there"]
+    subprocess.run(install, cwd=tmp_path, check=True, capture_output=True)
+    demo = [sys.executable, "-S", "-m", "naivebow", "demo"]
+    assert b"81/268912" in subprocess.check_output(demo, cwd=tmp_path / "there")
+    reviews = page.request.get(page.locator("a[href$='.csv']").evaluate("link => link.href"))
+    assert reviews.body() == (DOCS / "reviews.csv").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -393,7 +517,8 @@ def test_both_languages_have_the_same_pages_and_sections(built):
 
 
 @pytest.mark.parametrize(
-    "home, words", [("zh/", "朴素贝叶斯"), ("zh/", "交叉验证"), ("zh/", "下溢"), ("", "show_work")]
+    "home, words",
+    [("zh/", "朴素贝叶斯"), ("zh/", "交叉验证"), ("zh/", "下溢"), ("", "show_work"), ("", "平滑")],
 )
 def test_search_finds_every_page_that_has_the_words(site, built, visit, home, words):
     def has_them(file):
@@ -414,7 +539,7 @@ def test_search_finds_every_page_that_has_the_words(site, built, visit, home, wo
         links.last.scroll_into_view_if_needed()
         page.wait_for_timeout(150)
     found = set(links.evaluate_all("all => all.map(link => link.href.split('?')[0])"))
-    assert len(wanted) > 2 and found >= wanted
+    assert wanted and found >= wanted
     assert not re.search(r"\\(frac|mid|text)", "".join(links.all_inner_texts()))
 
 
@@ -426,6 +551,13 @@ def test_it_can_be_published(site, built, browser):
         "PYTHON SOFTWARE FOUNDATION",
         "Khan Academy",
         "Haverbeke",
+        "SIL OPEN FONT LICENSE",
+        "Stefan Krah",
+        "Zstandard",
+        "Expat maintainers",
+        "Anthony Green",
+        "Seward",
+        "Gailly",
     ):
         assert words in licences
     page = browser.new_page()
@@ -435,13 +567,13 @@ def test_it_can_be_published(site, built, browser):
     page.close()
 
 
-@pytest.mark.parametrize("link", ["missing.md", "api.md#missing"])
+@pytest.mark.parametrize("link", ["missing.md", "api.md#missing", "../tests/fixtures"])
 def test_a_broken_link_fails_the_build(tmp_path, link):
     skipped = shutil.ignore_patterns(".git", ".venv", "__pycache__", ".*_cache")
     shutil.copytree(ROOT, tmp_path / "copy", ignore=skipped)
     (tmp_path / "copy" / "docs" / "new.md").write_text(f"[here]({link})")
     result = build(tmp_path / "copy", tmp_path / "out")
-    assert result.returncode == 1 and "missing" in result.stderr
+    assert result.returncode == 1 and link.rpartition("#")[2] in result.stderr
 
 
 def test_a_second_build_replaces_and_deletes_only_what_the_first_wrote(built, save, tmp_path):
@@ -450,6 +582,8 @@ def test_a_second_build_replaces_and_deletes_only_what_the_first_wrote(built, sa
     manifest = json.loads((out / ".naivebow-book.json").read_bytes())
     (out / "api.html").rename(out / "old.html")
     save(json.dumps({**manifest, "old.html": manifest["api.html"]}), "out/.naivebow-book.json")
+    for page in out.glob("*.html"):  # As git checks them out with core.autocrlf=true.
+        page.write_bytes(page.read_bytes().replace(b"\n", b"\r\n"))
     assert build(ROOT, out).returncode == 0
     assert (out / "api.html").exists() and not (out / "old.html").exists()
     theirs.append(save("mine", "out/index.html"))

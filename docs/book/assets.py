@@ -10,6 +10,7 @@ import zipfile
 from importlib import metadata, resources
 from pathlib import Path
 
+from download import WHEEL, wheel
 from listings import NOT_SEARCHED, fenced
 
 from naivebow.tools.course.playground.script import SCRIPT
@@ -20,6 +21,7 @@ FROM_NPM = {  # Where each goes, where it comes from, and which of its files a b
     "pyodide": ("pyodide", ["pyodide.mjs", "pyodide.asm.*", "python_stdlib.zip", "*-lock.json"]),
     "katex": ("katex/dist", ["katex.min.js", "katex.min.css", "fonts/*.woff2"]),
 }
+INSIDE_PYODIDE = "bzip2", "expat", "libffi", "liblzma", "libmpdec", "mimalloc", "zlib", "zstd"
 ABOUT = {
     "en": "# Licences\n\nThis site carries the software below. The source of Pyodide is at {}.",
     "zh": "# 许可证\n\n本站包含下列软件。Pyodide 的源码见 {}。",
@@ -44,6 +46,7 @@ def assets(work):
             yield f"assets/{name}/{path}", content
     yield "assets/playground.js", SCRIPT.encode()
     yield "assets/naivebow.zip", package_for_the_browser()
+    yield WHEEL, wheel(work)
     yield "404.html", (BOOK / "404.html").read_bytes()
     yield ".nojekyll", b""  # GitHub Pages then serves the files as they are.
 
@@ -73,7 +76,9 @@ def licences(work, lang):
     found = {
         "Pyodide": BOOK / "licences" / "pyodide.txt",
         "CPython": BOOK / "licences" / "cpython.txt",
+        **{name: BOOK / "licences" / f"{name}.txt" for name in INSIDE_PYODIDE},
         "KaTeX": work / "node_modules" / "katex" / "LICENSE",
+        "KaTeX's fonts": BOOK / "licences" / "katex-fonts.txt",
         **{name: work / "node_modules" / name / "LICENSE" for name in sorted(bundled)},
         "Zensical": next(f.locate() for f in metadata.files("zensical") if "LICENSE" in f.name),
         "Zensical's scripts": theme / "templates" / "assets" / "javascripts" / "LICENSE",

@@ -11,11 +11,13 @@ const load = name => new Promise(onload => {
 async function typeset() {
   const formulas = document.querySelectorAll("article .formula");
   if (!formulas.length) return;
+  for (const formula of formulas) formula.textContent = formula.dataset.tex;  // It stays, if KaTeX never comes.
   const style = element("link", {rel: "stylesheet", href: `${root}assets/katex/katex.min.css`});
   const isStyled = new Promise(resolve => style.onload = resolve);
   document.head.append(style);
   await Promise.all([isStyled, load("katex/katex.min.js")]);
   for (const formula of formulas) {
+    formula.replaceChildren();
     const options = {displayMode: formula.tagName === "DIV", throwOnError: false, strict: false};
     for (const tex of formula.dataset.tex.split("\\qquad")) {  // A narrow page breaks the line there.
       katex.render(tex, formula.appendChild(element("span")), options);

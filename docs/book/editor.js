@@ -1,8 +1,7 @@
 // CodeMirror, showing one text of the store.
-import {indentWithTab} from "@codemirror/commands";
+import {indentWithTab, isolateHistory} from "@codemirror/commands";
 import {python} from "@codemirror/lang-python";
 import {indentOnInput, indentUnit} from "@codemirror/language";
-import {Transaction} from "@codemirror/state";
 import {EditorView, keymap, lineNumbers} from "@codemirror/view";
 import {minimalSetup} from "codemirror";
 import {read, watch, write} from "./store.js";
@@ -40,7 +39,7 @@ export function editor(key, original, label, onRun) {
   watch(() => {
     if (view.state.doc.toString() === stored()) return;
     const changes = {from: 0, to: view.state.doc.length, insert: stored()};
-    view.dispatch({changes, annotations: Transaction.addToHistory.of(false)});
+    view.dispatch({changes, annotations: isolateHistory.of("full")});  // One step for Ctrl+Z.
   });
   return view;
 }

@@ -41,14 +41,17 @@ function addExercise(place) {
   const {name, call} = place.dataset, checking = resultBox(), trying = resultBox();
   const check = () => checking.run(marked(name));
   const tryIt = () => trying.run(tried(name, () => read(`input ${name}`) ?? call));
+  const view = editor(`exercise ${name}`, starters[name], say("answer", name), check);
   function reset() {
     const keys = [`exercise ${name}`, `input ${name}`].filter(key => read(key) !== null);
-    if (keys.length && confirm(say("lose"))) keys.forEach(key => write(key, null));
+    if (!keys.length || !confirm(say("lose"))) return;
+    keys.forEach(key => write(key, null));
+    view.focus();  // So that Ctrl+Z brings the answer back.
   }
   const mark = element("span", {className: "mark"}), warning = element("p", {className: "warning"}, say("notKept"));
   place.querySelector("h3").append(mark);
   place.append(
-    editor(`exercise ${name}`, starters[name], say("answer", name), check).dom,
+    view.dom,
     warning,
     element("div", {className: "buttons"}, button("check", check), button("reset", reset), checking.stopper),
     checking.output,
@@ -66,9 +69,11 @@ function addExercise(place) {
   return check;
 }
 
-function save() {
-  const file = new Blob([fileOf(answers())], {type: "text/x-python"});
+function save(warning) {
+  const {text, clashes} = fileOf(answers()), file = new Blob([text], {type: "text/x-python"});
   element("a", {href: URL.createObjectURL(file), download: "mine.py"}).click();
+  warning.textContent = say("clash", clashes.join(", "));
+  warning.hidden = !clashes.length;
 }
 
 // It gives whether any box was filled.
@@ -80,24 +85,26 @@ async function open(file) {
   if (!filled.length) return alert(say("noAnswers", file.name));
   const lost = filled.filter(name => ![starters[name], found[name]].includes(answer(name).trimEnd()));
   if (lost.length && !confirm(say("replace", lost.join(", ")))) return false;
-  for (const name of filled) write(`exercise ${name}`, found[name] === starters[name] ? null : found[name]);
+  for (const name of filled) write(`exercise ${name}`, found[name]);
   return true;
 }
 
 function addProgress(place, checks) {
   const count = element("strong", {role: "status"}), bar = element("progress", {max: names.length});
   const links = names.map(name => element("a", {href: `#exercise-${name}`}, name));
+  const warning = element("p", {className: "warning", role: "status", hidden: true});
   const checkAll = () => checks.forEach(check => check());
   const chooser = element("input", {type: "file", accept: ".py,.txt", hidden: true});
   chooser.onchange = async () => {
     if (await open(chooser.files[0])) checkAll();
     chooser.value = "";
   };
-  const buttons = [button("checkAll", checkAll), button("save", save), button("open", () => chooser.click())];
+  const buttons = [button("checkAll", checkAll), button("save", () => save(warning)), button("open", () => chooser.click())];
   place.append(
     element("p", {}, count, bar),
     element("p", {className: "names"}, ...links),
     element("div", {className: "buttons"}, ...buttons, chooser),
+    warning,
   );
   watch(() => {
     bar.value = names.filter(hasPassed).length;
@@ -108,7 +115,7 @@ function addProgress(place, checks) {
 
 export function addExercises() {
   const places = [...document.querySelectorAll(".exercise")], progress = document.getElementById("progress");
-  places[0]?.before(element("p", {className: "help"}, say("about")));
+  places[0]?.before(element("p", {className: "help"}, say("about"), say("keys")));
   const checks = places.map(addExercise);
   if (progress) addProgress(progress, checks);
 }

@@ -6,12 +6,13 @@ import time
 from contextlib import contextmanager
 
 from naivebow.tools.course.answers import Answers, statements
-from naivebow.tools.course.checking import Result, steps_for, verdict
+from naivebow.tools.course.checking import Result, never_returned, steps_for
 from naivebow.tools.course.exercises import EXERCISES
 from naivebow.tools.course.phrases import course_phrasebook
 from naivebow.tools.course.tracing import names_in
 
 SECONDS = 10  # For an exercise or a top-level statement, as in `naivebow check`.
+INPUT = "<input>"  # The name of the code in "Try your own input".
 TOOL = 3  # The first number that `sys.monitoring` does not reserve.
 
 
@@ -25,7 +26,7 @@ def time_limit(lang):
     say, monitoring, deadline = course_phrasebook(lang), sys.monitoring, time.monotonic() + SECONDS
 
     def look(code, *_):
-        if code.co_filename not in EXERCISES:
+        if code.co_filename not in (*EXERCISES, INPUT):
             return monitoring.DISABLE
         if time.monotonic() > deadline:
             raise TooSlow(say("note", code.co_filename, say("too slow", SECONDS)))
@@ -40,13 +41,16 @@ def time_limit(lang):
         monitoring.free_tool_id(TOOL)
 
 
-def prepared(name, boxes, lang):
-    """Run the box, and the boxes whose answers it uses. Give the answers, the boxes and notes."""
-    say, found, used = course_phrasebook(lang), {}, [name]
+def prepared(name, boxes, lang, trial=""):
+    """Run the box, and the boxes whose answers it or the trial uses.
+
+    Give the answers, the names of those boxes, and notes.
+    """
+    say, found = course_phrasebook(lang), {}
+    used = list(dict.fromkeys([name, *exercises_in(statements(trial, INPUT, say))]))
     for box in used:
         found[box] = list(statements(boxes[box], box, say))
-        names = {each for statement in found[box] for each in names_in(statement.code)}
-        used += [other for other in EXERCISES if other in names and other not in used]
+        used += [other for other in exercises_in(found[box]) if other not in used]
     answers, notes = Answers({"__name__": "answers", "math": math}, say), []
     for box in EXERCISES:
         for statement in found.get(box, []):
@@ -58,13 +62,18 @@ def prepared(name, boxes, lang):
     return answers, used, notes
 
 
+def exercises_in(found):
+    names = {each for statement in found for each in names_in(statement.code)}
+    return [name for name in EXERCISES if name in names]
+
+
 def checked(name, answers, lang):
-    result = None
+    step = 0  # The number of an input, or a result. The last result is the best.
     try:
         with time_limit(lang):
-            for result in steps_for(answers, name, lang):  # noqa: B007 - the last is the best.
+            for step in steps_for(answers, name, lang):  # noqa: B007
                 pass
     except TooSlow as error:
-        if not isinstance(result, Result):  # Or only the search for hints was stopped.
-            return verdict(name, lang, "not run", error)
-    return result
+        if not isinstance(step, Result):  # Or only the search for hints was stopped.
+            return never_returned(name, lang, step, str(error))
+    return step

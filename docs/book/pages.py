@@ -5,6 +5,8 @@ import re
 import sys
 from pathlib import Path
 
+from download import LINK as DOWNLOAD_LINK
+from download import download_page
 from listings import NOT_SEARCHED, data, example, exercises, fenced, lesson
 
 from naivebow.tools.course.playground.page import playground
@@ -38,7 +40,7 @@ def pages(lang):
         linked.update(target_of(link, page) for link in LINK.finditer(text))
         if is_for(lang, page):
             yield name_of(page), for_the_book(text, page, lang)
-    for file in [*DOCS.rglob("*.svg"), *DOCS.glob("*.ipynb")]:
+    for file in [*DOCS.rglob("*.svg"), *DOCS.glob("*.ipynb"), *DOCS.glob("*.csv")]:
         yield name_of(file), file.read_bytes()
     places = {}  # Of each lesson in its guide.
     for guide, title in GUIDES.items():
@@ -51,6 +53,7 @@ def pages(lang):
     for path in sorted({*linked, *places}):
         if name_of(path).startswith("code/"):
             yield from code_pages(path, places, lang)
+    yield "download.md", download_page(lang)
     yield "playground.md", f"# {playground_phrasebook(lang)('title')}\n\n{playground(lang)}\n"
 
 
@@ -64,6 +67,8 @@ def is_for(lang, page):
 def for_the_book(text, page, lang):
     text = NOT_IN_THE_BOOK.sub("", LANGUAGE_LINK.sub("", text))
     text = LINK.sub(lambda link: relinked(link, page, lang), text)
+    text = text.replace("<!-- download -->", DOWNLOAD_LINK[lang])
+    text = text.replace("<br>", " <br>")  # Or the search would join the words on its two sides.
     parts = re.split(CODE, text)
     parts[::2] = [FORMULA.sub(formula, CHINESE_LINE_BREAK.sub("", prose)) for prose in parts[::2]]
     text = EXAMPLE.sub(lambda block: example(block[1], "pycon", block[1]), "".join(parts))
@@ -97,12 +102,14 @@ def target_of(link, page):
     target = (page.parent / link[1]).resolve()
     if not target.exists():
         sys.exit(f"error: {page.relative_to(ROOT)} links to {link[1]}, which does not exist")
+    if target.is_dir() and not any(target.glob("*.py")):
+        sys.exit(f"error: {page.relative_to(ROOT)} links to {link[1]}, whose page would be empty")
     return target
 
 
 def name_of(path):
     """Where a file of the repository goes. Some hosts hide a name that starts with . or _."""
-    if DOCS in path.parents and path.suffix in (".md", ".svg", ".ipynb"):
+    if DOCS in path.parents and path.suffix in (".md", ".svg", ".ipynb", ".csv"):
         return path.relative_to(DOCS).as_posix().replace(".zh.md", ".md")
     parts = [part.lstrip("._").replace(".", "-") for part in path.relative_to(ROOT).parts]
     return "/".join(["code", *parts]) + ".md"

@@ -34,6 +34,8 @@ def run(code, names, name):
                 is_a_definition = isinstance(node, (ast.FunctionDef, ast.ClassDef))
                 tree = ast.Module([node], []) if is_a_definition else ast.Interactive([node])
                 exec(compile(tree, name, "exec" if is_a_definition else "single"), names)
+        except marker.TooSlow as error:
+            return output.getvalue() + str(error), True
         except BaseException as error:
             report = traceback.TracebackException.from_exception(error)
             ours = __file__, marker.__file__, ast.__file__
@@ -67,9 +69,9 @@ def example(code, earlier, module):
 def trial(name, boxes, code, lang):
     """Run the reader's own input, after the code of an exercise's box."""
     with redirect_stdout(Output()) as printed:
-        answers, used, notes = marker.prepared(name, boxes, lang)
+        answers, used, notes = marker.prepared(name, boxes, lang, trial=code)
     with marker.time_limit(lang):
-        text, failed = run(code, answers.boxes.get(name, answers.boxes[""]), "<input>")
+        text, failed = run(code, answers.boxes.get(name, answers.boxes[""]), marker.INPUT)
     return {"text": "\n".join([*notes, printed.getvalue() + text]), "failed": failed, "used": used}
 
 

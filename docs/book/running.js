@@ -34,7 +34,8 @@ export function resultBox() {
     const answer = await promise.catch(({message}) => ({text: message, failed: true, isCurrent: () => true}));
     if (promise !== latest) return;
     result = answer;
-    output.replaceChildren(result.earlier ? `${say("earlier")}\n` : "", ...linked(result.text || say("nothing")));
+    const blame = result.earlier ? [say("earlier"), result.earlier, "\n"] : [];
+    output.replaceChildren(...blame, ...linked(result.text || say("nothing")));
     output.dataset.state = result.failed ? "failed" : result.text ? "done" : "silent";
     stopper.hidden = true;
     show();
