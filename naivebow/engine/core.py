@@ -170,7 +170,6 @@ class Core:
         batch = self._batch("partial_fit", texts, labels)
         with self.lock:
             learned = self.current()
-            checks.labels(batch.counts.labels, learned.any_label)
             before, more = learned.counts.documents, batch.counts.documents
             learned.settings.estimation.check_labels_stay(before, {*before, *more})
             self._write(learned, Learned.add, batch)

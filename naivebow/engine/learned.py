@@ -175,8 +175,9 @@ class Learned:
 
     def undoing(self, other: Learned) -> Callable[[], Learned]:
         """Note what adding or subtracting `other` will change. The result puts that back."""
-        terms, documents = dict(self.counts.terms), dict(self.counts.documents)
-        fields = {**self.fields(), "terms": terms, "documents": documents}
+        fields = self.fields()
+        terms = fields["terms"] = dict(self.counts.terms)
+        fields["documents"] = dict(self.counts.documents)
         written = other.counts.terms.items()
         tables = [(terms[c], keys) for c, keys in written if c in terms]
         if self.frequencies and other.frequencies:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from typing import Any
 
 from naivebow.bayes import NBSVM, NaiveBayes
@@ -65,7 +64,9 @@ class FastBackend(Backend):
         self, model: NaiveBayes, adjust: Adjust, weighting: str | None, vectorize: Vectorize
     ) -> Scorer:
         """The lesson's, for a model that overrides another hook, or has a factor of 0."""
-        with suppress(*scoring.NOT_FOR_ROWS):
+        try:
             if table := linear.table_of(model):
                 return scoring.FastScorer(adjust(table), weighting, vectorize)
+        except scoring.NOT_FOR_ROWS:
+            pass
         return super().scorer(model, adjust, weighting, vectorize)

@@ -32,7 +32,9 @@ class FastCounts(Counts):
         self.written: set[str] = set()
 
     def add(self, vector: Vector, label: Label, documents: float = 1) -> None:
-        self._change_spectrum(vector, label, -1)
+        has_spectrum = label in self._spectra
+        if has_spectrum:
+            self._change_spectrum(vector, label, -1)
         if self.terms.get(label):
             _accumulate(self.terms[label], vector)
         else:
@@ -40,7 +42,8 @@ class FastCounts(Counts):
         self.vocabulary.update(vector)
         self.totals[label] = self.totals.get(label, 0) + _total(vector)
         self.documents[label] = self.documents.get(label, 0) + documents
-        self._change_spectrum(vector, label, +1)
+        if has_spectrum:
+            self._change_spectrum(vector, label, +1)
         if self._overall is not None:
             _accumulate(self._overall, vector)
         if self.rows is not None:

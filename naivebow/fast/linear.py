@@ -77,21 +77,16 @@ def _log_absent(model: Bernoulli, label: Label, n: float) -> float:
     return log_ratio(model.absent(n, label))
 
 
-class Packing(NamedTuple):
-    """A table's weights: the rows of their log ratios, and for each class the weight at n = 0."""
-
-    rows: PackedRows
-    source: Source
-    unseen: list[float]
-
-
 def packing(
     table: LinearTable, spare: int, are_whole: bool, scales: Mapping[str, int] | None
-) -> Packing:
-    """`are_whole` says that the counts are whole numbers, of which there are few different ones."""
+) -> tuple[PackedRows, Source, list[float]]:
+    """The rows of the log ratios, what they are packed from, and each class's weight at n = 0.
+
+    `are_whole` says that the counts are whole numbers, of which there are few different ones.
+    """
     layers, unseen = _layers(table, 1, are_whole)
     rows = PackedRows(table.labels, spare) if scales else _rows(table, spare)
-    return Packing(rows, Source(table.vocabulary, layers, rows.shifts, scales), unseen)
+    return rows, Source(table.vocabulary, layers, rows.shifts, scales), unseen
 
 
 def _rows(table: LinearTable, spare: int) -> PackedRows:
@@ -99,11 +94,11 @@ def _rows(table: LinearTable, spare: int) -> PackedRows:
     if not isinstance(table, NaiveBayesTable):
         return PackedRows(table.labels, spare)
     model, counts = table.model, table.model.counts
-    is_bernoulli = type(model) is Bernoulli
-    if not (is_bernoulli or _sign(model)):
+    is_bernoulli, sign = type(model) is Bernoulli, _sign(model)
+    if not (is_bernoulli or sign):
         return PackedRows(table.labels, spare)
     assert isinstance(counts, FastCounts)
-    key = _sign(model), model.alpha, table.labels, spare, isinstance(model, Complement)
+    key = type(model), sign, model.alpha, table.labels, spare
     rows, counts.rows = counts.rows, None  # So rows that are only half corrected are never used.
     if rows is None or rows.key != key or (is_bernoulli and not _are_worth_correcting(rows)):
         rows = PackedRows(table.labels, spare)
@@ -153,19 +148,20 @@ def _layers(table: LinearTable, times: float, are_whole: bool) -> tuple[list[Lay
 
 def _layer(table: NaiveBayesTable, times: float, are_whole: bool) -> Layer:
     model, counts = table.model, table.model.counts
+    rivals = counts if isinstance(model, Complement) else None
     if sign := _sign(model):
-        repeats = are_whole or isinstance(model, Complement)  # That asks for a term's total often.
+        repeats = are_whole or rivals is not None  # Many terms have the same count in all.
         smoothed = _smoothed_and_remembered if repeats else _smoothed
         fields_of = dict.fromkeys(table.labels, smoothed(sign * times, model.alpha))
     elif type(model) is Bernoulli and times == 1:
         fields_of = {c: _of_size(counts.documents[c], model.alpha).field_of for c in table.labels}
     else:
         fields_of = {c: _remembered(_estimated(model, c, times)) for c in table.labels}
-    return Layer(counts.terms, fields_of, counts if isinstance(model, Complement) else None)
+    return Layer(counts.terms, fields_of, rivals)
 
 
 def _sign(model: NaiveBayes) -> int | None:
-    [estimate] = tables.functions_of([model.estimate])
+    estimate = getattr(model.estimate, "__func__", None)
     return None if isinstance(model, Bernoulli) else SIGNS.get(estimate)
 
 

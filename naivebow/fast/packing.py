@@ -6,9 +6,9 @@ for all of them. A server brings only a few new terms with each text, so it soon
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from functools import cached_property
-from itertools import chain, count, repeat
+from itertools import count, repeat
 from typing import NamedTuple
 
 from naivebow.bayes.counts import Counts, Label
@@ -42,11 +42,12 @@ class Source:
         scales: Mapping[str, int] | None,
     ) -> None:
         self.vocabulary, self.scales, self.rivals = vocabulary, scales, layers[0].rivals
-        self.layers = [
-            [(cells[label], field_of, shifts[label]) for label, field_of in fields_of.items()]
+        self.columns: list[Column] = [
+            (cells[label], field_of, shifts[label])
             for cells, fields_of, _ in layers
+            for label, field_of in fields_of.items()
         ]
-        self.columns = list(chain.from_iterable(self.layers))
+        self.in_first_layer = len(layers[0].fields_of)  # So many of the columns.
         self.searches = 0  # So far, each for one term in one column.
         self.index: Index | None = None
 
@@ -57,40 +58,43 @@ class Source:
 
     def rows_of(self, terms: Set[str]) -> Packed:
         """The rows of these terms of the vocabulary."""
-        if index := self._index_for(len(terms)):
+        if len(self.columns) >= MANY_COLUMNS and (index := self._index_for(len(terms))):
             return {term: self._row_of(term, index.get(term, "")) for term in terms}
         rows: Packed = {}
-        for columns in self.layers:
-            if self.rivals is not None and columns is self.layers[0]:
-                rows = self._of_rivals(self.rivals, terms)
-            else:  # A later layer may have terms that were pruned from the vocabulary.
-                takes_all = terms is self.vocabulary and columns is self.layers[0]
-                for column in columns:
-                    self._add(rows, column, column[0] if takes_all else column[0].keys() & terms)
+        first, later = self.columns[: self.in_first_layer], self.columns[self.in_first_layer :]
+        if self.rivals is not None:
+            rows = self._of_rivals(self.rivals, first, terms)
+        elif terms is self.vocabulary:
+            self._add(rows, first, None)
+        else:
+            self._add(rows, first, terms)
+        if later:  # Their terms may have been pruned from the vocabulary.
+            self._add(rows, later, terms)
         if len(rows) < len(terms):  # A fixed vocabulary may hold terms that were never seen.
             for term in terms - rows.keys():
                 rows[term] = self.scales[term] if self.scales else 1
         return rows
 
-    def _add(self, rows: Packed, column: Column, terms: Collection[str]) -> None:
-        numbers, field_of, shift = column
-        if self.scales:
-            for term, scale in zip(terms, map(self.scales.__getitem__, terms)):
-                rows[term] = rows.get(term, scale) + (field_of(numbers[term]) * scale << shift)
-            return
-        alone: dict[float, int] = {}  # Most terms are in one class only, and can share a row.
-        for term in terms:
-            n = numbers[term]
-            if term in rows:
-                rows[term] += field_of(n) << shift
-            elif n in alone:
-                rows[term] = alone[n]
-            else:
-                rows[term] = alone[n] = 1 + (field_of(n) << shift)
+    def _add(self, rows: Packed, columns: list[Column], only: Set[str] | None) -> None:
+        scales = self.scales
+        for numbers, field_of, shift in columns:
+            terms = numbers.keys() if only is None else numbers.keys() & only
+            if scales:
+                for term, scale in zip(terms, map(scales.__getitem__, terms)):
+                    rows[term] = rows.get(term, scale) + (field_of(numbers[term]) * scale << shift)
+                continue
+            alone: dict[float, int] = {}  # Most terms are in one class only, and can share a row.
+            for term in terms:
+                n = numbers[term]
+                if term in rows:
+                    rows[term] += field_of(n) << shift
+                elif n in alone:
+                    rows[term] = alone[n]
+                else:
+                    rows[term] = alone[n] = 1 + (field_of(n) << shift)
 
-    def _of_rivals(self, counts: Counts, terms: Set[str]) -> Packed:
+    def _of_rivals(self, counts: Counts, columns: list[Column], terms: Set[str]) -> Packed:
         """Start as if no class had seen the term, then put right those that have."""
-        columns = self.layers[0]
         in_all = dict(zip(terms, map(counts.overall.get, terms, repeat(0))))
         first = columns[0][1]
         if all(field_of is first for _, field_of, _ in columns):
@@ -109,8 +113,8 @@ class Source:
 
     def _index_for(self, terms: int) -> Index | None:
         """It is made once the searches for a few terms at a time have cost as much as making it."""
-        columns, is_plain = len(self.columns), self.scales is None and self.rivals is None
-        if columns < max(MANY_COLUMNS, terms) or not is_plain:
+        columns = len(self.columns)
+        if columns < terms or self.scales or self.rivals is not None:
             return None
         self.searches += terms * columns
         if self.index is None and self.searches > self.cells:

@@ -115,6 +115,8 @@ class FastScorer(Scorer):
         rows, documents = self.rows, map(analyze, texts)
         if rows.is_complete or self._completes(sum(map(len, texts))):
             return ((rows.packed, documents),)
+        if len(texts) == 1:  # As a server passes.
+            return (self._rows_and_group(list(documents)),)
         return map(self._rows_and_group, _groups(documents, min(GROUP, rows.most)))
 
     def _completes(self, characters: int) -> bool:

@@ -40,10 +40,8 @@ class Method(NamedTuple):
 
 def method_for(weighting: str | None, vectorize: Vectorize) -> Method:
     """`weighting` names the vectors that `vectorize` makes, if that is known."""
-    if weighting == "count":
-        return Method(_of_bag)
-    if weighting == "binary":
-        return Method(_of_set)
+    if weighting in OF_WHOLE_NUMBERS:
+        return OF_WHOLE_NUMBERS[weighting]
     if weighting in GROUPED:
         return Method(partial(_of_groups, GROUPED[weighting]), ROUNDED_BITS)
     if isinstance(vectorize, TfidfVectors) and not vectorize.options.sublinear_tf:
@@ -63,6 +61,9 @@ def _of_bag(packed: Packed, terms: Collection[str]) -> Sums:
 
 def _of_set(packed: Packed, terms: Collection[str]) -> Sums:
     return _of_bag(packed, set(terms))
+
+
+OF_WHOLE_NUMBERS: dict[str | None, Method] = {"count": Method(_of_bag), "binary": Method(_of_set)}
 
 
 def _of_groups(grouped: Grouped, packed: Packed, terms: Collection[str]) -> Sums:
