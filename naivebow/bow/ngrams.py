@@ -52,7 +52,7 @@ def with_boundaries(
 
 
 def char_ngrams(text: str, low: int, high: int) -> list[str]:
-    """List every n-gram of `low` to `high` characters. They survive typos and word endings.
+    """List every n-gram of `low` to `high` characters. Some outlast a typo or a new ending.
 
     >>> char_ngrams("a cat", 3, 3)
     ['a c', ' ca', 'cat']

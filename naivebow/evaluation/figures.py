@@ -146,7 +146,7 @@ class Figures:
     def threshold_for(self, accuracy: float) -> float | None:
         """The lowest `min_confidence` at which answers to new texts should be so often right.
 
-        It leaves room for chance, and holds nine times in ten. It is None if no threshold is that
+        It holds with 90% confidence, or nine times in ten. It is None if no threshold is that
         good, or if there were too few texts to tell.
 
         >>> from naivebow import measure

@@ -26,7 +26,7 @@ svg { max-width: 100% }
 RELIABILITY = """Each dot is the predictions in one tenth of the confidence scale, sized by their
 number. On the diagonal, the model is as right as it is sure. Below it, it is too sure."""
 ANSWERED = """Each dot is a row of the table. For --min-confidence, take a threshold from
-the next table, which leaves room for chance."""
+the next table, which holds with 90% confidence."""
 MISTAKES = "Blue words speak for the prediction, and orange ones for the label it is set against."
 
 

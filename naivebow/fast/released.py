@@ -10,7 +10,7 @@ from typing import Any
 # the checksum of its text, which is quick to find, and that of its code alone.
 # After a change to a lesson, bring its twin into line. A test then prints the new checksums.
 CHECKSUMS = {
-    "bow/ngrams.py": (4140578142, 3783322050),
+    "bow/ngrams.py": (4084896265, 3783322050),
     "bow/spelling.py": (3579579451, 1882023353),
     "bow/subwords.py": (690669573, 2833165243),
     "bow/tfidf.py": (613371843, 247175939),
