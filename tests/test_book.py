@@ -449,6 +449,9 @@ def test_the_first_page_starts_the_course(site, visit, home, title):
     page.go_back()
     page.click("article a[href$='course/book.html']")
     page.shows("article", "0.15789474")
+    page.click("article a[href*='mlia-py']")
+    page.click("article a[href$='course/book.html']")
+    page.shows("article", "0.15789474")
 
 
 @pytest.mark.parametrize("home", ["", "zh/"])

@@ -29,6 +29,8 @@ GUIDES = {
     "bayes": "From a vector to a label",
     "further": "Going further",
 }
+CHAPTER = re.compile(r"docs/course/[\w-]+\.md")  # As a lesson names it.
+THE_CHAPTER = {"en": "Read its chapter of the course", "zh": "阅读课程中对应的一章"}
 IN_THE_GUIDE = {"en": "Read this file among the other lessons", "zh": "阅读这个文件的中文导读"}
 
 
@@ -152,7 +154,10 @@ def code_pages(path, places, lang):
     parts = [f"# `{path.relative_to(ROOT).as_posix()}`"]
     if path in places:
         parts.append(f"[{IN_THE_GUIDE[lang]}]({relative(places[path], name_of(path))})")
-        parts.append(lesson(path.read_text("utf-8"), module_of(path)))
+        source = path.read_text("utf-8")
+        for chapter in CHAPTER.findall(source):
+            parts.append(f"[{THE_CHAPTER[lang]}]({link_to(ROOT / chapter, path)})")
+        parts.append(lesson(source, module_of(path)))
     elif path.is_file():
         parts.append(fenced(path.read_text("utf-8"), "python" if path.suffix == ".py" else "text"))
     else:
