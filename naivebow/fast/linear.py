@@ -150,8 +150,7 @@ def _layer(table: NaiveBayesTable, times: float, are_whole: bool) -> Layer:
     model, counts = table.model, table.model.counts
     rivals = counts if isinstance(model, Complement) else None
     if sign := _sign(model):
-        repeats = are_whole or rivals is not None  # Many terms have the same count in all.
-        smoothed = _smoothed_and_remembered if repeats else _smoothed
+        smoothed = _smoothed_and_remembered if are_whole else _smoothed
         fields_of = dict.fromkeys(table.labels, smoothed(sign * times, model.alpha))
     elif type(model) is Bernoulli and times == 1:
         fields_of = {c: _of_size(counts.documents[c], model.alpha).field_of for c in table.labels}

@@ -97,16 +97,19 @@ class Source:
         """Start as if no class had seen the term, then put right those that have."""
         in_all = dict(zip(terms, map(counts.overall.get, terms, repeat(0))))
         first = columns[0][1]
-        if all(field_of is first for _, field_of, _ in columns):
+        are_alike = all(field_of is first for _, field_of, _ in columns)
+        first_of_all = Remembered(first).__getitem__  # Each class that has a term asks for it.
+        if are_alike:
             ones = sum(1 << shift for _, _, shift in columns)
-            unseen = Remembered[float, int](lambda n: 1 + first(n) * ones)
+            unseen = Remembered[float, int](lambda n: 1 + first_of_all(n) * ones)
         else:
             unseen = Remembered(lambda n: 1 + sum(of(n) << shift for _, of, shift in columns))
         rows = dict(zip(in_all, map(unseen.__getitem__, in_all.values())))
         for numbers, field_of, shift in columns:
+            field_of_all = first_of_all if are_alike else field_of
             for term in numbers.keys() & terms:
                 n = in_all[term]
-                rows[term] += (field_of(n - numbers[term]) - field_of(n)) << shift
+                rows[term] += (field_of(n - numbers[term]) - field_of_all(n)) << shift
         if self.scales:
             return {term: row * self.scales[term] for term, row in rows.items()}
         return rows
