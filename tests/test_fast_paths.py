@@ -452,6 +452,18 @@ def test_the_index_gives_the_same_rows_to_threads_and_after_writes(monkeypatch, 
         write(texts[600:], labels[600:])
 
 
+def test_the_index_gives_the_same_rows_with_tfidf(monkeypatch):
+    monkeypatch.setattr("naivebow.fast.scoring.SMALL_TABLE", 0)
+    texts, labels = many_classes()
+    model = TextClassifier(weighting="tfidf").fit(texts, labels)
+    expected = TextClassifier.from_json(model.to_json()).predict_proba(texts)
+    with ThreadPoolExecutor(4) as pool:
+        answers = pool.map(model.classify, texts)
+        assert [list(answer.probabilities.values()) for answer in answers] == expected
+    with core_of(model).read() as predictor:
+        assert predictor.scorer.source.index
+
+
 def test_ctrl_c_while_bernoullis_rows_are_corrected_spoils_nothing(monkeypatch):
     texts, labels = many_classes()
     model = TextClassifier(variant="bernoulli").fit(texts, labels)

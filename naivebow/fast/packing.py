@@ -58,6 +58,13 @@ class Source:
 
     def rows_of(self, terms: Set[str]) -> Packed:
         """The rows of these terms of the vocabulary."""
+        rows, scales = self._unscaled_rows_of(terms), self.scales
+        if scales:
+            for term, row in rows.items():
+                rows[term] = row * scales[term]
+        return rows
+
+    def _unscaled_rows_of(self, terms: Set[str]) -> Packed:
         if len(self.columns) >= MANY_COLUMNS and (index := self._index_for(len(terms))):
             return {term: self._row_of(term, index.get(term, "")) for term in terms}
         rows: Packed = {}
@@ -72,17 +79,12 @@ class Source:
             self._add(rows, later, terms)
         if len(rows) < len(terms):  # A fixed vocabulary may hold terms that were never seen.
             for term in terms - rows.keys():
-                rows[term] = self.scales[term] if self.scales else 1
+                rows[term] = 1
         return rows
 
     def _add(self, rows: Packed, columns: list[Column], only: Set[str] | None) -> None:
-        scales = self.scales
         for numbers, field_of, shift in columns:
             terms = numbers.keys() if only is None else numbers.keys() & only
-            if scales:
-                for term, scale in zip(terms, map(scales.__getitem__, terms)):
-                    rows[term] = rows.get(term, scale) + (field_of(numbers[term]) * scale << shift)
-                continue
             alone: dict[float, int] = {}  # Most terms are in one class only, and can share a row.
             for term in terms:
                 n = numbers[term]
@@ -110,14 +112,12 @@ class Source:
             for term in numbers.keys() & terms:
                 n = in_all[term]
                 rows[term] += (field_of(n - numbers[term]) - field_of_all(n)) << shift
-        if self.scales:
-            return {term: row * self.scales[term] for term, row in rows.items()}
         return rows
 
     def _index_for(self, terms: int) -> Index | None:
         """It is made once the searches for a few terms at a time have cost as much as making it."""
         columns = len(self.columns)
-        if columns < terms or self.scales or self.rivals is not None:
+        if columns < terms or self.rivals is not None:
             return None
         self.searches += terms * columns
         if self.index is None and self.searches > self.cells:
