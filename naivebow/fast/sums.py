@@ -98,7 +98,7 @@ def _with_idf_in_the_rows(vectors: TfidfVectors, different: set[float]) -> Metho
         if options.binary_tf:
             terms = dict.fromkeys(terms)
         tf = Counter(terms) if len(terms) > SHORT else bag(terms)
-        size = length(map(mul, tf.values(), map(idf_of, tf, zeros)), norm) if norm else 1
+        size = length(map(mul, map(idf_of, tf, zeros), tf.values()), norm) if norm else 1
         return _of_bag(packed, terms)[0], largest / (size or 1)
 
     return Method(sums, IDF_BITS, scales)

@@ -105,7 +105,7 @@ class _Sums:
             size = length([idf[i] * n for i, n in zip(numbers, tf)], norm) if norm else 1
             share = 1 / (size or 1)
             for i, n in zip(numbers, tf):
-                total[i] += n * share
+                total[i] += share * n
 
     def add_short(self, documents: list[Sequence[int]]) -> None:
         idf, total, tf, norm = self.idf, self.total, self.tf, self.norm
