@@ -214,7 +214,7 @@ class CountVectorizer(Estimator):
         if not seen and pruning.vocabulary is None:
             raise no_terms(len(bags), analysis.stop_words)
         if pruning.keeps_all:
-            return Rows(bags, Vocabulary(sorted(seen)), checked=True)
+            return Rows(bags, Vocabulary(sorted(set[str]().union(*bags))), checked=True)
         totals = backend.weighted_sum((bag, 1) for bag in bags) if pruning.max_features else {}
         columns = Vocabulary(pruning.terms(Counter(chain.from_iterable(bags)), totals, len(bags)))
         kept = [{t: n for t, n in bag.items() if t in columns.index} for bag in bags]
