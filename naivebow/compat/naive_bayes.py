@@ -152,12 +152,15 @@ class _NaiveBayes(Estimator):
         if self._changes_the_scores():
             labels, scores = list(self.classes_), self.predict_joint_log_proba(X)
             return Array(labels[scoring.winner(list(row))] for row in scores)
-        return Array(self._results(self._fitted().scorer.best, X))
+        return Array(self._fitted().scorer.best(self._vectors_of(X), unchanged, None))
 
     def _results(self, method: Callable[..., Iterator[tuple[Any, T]]], X: object) -> Iterator[T]:
         """What one of the scorer's methods gives for each row."""
-        vectors = self._vectors(as_rows(X, self._fitted().columns))
-        return (result for _, result in method(vectors, unchanged))
+        return (result for _, result in method(self._vectors_of(X), unchanged))
+
+    def _vectors_of(self, X: object) -> Sequence[Vector]:
+        """The rows to predict, in the columns that were fitted."""
+        return self._vectors(as_rows(X, self._fitted().columns))
 
     def _changes_the_scores(self) -> bool:
         """Whether the scores differ from the table's, as they may in a subclass."""

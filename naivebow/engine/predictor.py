@@ -50,12 +50,15 @@ class Predictor:
     def best_labels(self, texts: Sequence[str]) -> list[Label]:
         """Each text's class with the highest score."""
         if self.log_priors is None:
-            return [label for _, label in self.scorer.best(texts, self.analyze)]
+            return self.scorer.best(texts, self.analyze, None)
         if self.damping:
             return [self.labels[scoring.winner(scores)] for scores in self.all_scores(texts)]
         usual = max(self.labels, key=self.log_priors.__getitem__)
-        answers = self.scorer.best(texts, self.analyze)
-        return [label if self.knows_any(terms) else usual for terms, label in answers]
+
+        def by_prior_if_unknown(terms: list[str], best: Label) -> Label:
+            return best if self.knows_any(terms) else usual
+
+        return self.scorer.best(texts, self.analyze, by_prior_if_unknown)
 
     def all_scores(self, texts: Sequence[Any]) -> Iterator[list[float]]:
         """For each text, ln(score) of each class."""

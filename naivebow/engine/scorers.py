@@ -13,6 +13,7 @@ from naivebow.engine.tables import OneTextTable
 Document = Any  # A list of terms, or whatever else the `Vectorize` beside it takes.
 Analyze = Callable[[Any], Document]  # From a text, or from what stands for one.
 Vectorize = Callable[[Document], Vector]
+Overrule = Callable[[Document, Label], Label]  # From a document's best class to its label.
 Adjust = Callable[[LinearTable], LinearTable]  # From a variant's table to the one that decides.
 
 
@@ -22,7 +23,7 @@ def unchanged(value: Any) -> Any:
 
 
 class Scorer:
-    """Each method gives, for each text, its document and its result."""
+    """`scores` and `posteriors` give, for each text, its document and its result."""
 
     def __init__(self, table: LinearTable, vectorize: Vectorize) -> None:
         self.table, self.vectorize = table, vectorize
@@ -47,10 +48,15 @@ class Scorer:
         for document, scores in self.scores(texts, analyze):
             yield document, self.posteriors_of(scores)
 
-    def best(self, texts: Sequence[Any], analyze: Analyze) -> Iterator[tuple[Any, Label]]:
-        """The class with the highest score."""
+    def best(
+        self, texts: Sequence[Any], analyze: Analyze, overrule: Overrule | None
+    ) -> list[Label]:
+        """Each text's class with the highest score, unless `overrule` gives it another."""
+        found = []
         for document, scores in self.scores(texts, analyze):
-            yield document, self.table.labels[winner(scores)]
+            label = self.table.labels[winner(scores)]
+            found.append(overrule(document, label) if overrule else label)
+        return found
 
 
 class NonlinearScorer(Scorer):

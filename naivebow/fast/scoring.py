@@ -14,7 +14,7 @@ from typing import Any
 from naivebow.bayes.counts import Label
 from naivebow.bayes.linear import LinearTable
 from naivebow.bayes.scoring import posteriors, winner, with_ties
-from naivebow.engine.scorers import Analyze, Document, Scorer, Vectorize
+from naivebow.engine.scorers import Analyze, Document, Overrule, Scorer, Vectorize
 from naivebow.fast import linear
 from naivebow.fast.packing import Packed
 from naivebow.fast.rows import ONE, as_field
@@ -48,13 +48,17 @@ class FastScorer(Scorer):
         self.usual_biases = self.bias_row << self.spare
         self.least_unit = max(map(abs, self.biases)) / MAX_BIAS
 
-    def best(self, texts: Sequence[Sized], analyze: Analyze) -> Iterator[tuple[Any, Label]]:
+    def best(
+        self, texts: Sequence[Any], analyze: Analyze, overrule: Overrule | None
+    ) -> list[Label]:
         """A clear lead shows in the integers."""
-        labels = self.rows.labels
+        labels, found = self.rows.labels, []
         for packed, group in self._with_rows(texts, analyze):
             for document in group:
                 position, scores, _ = self._result(packed, document)
-                yield document, labels[winner(scores) if position is None else position]
+                label = labels[winner(scores) if position is None else position]
+                found.append(overrule(document, label) if overrule else label)
+        return found
 
     def scores(self, texts: Sequence[Sized], analyze: Analyze) -> Iterator[tuple[Any, list[float]]]:
         for packed, group in self._with_rows(texts, analyze):
