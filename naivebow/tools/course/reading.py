@@ -10,6 +10,8 @@ import textwrap
 from contextlib import suppress
 from types import CodeType
 
+LOADS_A_CONSTANT = "LOAD_CONST", "LOAD_COMMON_CONSTANT"  # Python 3.15 loads None with the second.
+
 
 def tree_of(code: CodeType | None) -> ast.FunctionDef | None:
     """The definition that this code was compiled from."""
@@ -37,7 +39,7 @@ def lacks_a_return(function: object) -> bool:
     for before, step in zip([steps[0], *steps], steps):
         if step.opname == "RETURN_CONST" and step.argval is not None:
             return False
-        follows_none = before.opname == "LOAD_CONST" and before.argval is None
+        follows_none = before.opname in LOADS_A_CONSTANT and before.argval is None
         if step.opname == "RETURN_VALUE" and (step.is_jump_target or not follows_none):
             return False
     return True
