@@ -1,5 +1,7 @@
 """Score documents by the lesson's table. `fast/scoring.py` has a twin."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import Any, Callable
 
